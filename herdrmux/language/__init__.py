@@ -1,0 +1,1 @@
+"""tmux's language: commands, formats, styles and key names. No I/O."""

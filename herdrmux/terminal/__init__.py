@@ -1,0 +1,1 @@
+"""The terminal emulator and the key and mouse codecs. No I/O."""

@@ -1,0 +1,113 @@
+"""Many whole lines of text and colour at once: what logs, compilers and `cat` print.
+
+The work is done on the whole stretch with string operations, not once for each sequence. The
+result must equal what the screen would make of the same text piece by piece.
+"""
+
+import re
+from itertools import accumulate
+from operator import attrgetter, getitem, mul
+
+from herdrmux.terminal.line import WRAPPED
+from herdrmux.terminal.palette import ACCENT_MARK, FILLER, JOIN_MARK, PLAIN_PEN, Palette
+from herdrmux.terminal.reflow import wrap_points
+from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.width import joined_width
+
+_TEXT = r"[^\x00-\x1f\x7f]*+"
+# Erasing to the end of a row that is still being printed changes nothing.
+_COLOUR = r"\x1b\[(?:[0-9;:]{0,63}+m|K)"
+LINE_PATTERN = rf"{_TEXT}(?:{_COLOUR}{_TEXT})*+\r\n"
+
+_split_at_colours = re.compile(r"(\x1b\[[0-9;:]*+[mK])").split
+_pen_id = attrgetter("id")
+
+
+def is_ready(screen: Screen) -> bool:
+    """Whether the cursor starts a blank row at the foot of the scrolling region."""
+    cursor, grid, y = screen.cursor, screen.grid, screen.cursor.y
+    at_foot = y == screen.margins.bottom and cursor.x == 0
+    return at_foot and not (grid.text[y] or grid.pens[y] or grid.flags[y])
+
+
+def print_lines(screen: Screen, lines: str) -> bool:
+    """Print lines that match `LINE_PATTERN`; False, with nothing changed, if they need more care."""
+    if not screen.draws_plainly or screen.columns < 2:
+        return False
+    palette, last_pen = screen.grid.palette, screen.pen
+    parts = _split_at_colours(lines) if "\x1b" in lines else [lines]
+    pieces: list[str] | None = parts[::2]
+    if not lines.isascii():
+        pieces = _to_cells(parts[::2], palette)
+    if pieces is None:
+        return False
+    cells = "".join(pieces)
+    rows = cells.split("\r\n")
+    rows.pop()
+
+    if len(parts) == 1 and last_pen.id == PLAIN_PEN:
+        pens = [""] * len(rows)
+    else:
+        sequence = list(accumulate(parts[1::2], getitem, initial=last_pen))  # type: ignore[arg-type]
+        ids, last_pen = list(map(_pen_id, sequence)), sequence[-1]
+        pens, pens_at_line_ends = _cut_pens("".join(map(mul, ids, map(len, pieces))), rows)
+        erasing = ids if "\x1b[K" in lines else pens_at_line_ends
+        if any(palette.pen(palette.styles[pen]).eraser != PLAIN_PEN for pen in set(erasing)):
+            return False  # blank cells would take a background colour
+
+    flags = bytearray(len(rows))
+    if max(map(len, rows)) > screen.columns:
+        rows, pens, flags = _wrap(rows, pens, screen.columns)
+    screen.grid.scroll_in(*screen.margins, rows, pens, flags)
+    screen.pen = last_pen
+    return True
+
+
+def _to_cells(pieces: list[str], palette: Palette) -> list[str] | None:
+    """None if a character might change the width of the one before it."""
+    cells = "\0".join(pieces).translate(palette.cell_table)
+    if JOIN_MARK in cells:
+        return None
+    if ACCENT_MARK in cells:
+        done, *accented = cells.split(ACCENT_MARK)
+        finished = []
+        for piece in accented:
+            width = 2 if done.endswith(FILLER) else 1
+            base = done[-width:][:1]
+            if base < " ":
+                return None  # the accent follows a line break or a colour
+            cluster = palette.clusters.get(base, base)
+            if joined_width(cluster, width, piece[0]):
+                cluster += piece[0]
+            finished.append(done[:-width])
+            done = palette.cells(cluster, width) + piece[1:]
+        cells = "".join(finished) + done
+    return cells.split("\0")
+
+
+def _cut_pens(pens: str, rows: list[str]) -> tuple[list[str], list[str]]:
+    row_pens, at_line_ends, start = [], [], 0
+    for length in map(len, rows):
+        end = start + length
+        row_pens.append(pens[start:end])
+        at_line_ends.append(pens[end])
+        start = end + 2
+    return row_pens, at_line_ends
+
+
+def _wrap(lines: list[str], line_pens: list[str], width: int) -> tuple[list[str], list[str], bytearray]:
+    rows, pens, flags = [], [], bytearray()
+    for line, pen in zip(lines, line_pens, strict=True):
+        start = 0
+        if len(line) > width:
+            points = range(width, len(line), width) if line.isascii() else wrap_points(line, width)
+            for end in points:
+                rows.append(line[start:end])
+                pens.append(pen[start:end])
+                flags.append(WRAPPED)
+                start = end
+            line, pen = line[start:], pen[start:]
+        rows.append(line)
+        pens.append(pen)
+        flags.append(0)
+    return rows, pens, flags

@@ -1,0 +1,83 @@
+"""Rows as text, with or without their styles, spelled as tmux's `capture-pane` spells them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from herdrmux.terminal.colours import is_default
+from herdrmux.terminal.line import Line
+from herdrmux.terminal.palette import FILLERS, PLAIN_PEN
+from herdrmux.terminal.sgr import attribute_codes, colour_code
+from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
+
+
+@dataclass(frozen=True)
+class CaptureOptions:
+    styles: bool = False
+    escape_controls: bool = False
+    join_wrapped: bool = False
+    keep_trailing_spaces: bool = False
+    stop_at_written: bool = False
+
+
+def capture(lines: Iterable[Line], width: int, options: CaptureOptions) -> str:
+    out, style = [], PLAIN
+    for line in lines:
+        written_only = options.join_wrapped or options.stop_at_written
+        end = min(len(line.text) if written_only else _allocated_cells(line, width), width)
+        cells, row = line.text[:end].ljust(end), ""
+        spans = line.spans(0, end) if options.styles else [(0, end, PLAIN)]
+        for left, right, new_style in spans:
+            text, change = line.palette.decode(cells[left:right]), _transition(style, new_style)
+            if options.escape_controls:
+                text = text.replace("\\", "\\\\")
+                change = change.translate(_ESCAPED)
+            row, style = row + change + text, new_style
+        if style.link and row:
+            row += _CLOSE_LINK.translate(_ESCAPED) if options.escape_controls else _CLOSE_LINK
+            style = style._replace(link="")
+        if not (options.join_wrapped or options.keep_trailing_spaces):
+            row = row.rstrip(" ")
+        out.append(row if options.join_wrapped and line.wrapped else row + "\n")
+    return "".join(out)
+
+
+_CLOSE_LINK = "\x1b]8;;\x1b\\"
+_ESCAPED = str.maketrans({"\x1b": "\\033", "\x0e": "\\016", "\x0f": "\\017", "\\": "\\\\"})
+
+
+def _allocated_cells(line: Line, width: int) -> int:
+    """How far tmux's own row would reach, which decides where a style ends and what -N keeps.
+
+    tmux grows a row to a quarter, a half or the whole of the screen as pieces are written.
+    """
+    used = len(line.text)
+    quarter, half = width // 4, width // 2
+    ends = [right for _, right, _ in line.spans(0, used)]
+    if not line.text.isascii():
+        ends += [used - 1] if line.text[-1] in FILLERS or not line.text[-2:].isascii() else []
+    size = 0
+    for end in sorted([*ends, len(line.pens.rstrip(PLAIN_PEN))]):
+        if end > size:
+            size = quarter if end < quarter else half if end < half else max(end, width)
+    return size
+
+
+def _transition(old: Style, new: Style) -> str:
+    if old == new:
+        return ""
+    reset = old.attrs & ~new.attrs & ~LINE_DRAWING or (
+        is_default(new.underline_colour) and not is_default(old.underline_colour)
+    )
+    kept = old.attrs & LINE_DRAWING if reset else old.attrs
+    # tmux spells overline, 53, as if it were an underline style.
+    codes = ["5:3" if code == "53" else code for code in attribute_codes(new.attrs & ~kept)]
+    codes[:0] = ["0"] if reset else []
+    out = f"\x1b[{';'.join(codes)}m" if codes else ""
+    for base, before, after in zip((30, 40, 50), old[:3], new[:3], strict=True):
+        if (not is_default(after)) if reset else before != after:
+            out += f"\x1b[{colour_code(after, base)}m"
+    if (old.attrs ^ new.attrs) & LINE_DRAWING:
+        out += "\x0e" if new.attrs & LINE_DRAWING else "\x0f"
+    if old.link != new.link:
+        out += f"\x1b]8;{new.link or ';'}\x1b\\"
+    return out

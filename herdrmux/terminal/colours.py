@@ -1,0 +1,116 @@
+"""Colours as small integers: 0-7 and 90-97 as in SGR, or a flagged palette index or RGB value."""
+
+import re
+from functools import lru_cache
+
+from herdrmux.terminal.x11_colours import x11_colour
+
+NONE = -1
+DEFAULT = 8
+TERMINAL = 9
+INDEXED = 1 << 24
+RGB = 1 << 25
+
+_BASIC = ("black", "red", "green", "yellow", "blue", "magenta", "cyan", "white")
+_NAMES = {
+    NONE: "none",
+    DEFAULT: "default",
+    TERMINAL: "terminal",
+    **dict(enumerate(_BASIC)),
+    **{90 + number: f"bright{name}" for number, name in enumerate(_BASIC)},
+}
+_BY_NAME = {name: colour for colour, name in _NAMES.items() if colour != NONE} | {
+    str(colour): colour for colour in (*range(8), *range(90, 98))
+}
+_SIXTEEN = (
+    *(0x000000, 0x800000, 0x008000, 0x808000, 0x000080, 0x800080, 0x008080, 0xC0C0C0),
+    *(0x808080, 0xFF0000, 0x00FF00, 0xFFFF00, 0x0000FF, 0xFF00FF, 0x00FFFF, 0xFFFFFF),
+)
+_CUBE_LEVELS = (0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF)
+
+
+def rgb(red: int, green: int, blue: int) -> int:
+    return RGB | red << 16 | green << 8 | blue
+
+
+def is_default(colour: int) -> bool:
+    return colour in (DEFAULT, TERMINAL)
+
+
+def components(colour: int) -> tuple[int, int, int] | None:
+    """Red, green and blue as xterm shows the colour; None for the default colours."""
+    if colour == NONE or is_default(colour):
+        return None
+    index = colour - 82 if 90 <= colour <= 97 else colour & 0xFF
+    if colour & RGB or index < 16:
+        value = colour if colour & RGB else _SIXTEEN[index]
+        return value >> 16 & 0xFF, value >> 8 & 0xFF, value & 0xFF
+    if index >= 232:
+        grey = 8 + 10 * (index - 232)
+        return grey, grey, grey
+    index -= 16
+    return _CUBE_LEVELS[index // 36], _CUBE_LEVELS[index // 6 % 6], _CUBE_LEVELS[index % 6]
+
+
+def _nearest_index(colour: int, candidates: range | tuple[int, ...]) -> int:
+    wanted = components(colour) or ()
+
+    def distance(index: int) -> int:
+        return sum((a - b) ** 2 for a, b in zip(wanted, components(INDEXED | index) or (), strict=True))
+
+    return min(candidates, key=distance)
+
+
+@lru_cache(maxsize=4096)
+def to_256(colour: int) -> int:
+    """The closest palette entry to an RGB colour; any other colour is kept."""
+    parts = components(colour)
+    if parts is None or not colour & RGB:
+        return colour
+    red, green, blue = (0 if v < 48 else 1 if v < 114 else (v - 35) // 40 for v in parts)
+    grey = min(max(sum(parts) // 3 - 3, 0) // 10, 23)
+    return INDEXED | _nearest_index(colour, (16 + 36 * red + 6 * green + blue, 232 + grey))
+
+
+@lru_cache(maxsize=4096)
+def to_16(colour: int) -> int:
+    """The closest of the sixteen basic colours."""
+    if colour == NONE or not colour & (RGB | INDEXED):
+        return colour
+    index = _nearest_index(colour, range(16))
+    return index if index < 8 else index + 82
+
+
+def parse_colour(text: str) -> int | None:
+    """A colour as tmux's options and styles spell it."""
+    name = text.lower()
+    if re.fullmatch("#[0-9a-f]{6}", name):
+        return RGB | int(name[1:], 16)
+    if match := re.fullmatch("colou?r([0-9]{1,9})", name):
+        return INDEXED | int(match[1]) if int(match[1]) < 256 else None
+    return _BY_NAME.get(name, _by_x11_name(name))
+
+
+def parse_x11_colour(text: str) -> int | None:
+    """A colour as programs spell it in OSC 4, 10, 11 and 12."""
+    name = text.strip().lower()
+    for digits in (2, 4):
+        part = f"([0-9a-f]{{{digits}}})"
+        if match := re.fullmatch(f"rgb:{part}/{part}/{part}", name) or re.fullmatch(
+            f"#{part * 3}", name
+        ):
+            return rgb(*(int(group[:2], 16) for group in match.groups()))
+    if match := re.fullmatch("([0-9]{1,3}),([0-9]{1,3}),([0-9]{1,3})", name):
+        return rgb(*(int(group) & 0xFF for group in match.groups()))
+    return _by_x11_name(name)
+
+
+def _by_x11_name(name: str) -> int | None:
+    value = x11_colour(name)
+    return None if value is None else RGB | value
+
+
+def colour_name(colour: int) -> str:
+    if colour in _NAMES:
+        return _NAMES[colour]
+    return f"#{colour & 0xFFFFFF:06x}" if colour & RGB else f"colour{colour & 0xFF}"

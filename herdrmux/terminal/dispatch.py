@@ -1,0 +1,160 @@
+"""From the text of one control sequence to the call that carries it out."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import pyte
+
+from herdrmux.terminal import modes, queries
+from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.sgr import MAX_PARAMETER_TEXT, MAX_PARAMETERS
+from herdrmux.terminal.signals import Signal, SignalKind
+from herdrmux.terminal.strings import ControlStrings
+
+Action = Callable[[], object]
+
+MAX_TITLE_STACK = 10
+MAX_KITTY_STACK = 16
+
+_CSI = re.compile(r"\x1b\[([<=>?]?)([0-9;:]*)([ -/]*[@-~])")
+_NOT_PART_OF_CSI = re.compile(r"[^\x1b -~]")
+
+# pyte's tables name the screen's methods; ours add what tmux has and pyte lacks.
+_CONTROLS = {**pyte.Stream.basic, "\r\n": "next_line"}
+_ESCAPES = {
+    **pyte.Stream.escape,
+    **{f"#{final}": name for final, name in pyte.Stream.sharp.items()},
+    "E": "next_line",
+}
+_CSI_METHODS = {
+    **{final: name for final, name in pyte.Stream.csi.items() if final not in "acemn'"},
+    "`": "cursor_to_column",
+    "S": "scroll_up",
+    "T": "scroll_down",
+    "Z": "tab_back",
+    "b": "repeat_character",
+    "s": "save_cursor",
+    "u": "restore_cursor",
+}
+_PARAMETER_COUNTS = {"H": 2, "f": 2, "r": 2, "s": 0, "u": 0, "h": None, "l": None}
+_QUERIES: dict[str, Callable[[Screen, int], str]] = {
+    "c": queries.primary_attributes,
+    ">c": queries.secondary_attributes,
+    ">q": queries.version,
+    "n": queries.status,
+    "?n": queries.theme,
+    "?$p": queries.private_mode,
+}
+
+
+def ignore() -> None:
+    """The action of a sequence that means nothing here."""
+
+
+class Dispatcher:
+    def __init__(self, screen: Screen, signal: Callable[[Signal], None]) -> None:
+        self._screen, self._signal = screen, signal
+        self._strings = ControlStrings(screen, signal)
+        self._handlers: dict[str, Callable[..., None]] = {
+            "?h": partial(screen.set_mode, private=True),
+            "?l": partial(screen.reset_mode, private=True),
+            "t": self._window_operation,
+            " q": self._set_cursor_style,
+            ">m": self._modify_keys,
+            ">n": lambda resource, *_: self._modify_keys(resource),
+            ">u": self._push_kitty_flags,
+            "<u": self._pop_kitty_flags,
+            "=u": self._set_kitty_flags,
+        }
+
+    def bind(self, sequence: str) -> Action:
+        if sequence == "\a":
+            return partial(self._signal, Signal(SignalKind.BELL))
+        if sequence[0] != "\x1b":
+            return self._method(_CONTROLS.get(sequence))
+        kind = sequence[1:2]
+        if kind == "[":
+            return self._bind_csi(sequence)
+        if kind and kind in "]P_k":
+            return partial(self._strings.run, sequence)
+        if kind and kind in "()" and len(sequence) == 3:
+            return partial(self._screen.define_charset, sequence[2], kind)
+        if kind in ("=", ">"):
+            return partial(self._set_keypad, kind == "=")
+        return self._method(_ESCAPES.get(sequence[1:]))
+
+    def _method(self, name: str | None) -> Action:
+        return ignore if name is None else getattr(self._screen, name)
+
+    def _bind_csi(self, sequence: str) -> Action:
+        match = _CSI.fullmatch(sequence)
+        if match is None:
+            return self._bind_interrupted_csi(sequence)
+        private, parameters, final = match.groups()
+        screen, name, fields = self._screen, private + final, parameters.split(";")
+        if len(parameters) > MAX_PARAMETER_TEXT or len(fields) > MAX_PARAMETERS:
+            return ignore
+        if name == "m":
+
+            def change_pen() -> None:
+                screen.pen = screen.pen[sequence]
+
+            return change_pen
+        if ":" in parameters:
+            return ignore
+        numbers = [int(field or 0) for field in fields]
+        if name in ("H", "f"):
+            row, column = (*numbers, 0)[:2]
+            return partial(screen.move_to, max(row - 1, 0), max(column - 1, 0))
+        if name == "K" and numbers[0] == 0:
+            return screen.erase_to_end_of_line
+        if name in _CSI_METHODS:
+            method = getattr(screen, _CSI_METHODS[name])
+            return partial(method, *numbers[: _PARAMETER_COUNTS.get(name, 1)])
+        if name in _QUERIES:
+            return lambda: self._strings.reply(_QUERIES[name](screen, numbers[0]))
+        return partial(self._handlers[name], *numbers) if name in self._handlers else ignore
+
+    def _bind_interrupted_csi(self, sequence: str) -> Action:
+        """Controls inside a sequence take effect, and the sequence goes on around them."""
+        strays = _NOT_PART_OF_CSI.findall(sequence)
+        if not strays:
+            return ignore
+        actions = [*map(self.bind, strays), self._bind_csi(_NOT_PART_OF_CSI.sub("", sequence))]
+        return lambda: [action() for action in actions]
+
+    def _set_keypad(self, on: bool) -> None:
+        (self._screen.mode.add if on else self._screen.mode.discard)(modes.KEYPAD)
+
+    def _set_cursor_style(self, style: int, *_: int) -> None:
+        if style <= 6:
+            self._screen.declared.cursor_style = style
+            if style:
+                mode = self._screen.mode
+                (mode.add if style % 2 else mode.discard)(modes.CURSOR_BLINK)
+
+    def _window_operation(self, operation: int, which: int = 0, *_: int) -> None:
+        declared = self._screen.declared
+        if operation == 22 and which in (0, 2):
+            declared.title_stack = [*declared.title_stack, declared.title][-MAX_TITLE_STACK:]
+        elif operation == 23 and which in (0, 2) and declared.title_stack:
+            self._strings.set_title(declared.title_stack.pop())
+        else:
+            self._strings.reply(queries.size(self._screen, operation))
+
+    def _modify_keys(self, resource: int, level: int = 0, *_: int) -> None:
+        if resource == 4:
+            self._screen.declared.modify_other_keys = level if level <= 2 else 0
+
+    def _push_kitty_flags(self, flags: int, *_: int) -> None:
+        declared = self._screen.declared
+        declared.kitty_flags = [*declared.kitty_flags, flags & 31][-MAX_KITTY_STACK:]
+
+    def _pop_kitty_flags(self, count: int, *_: int) -> None:
+        del self._screen.declared.kitty_flags[-min(count or 1, MAX_KITTY_STACK) :]
+
+    def _set_kitty_flags(self, flags: int, how: int = 1, *_: int) -> None:
+        stack = self._screen.declared.kitty_flags
+        current = stack.pop() if stack else 0
+        stack.append({2: current | flags, 3: current & ~flags}.get(how, flags) & 31)

@@ -1,0 +1,35 @@
+"""What the host decides about a terminal, and what the program in it has declared."""
+
+from dataclasses import dataclass, field
+
+from herdrmux.terminal.colours import NONE
+
+
+@dataclass(slots=True)
+class TerminalSettings:
+    scroll_on_clear: bool = True
+    alternate_screen: bool = True
+    allow_set_title: bool = True
+    max_string_length: int = 1 << 20
+    cell_width: int = 16
+    cell_height: int = 32
+    # What colour queries are told; unknown with no client attached.
+    foreground: int = NONE
+    background: int = NONE
+
+
+@dataclass(slots=True)
+class Declared:
+    """What a program has said about itself. None of it changes the cells."""
+
+    title: str = ""
+    title_stack: list[str] = field(default_factory=list)
+    directory_url: str = ""
+    progress: str = ""  # OSC 9's payload, such as "4;3"
+    cursor_style: int = 0  # DECSCUSR
+    cursor_colour: int = NONE
+    foreground: int = NONE
+    background: int = NONE
+    colours: dict[int, int] = field(default_factory=dict)  # OSC 4
+    modify_other_keys: int = 0
+    kitty_flags: list[int] = field(default_factory=list)  # a stack

@@ -1,0 +1,106 @@
+"""How many cells a character takes, and which characters share a cell."""
+
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+from wcwidth import wcwidth
+
+ZERO_WIDTH_JOINER = "\u200d"
+EMOJI_SELECTOR = "\ufe0f"
+MAX_CLUSTER_BYTES = 32
+
+_HANGUL_FILLER = "\u3164"
+# Narrow in Unicode's tables, but they take a skin tone, so tmux makes them wide.
+_NARROW_EMOJI = "\u261d\u26f9\u270c\u270d\U0001f3cb\U0001f3cc\U0001f574\U0001f575\U0001f590"
+
+
+@lru_cache(maxsize=8192)
+def char_width(char: str) -> int:
+    if char in _NARROW_EMOJI:
+        return 2
+    category = unicodedata.category(char)
+    if category == "Cn":  # newer than this Python's tables
+        return 2 if wcwidth(char) == 2 else 1
+    if category in ("Mn", "Me", "Cc") or char == _HANGUL_FILLER:
+        return 0
+    if category in ("Cf", "Lo") and wcwidth(char) == 0:
+        return 0
+    return 2 if unicodedata.east_asian_width(char) in "WF" else 1
+
+
+def is_invisible(char: str) -> bool:
+    """Dropped on input: it neither takes a cell nor joins one."""
+    return "\x7f" <= char <= "\x9f" or char == _HANGUL_FILLER
+
+
+def is_accent(char: str) -> bool:
+    """Joins whatever precedes it, and leaves its width alone."""
+    return char_width(char) == 0 and char not in (ZERO_WIDTH_JOINER, EMOJI_SELECTOR)
+
+
+def may_join(char: str) -> bool:
+    return char_width(char) == 0 or _is_skin_tone(char) or _is_regional_indicator(char)
+
+
+def joined_width(cluster: str, width: int, char: str) -> int | None:
+    """The width of `cluster`, now `width` cells, once `char` joins it; None if it stays apart."""
+    if len((cluster + char).encode(errors="replace")) > MAX_CLUSTER_BYTES or char.isascii():
+        return None
+    if char == EMOJI_SELECTOR:
+        return 2
+    if char_width(char) == 0 or cluster.endswith(ZERO_WIDTH_JOINER):
+        return width
+    if _is_skin_tone(char) and _takes_skin_tone(cluster):
+        return 2
+    if _is_regional_indicator(char) and len(cluster) == 1 and _is_regional_indicator(cluster):
+        return 2
+    return None
+
+
+def clusters(text: str) -> Iterator[tuple[str, int]]:
+    """Text as the cells that a terminal would make of it, each with its width."""
+    cluster, width = "", 0
+    for char in text:
+        joined = joined_width(cluster, width, char) if cluster else None
+        if joined is not None:
+            cluster, width = cluster + char, joined
+        elif char_width(char):
+            if cluster:
+                yield cluster, width
+            cluster, width = char, char_width(char)
+    if cluster:
+        yield cluster, width
+
+
+def text_width(text: str) -> int:
+    if text.isascii() and text.isprintable():
+        return len(text)
+    return sum(width for _, width in clusters(text))
+
+
+def cut_cells(text: str, start: int, end: int) -> str:
+    """The cells from `start` to `end`; half of a wide character becomes a space."""
+    if text.isascii():
+        return text[start:end]
+    kept, left = [], 0
+    for cluster, width in clusters(text):
+        inside = min(left + width, end) - max(left, start)
+        if inside > 0:
+            kept.append(cluster if inside == width else " " * inside)
+        left += width
+    return "".join(kept)
+
+
+def _is_skin_tone(char: str) -> bool:
+    return "\U0001f3fb" <= char <= "\U0001f3ff"
+
+
+def _is_regional_indicator(char: str) -> bool:
+    return "\U0001f1e6" <= char <= "\U0001f1ff"
+
+
+def _takes_skin_tone(cluster: str) -> bool:
+    base = cluster[0]
+    is_emoji = base in _NARROW_EMOJI or base in "\u270a\u270b" or "\U0001f385" <= base < "\U0001fb00"
+    return is_emoji and not any(map(_is_skin_tone, cluster))
