@@ -6,8 +6,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _ALIASES = {
-    **{"D": "pane_id", "F": "window_flags", "H": "host", "h": "host_short"},
-    **{"I": "window_index", "P": "pane_index", "S": "session_name", "T": "pane_title"},
+    "D": "pane_id",
+    "F": "window_flags",
+    "H": "host",
+    "h": "host_short",
+    "I": "window_index",
+    "P": "pane_index",
+    "S": "session_name",
+    "T": "pane_title",
     "W": "window_name",
 }
 _BARE_MODIFIER = re.compile(r"(?:\|\||&&|!!|!=|==|<=|>=|[labcdnwETSWPL!<>mCNst=pReq])(?=[;:])")
@@ -82,7 +88,11 @@ def parse_format(text: str) -> tuple[Piece, ...]:
         pieces.append(text[position:start])
         char, position = text[start + 1 : start + 2], start + 2
         if char in ("(", "{"):
-            end = _closing_parenthesis(text, position) if char == "(" else find_unnested(text, "}", start)
+            end = (
+                _closing_parenthesis(text, position)
+                if char == "("
+                else find_unnested(text, "}", start)
+            )
             if end < 0:
                 position = len(text)
                 break

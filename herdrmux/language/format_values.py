@@ -12,9 +12,16 @@ from herdrmux.terminal.colours import components, parse_colour
 _SHELL_SPECIAL = re.compile(r"""[|&;<>()$`\\"'*?\[# =%]""")
 _NUMBER = re.compile(r"\s*[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
-    **{"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv},
-    **{"%": math.fmod, "m": math.fmod},
-    **{"<": operator.lt, ">": operator.gt, "<=": operator.le, ">=": operator.ge},
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "%": math.fmod,
+    "m": math.fmod,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
     "==": lambda a, b: abs(a - b) < 1e-9,
     "!=": lambda a, b: abs(a - b) > 1e-9,
 }

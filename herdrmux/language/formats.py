@@ -22,8 +22,12 @@ MAX_LENGTH = 4 << 20
 MAX_WIDTH = 10_000
 
 _COMPARISONS = {
-    **{"==": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt},
-    **{"<=": operator.le, ">=": operator.ge},
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "<=": operator.le,
+    ">=": operator.ge,
 }
 Modifiers = dict[str, list[str]]
 
@@ -39,7 +43,7 @@ class FormatSource(Protocol):
     def search(self, pattern: str, flags: str) -> int: ...
 
     def loop(self, kind: str, order: str) -> Sequence[tuple[FormatSource, bool]]:
-        """Each session (S), window (W), pane (P) or client (L), and whether it is the current one."""
+        """Each session (S), window (W), pane (P) or client (L), and whether it is current."""
 
     def job(self, template: str, command: str) -> str:
         """The latest line printed by a `#()` job. It must not wait for the job."""
@@ -112,7 +116,9 @@ class _Expansion:
         if "E" in modifiers or "T" in modifiers:
             # Titles, names and paths are text: a job in one never runs.
             trusted = suspects == self._variables_with_jobs
-            value = self._within(value, self._source, self._with_time or "E" not in modifiers, trusted)
+            value = self._within(
+                value, self._source, self._with_time or "E" not in modifiers, trusted
+            )
         for name, args in expanded:
             if name == "s" and len(args) >= 2:
                 pattern, replacement_text, flags = (*args, "")[:3]

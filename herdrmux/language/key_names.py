@@ -38,13 +38,21 @@ _C0 = (
 )
 _CHARACTER_NAMES = {
     **{chr(code): f"[{name}]" for code, name in enumerate(_C0.split())},
-    **{"\t": "Tab", "\r": "Enter", "\x1b": "Escape", " ": "Space", "\x7f": "C-?"},
+    "\t": "Tab",
+    "\r": "Enter",
+    "\x1b": "Escape",
+    " ": "Space",
+    "\x7f": "C-?",
 }
 _BY_NAME = {
     **{name.lower(): name for name in _NAMED},
     **{name.lower(): char for char, name in _CHARACTER_NAMES.items()},
-    **{"insert": "IC", "delete": "DC"},
-    **{"pagedown": "NPage", "pgdn": "NPage", "pageup": "PPage", "pgup": "PPage"},
+    "insert": "IC",
+    "delete": "DC",
+    "pagedown": "NPage",
+    "pgdn": "NPage",
+    "pageup": "PPage",
+    "pgup": "PPage",
 }
 _MODIFIERS = {"c": CTRL, "m": META, "s": SHIFT}
 
@@ -72,7 +80,9 @@ def parse_key(text: str) -> Key | None:
 
 
 def key_name(key: Key) -> str:
-    prefix = "".join(f"{letter.upper()}-" for letter, bit in _MODIFIERS.items() if key.modifiers & bit)
+    prefix = "".join(
+        f"{letter.upper()}-" for letter, bit in _MODIFIERS.items() if key.modifiers & bit
+    )
     return prefix + _CHARACTER_NAMES.get(key.name, key.name)
 
 

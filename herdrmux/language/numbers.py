@@ -29,7 +29,9 @@ def number_or_none(text: str, minimum: int = 0, maximum: int = INT_MAX) -> int |
     return int(text) if _INTEGER.fullmatch(text) and minimum <= int(text) <= maximum else None
 
 
-def parse_size(text: str, whole: int, minimum: int = 0, maximum: int = INT_MAX, what: str = "") -> int:
+def parse_size(
+    text: str, whole: int, minimum: int = 0, maximum: int = INT_MAX, what: str = ""
+) -> int:
     """A number of cells, or a percentage of `whole`."""
     if text.endswith("%"):
         text = str(whole * parse_number(text[:-1], 0, 100, what) // 100)

@@ -83,7 +83,9 @@ def fill_commands(template: Word, answers: Sequence[str], context: ParseContext)
                 {flag: [v and fill_text(v) for v in values] for flag, values in old.flags.items()},
                 [fill_text(v) if isinstance(v, str) else fill_block(v) for v in old.values],
             )
-            filled.append(Command(command.signature, args, command.group, command.file, command.line))
+            filled.append(
+                Command(command.signature, args, command.group, command.file, command.line)
+            )
         return filled
 
     if isinstance(template, str):
@@ -146,13 +148,14 @@ class _Reader:
         hidden = self._token == _HIDDEN
         if hidden:
             self._advance()
-        if self._token.kind is Kind.ASSIGNMENT:
+        assigns = self._token.kind is Kind.ASSIGNMENT
+        if assigns:
             name, _, value = self._token.text.partition("=")
             if self._live:
                 self._context.assign(name, value, hidden)
             self._advance()
-            if hidden or self._token.kind is not Kind.WORD:
-                return []
+        if assigns and (hidden or self._token.kind is not Kind.WORD):
+            return []
         if hidden or self._token.kind is not Kind.WORD:
             raise ParseError("syntax error")
         words: list[Word | list[_Statement]] = []
@@ -213,7 +216,8 @@ class _Builder:
                 expanded[-1].words += rest
             return self.build(expanded, aliases=False)
         words = [
-            word if isinstance(word, str | CommandList) else self.build(word, aliases) for word in rest
+            word if isinstance(word, str | CommandList) else self.build(word, aliases)
+            for word in rest
         ]
         try:
             if not isinstance(name, str):

@@ -11,10 +11,18 @@ from herdrmux.errors import UserError
 MATCH_SECONDS = 0.1
 
 _CLASSES = {
-    **{"alpha": "a-zA-Z\u00c0-\uffff", "digit": "0-9", "alnum": "a-zA-Z0-9\u00c0-\uffff"},
-    **{"upper": "A-Z", "lower": "a-z", "space": r"\s", "blank": r" \t", "xdigit": "0-9a-fA-F"},
-    **{"punct": r"!-/:-@\[-`{-~", "cntrl": r"\x00-\x1f\x7f"},
-    **{"print": " -~\u00a0-\U0010ffff", "graph": "!-~\u00a1-\U0010ffff"},
+    "alpha": "a-zA-Z\u00c0-\uffff",
+    "digit": "0-9",
+    "alnum": "a-zA-Z0-9\u00c0-\uffff",
+    "upper": "A-Z",
+    "lower": "a-z",
+    "space": r"\s",
+    "blank": r" \t",
+    "xdigit": "0-9a-fA-F",
+    "punct": r"!-/:-@\[-`{-~",
+    "cntrl": r"\x00-\x1f\x7f",
+    "print": " -~\u00a0-\U0010ffff",
+    "graph": "!-~\u00a1-\U0010ffff",
 }
 _BRACKET = r"\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]"
 _REGEX_PIECE = re.compile(rf"{_BRACKET}|\\.|\$", re.DOTALL)

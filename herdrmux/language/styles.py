@@ -10,11 +10,20 @@ from herdrmux.terminal.colours import DEFAULT, parse_colour
 from herdrmux.terminal.style import PLAIN, Style
 
 _ATTRIBUTES = {
-    **{"acs": attr.LINE_DRAWING, "bright": attr.BOLD, "bold": attr.BOLD, "dim": attr.DIM},
-    **{"underscore": attr.UNDERLINE, "blink": attr.BLINK, "reverse": attr.REVERSE},
-    **{"hidden": attr.HIDDEN, "italics": attr.ITALIC, "strikethrough": attr.STRIKE},
-    **{"double-underscore": attr.DOUBLE_UNDERLINE, "curly-underscore": attr.CURLY_UNDERLINE},
-    **{"dotted-underscore": attr.DOTTED_UNDERLINE, "dashed-underscore": attr.DASHED_UNDERLINE},
+    "acs": attr.LINE_DRAWING,
+    "bright": attr.BOLD,
+    "bold": attr.BOLD,
+    "dim": attr.DIM,
+    "underscore": attr.UNDERLINE,
+    "blink": attr.BLINK,
+    "reverse": attr.REVERSE,
+    "hidden": attr.HIDDEN,
+    "italics": attr.ITALIC,
+    "strikethrough": attr.STRIKE,
+    "double-underscore": attr.DOUBLE_UNDERLINE,
+    "curly-underscore": attr.CURLY_UNDERLINE,
+    "dotted-underscore": attr.DOTTED_UNDERLINE,
+    "dashed-underscore": attr.DASHED_UNDERLINE,
     "overline": attr.OVERLINE,
 }
 _COLOUR_FIELDS = {"fg": "fg", "bg": "bg", "us": "underline_colour"}

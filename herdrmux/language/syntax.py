@@ -50,7 +50,9 @@ class Arguments:
         bare = "".join(flag * len(values) for flag, values in flags if not self.all(flag))
         words = [f"-{bare}"] if bare else []
         words += [f"-{flag} {quote(value)}" for flag, _ in flags for value in self.all(flag)]
-        words += [quote(value) if isinstance(value, str) else f"{{ {value} }}" for value in self.values]
+        words += [
+            quote(value) if isinstance(value, str) else f"{{ {value} }}" for value in self.values
+        ]
         return " ".join(words)
 
 

@@ -31,7 +31,7 @@ def is_ready(screen: Screen) -> bool:
 
 
 def print_lines(screen: Screen, lines: str) -> bool:
-    """Print lines that match `LINE_PATTERN`; False, with nothing changed, if they need more care."""
+    """Print lines that match `LINE_PATTERN`. False, with nothing changed, if they need care."""
     if not screen.draws_plainly or screen.columns < 2:
         return False
     palette, last_pen = screen.grid.palette, screen.pen
@@ -48,7 +48,7 @@ def print_lines(screen: Screen, lines: str) -> bool:
     if len(parts) == 1 and last_pen.id == PLAIN_PEN:
         pens = [""] * len(rows)
     else:
-        sequence = list(accumulate(parts[1::2], getitem, initial=last_pen))  # type: ignore[arg-type]
+        sequence = list(accumulate(parts[1::2], getitem, initial=last_pen))
         ids, last_pen = list(map(_pen_id, sequence)), sequence[-1]
         pens, pens_at_line_ends = _cut_pens("".join(map(mul, ids, map(len, pieces))), rows)
         erasing = ids if "\x1b[K" in lines else pens_at_line_ends
@@ -95,7 +95,9 @@ def _cut_pens(pens: str, rows: list[str]) -> tuple[list[str], list[str]]:
     return row_pens, at_line_ends
 
 
-def _wrap(lines: list[str], line_pens: list[str], width: int) -> tuple[list[str], list[str], bytearray]:
+def _wrap(
+    lines: list[str], line_pens: list[str], width: int
+) -> tuple[list[str], list[str], bytearray]:
     rows, pens, flags = [], [], bytearray()
     for line, pen in zip(lines, line_pens, strict=True):
         start = 0

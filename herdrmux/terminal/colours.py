@@ -56,7 +56,9 @@ def _nearest_index(colour: int, candidates: range | tuple[int, ...]) -> int:
     wanted = components(colour) or ()
 
     def distance(index: int) -> int:
-        return sum((a - b) ** 2 for a, b in zip(wanted, components(INDEXED | index) or (), strict=True))
+        return sum(
+            (a - b) ** 2 for a, b in zip(wanted, components(INDEXED | index) or (), strict=True)
+        )
 
     return min(candidates, key=distance)
 

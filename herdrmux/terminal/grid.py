@@ -126,7 +126,9 @@ class Grid:
         self._replace_rows(bottom + 1, bottom + 1, count, eraser)
         self._retire(top, count)
 
-    def scroll_in(self, top: int, bottom: int, text: list[str], pens: list[str], flags: bytearray) -> None:
+    def scroll_in(
+        self, top: int, bottom: int, text: list[str], pens: list[str], flags: bytearray
+    ) -> None:
         """Print whole rows at the blank foot of a region, scrolling once for each."""
         self.text[bottom:bottom] = text
         self.pens[bottom:bottom] = pens

@@ -87,6 +87,11 @@ class History:
         self._blocks, self._block_starts, self._unpacked = [], [], None
         self._text, self._pens, self._flags = [], [], bytearray()
 
+    @property
+    def stored_cells(self) -> int:
+        packed = sum(len(block.text) + len(block.pens) for block in self._blocks)
+        return packed + sum(map(len, (*self._text, *self._pens)))
+
     def line(self, index: int) -> Line:
         """Row `index`, counted from the oldest."""
         loose = index - self.size + len(self._text)

@@ -68,7 +68,9 @@ def _has_legacy_form(key: Key) -> bool:
 def _named_key(name: str, modifiers: int, mode: Set[int]) -> str:
     if name in _KEYPAD:
         text = "\n" if name == "KPEnter" else name[2:]
-        return "\x1b" * bool(modifiers & META) + (f"\x1bO{_KEYPAD[name]}" if modes.KEYPAD in mode else text)
+        return "\x1b" * bool(modifiers & META) + (
+            f"\x1bO{_KEYPAD[name]}" if modes.KEYPAD in mode else text
+        )
     if modifiers and name in _LETTERS:
         return f"\x1b[1;{xterm_parameter(modifiers)}{_LETTERS[name]}"
     if name in _NUMBERS:

@@ -83,14 +83,39 @@ def xterm_parameter(modifiers: int) -> int:
 
 # Keys sent as `CSI final` or `SS3 final`, as `CSI number ~`, and by the keypad as `SS3 final`.
 LETTER_KEYS = {
-    **{"A": "Up", "B": "Down", "C": "Right", "D": "Left", "H": "Home", "F": "End"},
-    **{"P": "F1", "Q": "F2", "R": "F3", "S": "F4"},
+    "A": "Up",
+    "B": "Down",
+    "C": "Right",
+    "D": "Left",
+    "H": "Home",
+    "F": "End",
+    "P": "F1",
+    "Q": "F2",
+    "R": "F3",
+    "S": "F4",
 }
 TILDE_KEYS = {
-    **{1: "Home", 2: "IC", 3: "DC", 4: "End", 5: "PPage", 6: "NPage"},
-    **{15: "F5", 17: "F6", 18: "F7", 19: "F8", 20: "F9", 21: "F10", 23: "F11", 24: "F12"},
+    1: "Home",
+    2: "IC",
+    3: "DC",
+    4: "End",
+    5: "PPage",
+    6: "NPage",
+    15: "F5",
+    17: "F6",
+    18: "F7",
+    19: "F8",
+    20: "F9",
+    21: "F10",
+    23: "F11",
+    24: "F12",
 }
 KEYPAD_KEYS = {
-    **{"o": "KP/", "j": "KP*", "m": "KP-", "k": "KP+", "M": "KPEnter", "n": "KP."},
+    "o": "KP/",
+    "j": "KP*",
+    "m": "KP-",
+    "k": "KP+",
+    "M": "KPEnter",
+    "n": "KP.",
     **{chr(ord("p") + digit): f"KP{digit}" for digit in range(10)},
 }

@@ -21,6 +21,7 @@ from herdrmux.terminal.palette import (
     JOIN_MARK,
     PLAIN_PEN,
     TAB_FILLER,
+    Palette,
     Pen,
 )
 from herdrmux.terminal.settings import Declared, TerminalSettings
@@ -48,6 +49,18 @@ class MainScreen(NamedTuple):
     keeps_history: bool
 
 
+class Snapshot(NamedTuple):
+    """The screen at one moment, for drawing."""
+
+    text: list[str]
+    pens: list[str]
+    palette: Palette
+    cursor: tuple[int, int] | None  # None if hidden
+
+    def line(self, y: int) -> Line:
+        return Line(self.text[y], self.pens[y], 0, self.palette)
+
+
 class Screen(pyte.Screen):
     """After a character in the last column, the cursor's x equals the width, as in tmux."""
 
@@ -62,6 +75,8 @@ class Screen(pyte.Screen):
         self.main_screen: MainScreen | None = None
         self.cursor_before_alternate: SavedCursor | None = None
         self._palette_limit = PALETTE_LIMIT
+        self._before_update: Snapshot | None = None
+        self.updates_begun = 0
         self.reset()
 
     def reset(self) -> None:
@@ -78,7 +93,22 @@ class Screen(pyte.Screen):
 
     @property
     def display(self) -> list[str]:
-        return ["".join(run.text for run in line.runs(0, self.columns)) for line in self.grid.lines()]
+        return [
+            "".join(run.text for run in line.runs(0, self.columns)) for line in self.grid.lines()
+        ]
+
+    def snapshot(self) -> Snapshot:
+        """During a synchronized update, this is the screen from before it."""
+        if self._before_update is not None and modes.SYNCHRONIZED in self.mode:
+            return self._before_update
+        grid, visible = self.grid, modes.CURSOR_VISIBLE in self.mode
+        cursor = (min(self.cursor.x, self.columns - 1), self.cursor.y) if visible else None
+        return Snapshot(grid.text[:], grid.pens[:], grid.palette, cursor)
+
+    def synchronize(self, on: bool) -> None:
+        self.updates_begun += on and modes.SYNCHRONIZED not in self.mode
+        self._before_update = self.snapshot() if on else None
+        (self.mode.add if on else self.mode.discard)(modes.SYNCHRONIZED)
 
     def set_style(self, style: Style) -> None:
         self.pen = self.grid.palette.pen(style)
@@ -95,6 +125,8 @@ class Screen(pyte.Screen):
 
     def _resize(self, columns: int, lines: int, rewrap: bool) -> None:
         cursor, old_columns = self.cursor, self.columns
+        if (columns, lines) != (old_columns, self.lines):
+            self._before_update = None
         if lines != self.lines:
             cursor.y = reflow.set_height(self.grid, lines, cursor.y)
             self.lines, self.margins = lines, Margins(0, lines - 1)
@@ -127,7 +159,9 @@ class Screen(pyte.Screen):
 
     def _draw_unicode(self, text: str, pen: str) -> None:
         palette = self.grid.palette
-        first, *joining = text.translate(palette.cell_table).replace(ACCENT_MARK, JOIN_MARK).split(JOIN_MARK)
+        first, *joining = (
+            text.translate(palette.cell_table).replace(ACCENT_MARK, JOIN_MARK).split(JOIN_MARK)
+        )
         self._write_after_joiner(first, pen)
         for cells in joining:
             char = cells[0]
@@ -305,7 +339,9 @@ class Screen(pyte.Screen):
     def put_cursor(self, saved: SavedCursor) -> None:
         self.set_style(saved.style)
         self.charset = saved.charset
-        self.g0_charset, self.g1_charset = (VT100_MAP if on else LAT1_MAP for on in saved.line_drawing)
+        self.g0_charset, self.g1_charset = (
+            VT100_MAP if on else LAT1_MAP for on in saved.line_drawing
+        )
         (self.mode.add if saved.origin else self.mode.discard)(modes.ORIGIN)
         self.cursor.x, self.cursor.y = min(saved.x, self.columns), min(saved.y, self.lines - 1)
         self.note_drawing_mode()
@@ -376,7 +412,9 @@ class Screen(pyte.Screen):
 
     def erase_in_line(self, how: int = 0, private: bool = False) -> None:
         if how in (0, 1, 2):
-            self._erase(0 if how else self.cursor.x, self.cursor.x + 1 if how == 1 else self.columns)
+            self._erase(
+                0 if how else self.cursor.x, self.cursor.x + 1 if how == 1 else self.columns
+            )
 
     def _erase(self, start: int, end: int) -> None:
         if start < self.columns:
@@ -414,6 +452,8 @@ class Screen(pyte.Screen):
         mode = modes.private(number) if private else number
         if mode == modes.STEADY_BRIGHTNESS:
             mode, on = modes.CURSOR_VERY_VISIBLE, not on
+        elif mode == modes.SYNCHRONIZED:
+            self.synchronize(on)
         elif mode in modes.MOUSE_TRACKING:
             self.mode -= modes.MOUSE_TRACKING
         elif mode in modes.ALTERNATE_SCREEN and self.settings.alternate_screen:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from herdrmux.terminal import modes, queries
+from herdrmux.terminal import queries
 from herdrmux.terminal.colours import NONE, parse_x11_colour
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
 from herdrmux.terminal.screen import Screen
@@ -54,8 +54,7 @@ class ControlStrings:
         elif body.startswith("$q"):
             self.reply(queries.setting(self._screen, body[2:]))
         elif body in ("=1s", "=2s"):  # the older spelling of mode 2026
-            mode = self._screen.mode
-            (mode.add if body == "=1s" else mode.discard)(modes.SYNCHRONIZED)
+            self._screen.synchronize(body == "=1s")
 
     def _operating_system_command(self, number: int, text: str, terminator: str) -> None:
         screen, declared = self._screen, self._screen.declared
@@ -76,7 +75,11 @@ class ControlStrings:
         elif number == 52:
             self._signal(Signal(SignalKind.CLIPBOARD, text))
         elif number == 104:
-            for index in [_palette_index(field) for field in text.split(";")] if text else list(declared.colours):
+            for index in (
+                [_palette_index(field) for field in text.split(";")]
+                if text
+                else list(declared.colours)
+            ):
                 declared.colours.pop(index, None)
         elif number - 100 in _DYNAMIC_COLOURS:
             setattr(declared, _DYNAMIC_COLOURS[number - 100], NONE)
@@ -103,7 +106,11 @@ class ControlStrings:
     def _dynamic_colour(self, number: int, text: str, terminator: str) -> None:
         screen = self._screen
         if text == "?":
-            current = queries.foreground(screen), queries.background(screen), screen.declared.cursor_colour
+            current = (
+                queries.foreground(screen),
+                queries.background(screen),
+                screen.declared.cursor_colour,
+            )
             self.reply(queries.colour(str(number), current[number - 10], terminator))
         elif (colour := parse_x11_colour(text)) is not None:
             setattr(screen.declared, _DYNAMIC_COLOURS[number], colour)

@@ -102,5 +102,7 @@ def _is_regional_indicator(char: str) -> bool:
 
 def _takes_skin_tone(cluster: str) -> bool:
     base = cluster[0]
-    is_emoji = base in _NARROW_EMOJI or base in "\u270a\u270b" or "\U0001f385" <= base < "\U0001fb00"
+    is_emoji = (
+        base in _NARROW_EMOJI or base in "\u270a\u270b" or "\U0001f385" <= base < "\U0001fb00"
+    )
     return is_emoji and not any(map(_is_skin_tone, cluster))

@@ -1,0 +1,1 @@
+"""What holds herdrmux against tmux 3.6a. See docs/testing.md."""

@@ -1,0 +1,185 @@
+"""A private server of herdrmux or of tmux, and terminals attached to it."""
+
+import contextlib
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+from herdrmux.system.tty import TtySize, set_size
+from herdrmux.terminal.capture import CaptureOptions, capture
+from herdrmux.terminal.emulator import Emulator
+from herdrmux.terminal.signals import SignalKind
+
+HERDRMUX = os.environ.get("HERDRMUX_UNDER_TEST", str(Path(sys.executable).parent / "herdrmux"))
+PATIENCE = 20
+
+
+def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
+    """Returns the condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"the condition never held\n{describe()}")
+        time.sleep(0.02)
+    return value
+
+
+class Server:
+    """Starts with the first command that starts one. Its HOME is also the working directory."""
+
+    def __init__(self, executable=HERDRMUX, flags=()):
+        self._folder = tempfile.TemporaryDirectory(prefix="hm", ignore_cleanup_errors=True)
+        self.home = Path(self._folder.name).resolve()
+        self.socket = self.home / "socket"
+        self.executable = executable
+        self.argv = [executable, "-S", str(self.socket), *flags]
+        self.env = {
+            "PATH": f"{Path(executable).parent}:/usr/local/bin:/usr/bin:/bin",
+            "HOME": str(self.home),
+            "TMUX_TMPDIR": str(self.home),
+            "SHELL": "/bin/sh",
+            "TERM": "xterm-256color",
+            "LANG": "C.UTF-8",
+            "TZ": "UTC",
+        }
+        self._terminals = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for terminal in self._terminals:
+            terminal.close()
+        own = []
+        with contextlib.suppress(ValueError, psutil.Error):
+            server = psutil.Process(int(self.run("display", "-p", "#{pid}").stdout))
+            keeper = server.parent()
+            root = keeper if keeper and "herdrmux.keeper" in keeper.cmdline() else server
+            own = [root, *root.children(recursive=True)]
+        self.run("kill-server")
+        for process in own:
+            with contextlib.suppress(psutil.Error):
+                process.kill()
+        self._folder.cleanup()
+
+    def run(self, *words, stdin=""):
+        return subprocess.run(
+            [*self.argv, *words],
+            input=stdin,
+            env=self.env,
+            cwd=self.home,
+            capture_output=True,
+            encoding="utf-8",
+            errors="surrogateescape",
+            timeout=PATIENCE * 2,
+        )
+
+    def __call__(self, *words, stdin=""):
+        """The output of a command that must succeed, without its last line break."""
+        done = self.run(*words, stdin=stdin)
+        if done.returncode or done.stderr:
+            raise AssertionError(f"{words} gave status {done.returncode}: {done.stderr}")
+        return done.stdout.removesuffix("\n")
+
+    def format(self, template, target=""):
+        return self("display-message", "-p", "-t", target, template)
+
+    def wait_for_format(self, template, expected, target=""):
+        wait_until(
+            lambda: self.format(template, target) == expected,
+            lambda: f"{template} is {self.format(template, target)!r}, not {expected!r}",
+        )
+
+    def wait_for_text(self, text, target=""):
+        def shown():
+            return self("capture-pane", "-pJ", "-t", target)
+
+        wait_until(lambda: text in shown(), shown)
+
+    def terminal(self, *words, columns=80, rows=24, argv=None):
+        """Run a command, or with `argv` any program, on a new pty."""
+        terminal = Terminal(argv or [*self.argv, *words], self.env, self.home, columns, rows)
+        self._terminals.append(terminal)
+        return terminal
+
+    @property
+    def log(self):
+        return "".join(path.read_text() for path in self.home.rglob("server.log"))
+
+
+class Terminal:
+    """The user's end of a pty."""
+
+    def __init__(self, argv, env, directory, columns, rows):
+        self.emulator, self.received = Emulator(columns, rows), b""
+        self.master, self.slave = pty.openpty()
+        set_size(self.master, TtySize(columns, rows))
+        self.process = subprocess.Popen(
+            argv, env=env, cwd=directory, preexec_fn=lambda: os.login_tty(self.slave)
+        )
+
+    def type(self, text):
+        data = text.encode() if isinstance(text, str) else text
+        while data:
+            data = data[os.write(self.master, data) :]
+
+    def resize(self, columns, rows):
+        self.read()
+        self.emulator.screen.resize(rows, columns)
+        set_size(self.master, TtySize(columns, rows))
+
+    def read(self):
+        for _ in range(256):
+            if not select.select([self.master], [], [], 0)[0]:
+                break
+            data = os.read(self.master, 1 << 16)
+            self.received += data
+            for kind, text in self.emulator.feed(data):
+                if kind is SignalKind.REPLY:
+                    self.type(text)
+
+    @property
+    def screen(self):
+        self.read()
+        return self.emulator.screen
+
+    @property
+    def lines(self):
+        return [line.rstrip() for line in self.screen.display]
+
+    @property
+    def text(self):
+        return "\n".join(self.lines)
+
+    @property
+    def styled_text(self):
+        screen = self.screen
+        return capture(screen.grid.lines(), screen.columns, CaptureOptions(styles=True))
+
+    def wait_until(self, condition):
+        return wait_until(condition, lambda: self.text)
+
+    def wait_for(self, text):
+        self.wait_until(lambda: text in self.text)
+
+    def wait_for_exit(self):
+        self.wait_until(lambda: self.read() or self.process.poll() is not None)
+        self.read()
+        return self.process.returncode
+
+    def close(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGKILL)
+        self.process.wait()
+        for descriptor in (self.master, self.slave):
+            with contextlib.suppress(OSError):
+                os.close(descriptor)
+        self.master = self.slave = -1

@@ -1,0 +1,96 @@
+"""The `herdrmux` command: read the flags, find the server, pass the command on.
+
+Scripts call this many times a second, so on the usual path it imports only `_socket`, `os`, `sys`
+and modules of ours that import no more. A test holds that.
+"""
+
+import _socket
+import os
+import sys
+
+from herdrmux import TMUX_VERSION
+from herdrmux.cli.conversation import Conversation, connect
+from herdrmux.cli.failure import Failure
+from herdrmux.cli.flags import USAGE, Invocation
+from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket
+
+_STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
+_STARTING_ALIASES = ("attach", "lscm", "lsk", "new", "start")
+# A server that is on its way out may accept a connection and then drop it.
+_ATTEMPTS = 3
+
+
+def main() -> None:
+    try:
+        status = run(sys.argv)
+    except Failure as failure:
+        os.write(2, os.fsencode(f"{failure}\n"))
+        status = 1
+    except KeyboardInterrupt:
+        status = 130
+    os._exit(status)  # skips the interpreter's slow farewell; nothing is buffered
+
+
+def run(argv: list[str]) -> int:
+    invocation = Invocation(argv)
+    if "V" in invocation.flags:
+        os.write(1, f"tmux {TMUX_VERSION}\n".encode())
+        return 0
+    if "h" in invocation.flags:
+        os.write(1, f"{USAGE.format(name=invocation.name)}\n".encode())
+        return 0
+    if invocation.command == ["--version"]:
+        from herdrmux.cli.version import version_line
+
+        os.write(1, version_line().encode())
+        return 0
+    path = socket_path(invocation)
+    may_start = _may_start_server(invocation)
+    for _ in range(_ATTEMPTS if may_start else 1):
+        status = Conversation(_reach_server(path, invocation, may_start)).run(invocation)
+        if status is not None:
+            return status
+    raise Failure("server exited unexpectedly")
+
+
+def socket_path(invocation: Invocation) -> str:
+    flags = invocation.flags
+    if "S" in flags:
+        return flags["S"][-1]
+    # Inside a real tmux, $TMUX names that server, which is none of our business.
+    inherited = os.environ.get("TMUX", "").partition(",")[0]
+    if inherited and "L" not in flags and is_ours(inherited):
+        return inherited
+    try:
+        return named_socket(flags.get("L", [DEFAULT_NAME])[-1])
+    except OSError as error:
+        raise Failure(str(error)) from None
+
+
+def _may_start_server(invocation: Invocation) -> bool:
+    words = invocation.command
+    names = [
+        word.removesuffix(";")
+        for word, before in zip(words, [";", *words], strict=False)
+        if before.endswith(";")
+    ]
+    return "N" not in invocation.flags and (not words or any(map(_starts_server, names)))
+
+
+def _starts_server(name: str) -> bool:
+    ambiguous = any(stem.startswith(name) for stem in ("list-c", "new-", "s"))
+    abbreviates = not ambiguous and any(full.startswith(name) for full in _STARTING_COMMANDS)
+    return abbreviates or name in _STARTING_ALIASES
+
+
+def _reach_server(path: str, invocation: Invocation, may_start: bool) -> _socket.socket:
+    try:
+        return connect(path)
+    except (FileNotFoundError, ConnectionRefusedError) as error:
+        if may_start:
+            from herdrmux.cli.start import start_server
+
+            return start_server(path, invocation)
+        if isinstance(error, ConnectionRefusedError):
+            raise Failure(f"no server running on {path}") from None
+        raise Failure(f"error connecting to {path} ({error.strerror})") from None

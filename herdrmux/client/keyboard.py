@@ -1,0 +1,54 @@
+"""Reads the terminal. prompt_toolkit's own parser never does: it would change some keys."""
+
+import asyncio
+import os
+from collections.abc import Callable
+
+from herdrmux.client.terminal import UserTerminal
+from herdrmux.terminal.key_decoder import KeyDecoder
+from herdrmux.terminal.keys import InputEvent, Key
+from herdrmux.wire.screen_protocol import InputSettings
+
+# More than an Escape and one character can only be a sequence, so its rest is worth waiting for.
+_REST_OF_SEQUENCE_SECONDS = 0.5
+
+
+class Keyboard:
+    def __init__(
+        self,
+        terminal: UserTerminal,
+        on_events: Callable[[list[InputEvent]], None],
+        on_lost: Callable[[], None],
+    ) -> None:
+        self._descriptor, self._on_events, self._on_lost = terminal.descriptor, on_events, on_lost
+        self._decoder = KeyDecoder()
+        self._decoder.erase = terminal.erase
+        self._escape_seconds = InputSettings().escape_time / 1000
+        self._timer: asyncio.TimerHandle | None = None
+        self._loop = asyncio.get_running_loop()
+        self._loop.add_reader(self._descriptor, self._read)
+
+    def configure(self, settings: InputSettings) -> None:
+        self._escape_seconds = settings.escape_time / 1000
+        self._decoder.user_keys = {text: Key(f"User{n}") for n, text in settings.user_keys if text}
+
+    def _read(self) -> None:
+        try:
+            data = os.read(self._descriptor, 1 << 16)
+        except OSError:
+            data = b""
+        if not data:
+            self._loop.remove_reader(self._descriptor)
+            self._on_lost()
+            return
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+        self._deliver(self._decoder.feed(data))
+        if undecided := self._decoder.undecided:
+            wait = max(self._escape_seconds, _REST_OF_SEQUENCE_SECONDS * (len(undecided) > 2))
+            self._timer = self._loop.call_later(wait, lambda: self._deliver(self._decoder.flush()))
+
+    def _deliver(self, events: list[InputEvent]) -> None:
+        if events:
+            self._on_events(events)

@@ -1,0 +1,121 @@
+"""An attached client, from taking the terminal to giving it back."""
+
+import asyncio
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from herdrmux.client.application import ClientApplication
+from herdrmux.client.keyboard import Keyboard
+from herdrmux.client.painter import Painter
+from herdrmux.client.terminal import UserTerminal
+from herdrmux.system.channel import Channel
+from herdrmux.system.environment import original_environment
+from herdrmux.terminal.keys import InputEvent
+from herdrmux.wire import screen_protocol, tmux_protocol
+from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.wire.screen_protocol import InputSettings, TerminalState, pack_event
+
+
+class Ending(NamedTuple):
+    reason: str
+    status: int = 1
+    hang_up_parent: bool = False
+    become: list[str] | None = None  # a command line to run in the client's place
+
+
+def main(socket_path: str, token: str) -> int:
+    try:
+        connection = socket.socket(socket.AF_UNIX)
+        connection.connect(socket_path)
+        terminal = UserTerminal()
+        with terminal.taken():
+            ending = asyncio.run(Client(connection, terminal).run(token))
+    except Exception as error:  # a person is at this terminal: one line, never a traceback
+        ending = Ending(f"client failed: {error}")
+    if ending.become:
+        for number in (signal.SIGPIPE, signal.SIGXFSZ):
+            signal.signal(number, signal.SIG_DFL)
+        os.execve(ending.become[0], ending.become, original_environment())
+    with suppress(OSError):
+        os.write(sys.stdout.fileno(), os.fsencode(f"[{ending.reason}]\n"))
+    if ending.hang_up_parent and os.getppid() > 1:
+        os.kill(os.getppid(), signal.SIGHUP)
+    return ending.status
+
+
+class Client:
+    def __init__(self, connection: socket.socket, terminal: UserTerminal) -> None:
+        self._connection, self._terminal = connection, terminal
+        self._painter = Painter(terminal.output)
+        self._frames = FrameReader()
+        self._size = terminal.size()
+
+    async def run(self, token: str) -> Ending:
+        loop = asyncio.get_running_loop()
+        self._ending: asyncio.Future[Ending] = loop.create_future()
+        loop.set_exception_handler(
+            lambda _, context: self._end(
+                Ending(f"client failed: {context.get('exception', context['message'])}")
+            )
+        )
+        for number, reason in (
+            (signal.SIGTERM, "terminated"),
+            (signal.SIGINT, "terminated"),
+            (signal.SIGHUP, "lost tty"),
+        ):
+            loop.add_signal_handler(number, self._end, Ending(reason))
+        self._channel = Channel(
+            self._connection, self._receive, lambda: self._end(Ending("server exited unexpectedly"))
+        )
+        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
+        self._send("hello", screen_protocol.VERSION, token, self._size)
+        self._keyboard = Keyboard(
+            self._terminal, self._typed, lambda: self._end(Ending("lost tty"))
+        )
+        self._application = ClientApplication(self._painter, self._check_size)
+        return await self._application.run_until(self._ending)
+
+    def _end(self, ending: Ending) -> None:
+        if not self._ending.done():
+            self._ending.set_result(ending)
+
+    def _send(self, *message: object) -> None:
+        self._channel.writer.write(frame(message))
+
+    def _typed(self, events: list[InputEvent]) -> None:
+        self._send("input", list(map(pack_event, events)))
+
+    def _check_size(self) -> None:
+        if (size := self._terminal.size()) != self._size:
+            self._size = size
+            self._send("resize", size)
+
+    def _receive(self, data: bytes) -> None:
+        for name, *fields in self._frames.feed(data):
+            if not self._ending.done():
+                self._handle(name, fields)
+
+    def _handle(self, name: str, fields: list[Any]) -> None:
+        if name == "frame":
+            changed_rows, state, fresh_size = fields
+            self._painter.update(changed_rows, TerminalState(*state), fresh_size)
+            self._application.show_rows()
+        elif name == "settings":
+            settings = InputSettings(*fields)
+            self._keyboard.configure(settings)
+            self._terminal.request_input_modes(settings)
+            self._painter.set_features(frozenset(settings.features))
+        elif name == "write":
+            self._terminal.write(fields[0])
+        elif name == "suspend":
+            with self._terminal.given_back():
+                os.kill(os.getpid(), signal.SIGTSTP)
+            self._painter.forget_terminal()
+            self._size = self._terminal.size()
+            self._send("resize", self._size)
+        elif name == "exit":
+            self._end(Ending(*fields))

@@ -1,0 +1,117 @@
+"""The client's copy of the rows, written straight to the terminal as they change."""
+
+from typing import Any
+
+from prompt_toolkit.output import Output
+
+from herdrmux.client.pens import select_style
+from herdrmux.terminal.colours import components
+from herdrmux.terminal.style import PLAIN
+from herdrmux.wire.screen_protocol import TerminalState
+
+WireRow = list[list[Any]]  # runs, each [text, cells, [fg, bg, underline colour, attributes, link]]
+
+_PLAIN = list(PLAIN)
+_MOUSE_OFF = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l"
+
+
+class Painter:
+    def __init__(self, output: Output) -> None:
+        self.output = output
+        self.rows: list[WireRow] = []
+        self.state = TerminalState()
+        self._features: frozenset[str] = frozenset()
+        self.forget_terminal()
+
+    def forget_terminal(self) -> None:
+        """Something else has drawn on it: the next `paint` draws everything."""
+        self._painted: list[WireRow] = []
+        self._painted_state = TerminalState(cursor=(0, 0))
+
+    def set_features(self, features: frozenset[str]) -> None:
+        if features != self._features:
+            self._features, self._painted = features, []
+
+    def update(
+        self, changed: list[tuple[int, WireRow]], state: TerminalState, height: int | None
+    ) -> None:
+        """A `height` starts the screen afresh."""
+        if height is not None:
+            self.rows, self._painted = [[] for _ in range(height)], []
+        for y, row in changed:
+            self.rows[y] = row
+        self.state = state
+
+    def paint(self) -> None:
+        painted = self._painted or [[]] * len(self.rows)
+        changes = [
+            self._row_change(y, old, new)
+            for y, (old, new) in enumerate(zip(painted, self.rows, strict=True))
+            if old is not new
+        ]
+        self._painted, text = self.rows[:], "".join(changes)
+        if len(changes) > 1:  # keep a half-drawn frame, and the cursor's travels, from showing
+            text, self._painted_state = (
+                "\x1b[?25l" + text,
+                self._painted_state._replace(cursor=None),
+            )
+        text += self._state_change()
+        if len(changes) > 1 and "sync" in self._features:
+            text = f"\x1b[?2026h{text}\x1b[?2026l"
+        self.output.write_raw(text)
+        self.output.flush()
+
+    def _row_change(self, y: int, old: WireRow, new: WireRow) -> str:
+        unchanged, x = {}, 0
+        for run in old:
+            unchanged[x] = run
+            x += run[1]
+        out, x, position = [], 0, -1
+        for run in new:
+            text, cells, style = run
+            before = unchanged.get(x)
+            if before != run:
+                skip = _shared_prefix(before, run)
+                if position != x + skip:
+                    out.append(f"\x1b[{y + 1};{x + skip + 1}H")
+                out.append(self._run_text(text[skip:], style, erase=run is new[-1]))
+                # Terminals disagree on widths, so after anything but ASCII the next run is placed.
+                position = x + cells if text.isascii() else -1
+            x += cells
+        return "".join(out)
+
+    def _run_text(self, text: str, style: list[Any], erase: bool) -> str:
+        if erase and style == _PLAIN and text.endswith(" "):
+            text = text.rstrip(" ") + "\x1b[K"
+        fg, bg, underline, attrs, link = style
+        if link and "hyperlinks" in self._features:
+            text = f"\x1b]8;{link}\x1b\\{text}\x1b]8;;\x1b\\"
+        return select_style(fg, bg, underline, attrs, self._features) + text
+
+    def _state_change(self) -> str:
+        old, new, out = self._painted_state, self.state, []
+        if new.mouse_mode != old.mouse_mode:
+            out.append(
+                _MOUSE_OFF + (f"\x1b[?1006h\x1b[?{new.mouse_mode}h" if new.mouse_mode else "")
+            )
+        if new.title != old.title and new.title is not None and "title" in self._features:
+            out.append(f"\x1b]0;{''.join(filter(str.isprintable, new.title))}\a")
+        if new.cursor_style != old.cursor_style and "cstyle" in self._features:
+            out.append(f"\x1b[{new.cursor_style} q")
+        if new.cursor_colour != old.cursor_colour and "ccolour" in self._features:
+            parts = components(new.cursor_colour)
+            out.append(f"\x1b]12;rgb:{bytes(parts).hex('/')}\a" if parts else "\x1b]112\a")
+        if new.cursor is not None:
+            out.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")
+        if (new.cursor is None) != (old.cursor is None):
+            out.append("\x1b[?25l" if new.cursor is None else "\x1b[?25h")
+        self._painted_state = new
+        return "".join(out)
+
+
+def _shared_prefix(old: list[Any] | None, new: list[Any]) -> int:
+    """How many leading cells are on the terminal already, when text was only added or removed."""
+    if old is None or old[2] != new[2] or not (old[0].isascii() and new[0].isascii()):
+        return 0
+    shorter, longer = sorted((old[0].rstrip(" "), new[0].rstrip(" ")), key=len)
+    return len(shorter) if longer.startswith(shorter) else 0

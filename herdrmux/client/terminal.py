@@ -1,0 +1,89 @@
+"""The user's terminal: taking it over, and leaving it as it was found."""
+
+import os
+import sys
+import termios
+import tty
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from herdrmux.system.tty import TtySize, get_size
+from herdrmux.wire.screen_protocol import InputSettings
+
+_SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
+_APPLICATION_KEYS, _NORMAL_KEYS = "\x1b[?1h\x1b=", "\x1b[?1l\x1b>"
+# Which program it is, and its default colours.
+_QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
+_UNDO_FRAMES = (
+    "\x1b[?2026l\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]112\a\x1b[?25h"
+    "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l"
+)
+_PLAIN_TERMINALS = ("linux", "vt1", "vt2", "dumb")
+
+
+class UserTerminal:
+    """Like tmux, it draws on the terminal that is its standard input."""
+
+    def __init__(self) -> None:
+        self.descriptor = sys.stdin.fileno()
+        self._found = termios.tcgetattr(self.descriptor)
+        self.erase = os.fsdecode(self._found[6][termios.VERASE]).strip("\0") or "\x7f"
+        self._settings = InputSettings()
+        self._is_modern = not os.environ.get("TERM", "").startswith(_PLAIN_TERMINALS)
+        stream = open(self.descriptor, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
+        self.output = Vt100_Output.from_pty(stream, os.environ.get("TERM"))
+
+    def size(self) -> TtySize:
+        return get_size(self.descriptor)
+
+    def write(self, text: str) -> None:
+        self.output.write_raw(text)
+        self.output.flush()
+
+    def request_input_modes(self, settings: InputSettings) -> None:
+        self._switch_input_modes(self._settings, settings)
+        self._settings = settings
+
+    def _switch_input_modes(self, old: InputSettings, new: InputSettings) -> None:
+        if new.focus_events != old.focus_events:
+            self.write("\x1b[?1004h" if new.focus_events else "\x1b[?1004l")
+        if new.extended_keys != old.extended_keys:
+            self.write("\x1b[>4;2m" if new.extended_keys else "\x1b[>4m")
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        self._take()
+        try:
+            yield
+        finally:
+            with suppress(OSError, termios.error):  # the terminal itself may be gone
+                self._give_back()
+
+    @contextmanager
+    def given_back(self) -> Iterator[None]:
+        self._give_back()
+        yield
+        self._take()
+
+    def _take(self) -> None:
+        os.set_blocking(self.descriptor, True)
+        tty.setraw(self.descriptor, termios.TCSANOW)
+        self.output.enter_alternate_screen()
+        self.output.enable_bracketed_paste()
+        self.write(_APPLICATION_KEYS + (_SAVE_TITLE + _QUESTIONS) * self._is_modern)
+        self._switch_input_modes(InputSettings(), self._settings)
+
+    def _give_back(self) -> None:
+        try:
+            self._switch_input_modes(self._settings, InputSettings())
+            self.output.write_raw(
+                _UNDO_FRAMES + _RESTORE_TITLE if self._is_modern else "\x1b[0m\x1b[?25h"
+            )
+            self.output.disable_bracketed_paste()
+            self.output.erase_screen()
+            self.output.quit_alternate_screen()
+            self.write(_NORMAL_KEYS)
+        finally:
+            termios.tcsetattr(self.descriptor, termios.TCSANOW, self._found)

@@ -1,0 +1,1 @@
+"""tmux's commands: the machinery that runs them, and one module for each family."""

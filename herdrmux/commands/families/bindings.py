@@ -1,0 +1,140 @@
+"""Binding keys, and listing what is bound."""
+
+from herdrmux.commands.call import Call
+from herdrmux.commands.registry import command
+from herdrmux.errors import UserError
+from herdrmux.language.key_names import NO_KEY, is_mouse_key, key_name, key_order, parse_key
+from herdrmux.language.parser import parse_words
+from herdrmux.language.quoting import quote
+from herdrmux.model.bindings import Binding
+from herdrmux.model.operations.clients import show_message
+from herdrmux.terminal.keys import Key
+from herdrmux.terminal.width import text_width
+
+
+def _table_name(call: Call) -> str:
+    return call.args.get("T") or ("root" if "n" in call.args else "prefix")
+
+
+def _key(text: str, complaint: str = "unknown key") -> Key:
+    key = parse_key(text)
+    if key is None or key == NO_KEY:
+        raise UserError(f"{complaint}: {text}")
+    return key
+
+
+@command(
+    "bind-key",
+    "bind",
+    flags="nrN:T:",
+    args=(1, None),
+    blocks=True,
+    usage="[-nr] [-T key-table] [-N note] key [command [argument ...]]",
+    after_hook=True,
+)
+def bind_key(call: Call) -> None:
+    """Bind a key to commands."""
+    args, key, words = call.args, _key(call.args[0]), call.args.values[1:]
+    commands = (
+        call.commands(words[0])
+        if len(words) == 1
+        else parse_words(words, call.runner.parse_context())
+    )
+    table = call.world.key_tables.setdefault(_table_name(call), {})
+    if words:
+        table[key] = Binding(commands, args.get("N"), "r" in args)
+    elif key in table:
+        table[key].note = args.get("N") or table[key].note
+        table[key].repeat |= "r" in args
+
+
+@command(
+    "unbind-key",
+    "unbind",
+    flags="anqT:",
+    args=(0, 1),
+    usage="[-anq] [-T key-table] key",
+    after_hook=True,
+)
+def unbind_key(call: Call) -> None:
+    """Remove a binding, or with -a a whole table."""
+    args, name, tables = call.args, _table_name(call), call.world.key_tables
+    try:
+        if ("a" in args) == bool(len(args)):
+            raise UserError("key given with -a" if len(args) else "missing key")
+        key = _key(args[0]) if len(args) else None
+        if name not in tables and ("T" in args or key is None):
+            raise UserError(f"table {name} doesn't exist")
+    except UserError as error:
+        raise UserError("" if "q" in args else str(error)) from None
+    if key is not None:
+        tables.get(name, {}).pop(key, None)
+    if key is None or not tables.get(name):
+        tables.pop(name, None)
+
+
+@command(
+    "list-keys",
+    "lsk",
+    flags="1aNP:T:",
+    args=(0, 1),
+    usage="[-1aN] [-P prefix-string] [-T key-table] [key]",
+    after_hook=True,
+)
+def list_keys(call: Call) -> None:
+    """List the bindings as commands that make them, or with -N by their notes."""
+    args, tables = call.args, call.world.key_tables
+    only, named = _key(args[0], "invalid key") if len(args) else None, args.get("T")
+    if named is not None and named not in tables:
+        raise UserError(f"table {named} doesn't exist")
+    names = [named] if named else ["root", "prefix"] if "N" in args else sorted(tables)
+    entries = [
+        (name, key, tables[name][key])
+        for name in names
+        for key in sorted(tables.get(name, ()), key=key_order)
+        if only in (None, key)
+    ]
+    lines = _as_notes(call, entries) if "N" in args else _as_commands(call, entries)
+    if only is not None and not lines:
+        raise UserError(f"unknown key: {args[0]}")
+    for line in lines[:1] if "1" in args else lines:
+        if "1" in args and call.client is not None:
+            show_message(call.world, call.client, line)
+        else:
+            call.print(line)
+
+
+def _padded(texts: list[str]) -> list[str]:
+    width = max(map(text_width, texts), default=0)
+    return [text + " " * (width - text_width(text)) for text in texts]
+
+
+def _text(call: Call, binding: Binding) -> str:
+    return binding.commands(call.runner.parse).text("\\;")
+
+
+def _as_commands(call: Call, entries: list[tuple[str, Key, Binding]]) -> list[str]:
+    repeats = _padded(["-r " * binding.repeat for _, _, binding in entries])
+    tables = _padded([table for table, _, _ in entries])
+    keys = _padded([quote(key_name(key)) for _, key, _ in entries])
+    return [
+        f"bind-key {repeat}-T {table} {key} {_text(call, entry[2])}"
+        for repeat, table, key, entry in zip(repeats, tables, keys, entries, strict=True)
+    ]
+
+
+def _as_notes(call: Call, entries: list[tuple[str, Key, Binding]]) -> list[str]:
+    args, options = (
+        call.args,
+        call.target.session.options if call.target.session else call.world.session_options,
+    )
+    entries = [e for e in entries if not is_mouse_key(e[1]) and (e[2].note or "a" in args)]
+    prefix, prefix_key = args.get("P"), options.key("prefix")
+    if prefix is None:
+        prefix = "" if "T" in args or prefix_key == NO_KEY else f"{key_name(prefix_key)} "
+    keys = _padded([key_name(key) for _, key, _ in entries])
+    return [
+        f"{' ' * text_width(prefix) if table == 'root' and 'T' not in args else prefix}"
+        f"{key} {binding.note or _text(call, binding)}"
+        for key, (table, _, binding) in zip(keys, entries, strict=True)
+    ]

@@ -1,0 +1,85 @@
+"""Sending keys to a pane."""
+
+import re
+
+from herdrmux.commands.call import Call
+from herdrmux.commands.registry import PANE, command
+from herdrmux.errors import UserError
+from herdrmux.language.key_names import NO_KEY, parse_key
+from herdrmux.language.numbers import parse_number
+from herdrmux.model.operations import input as pane_input
+from herdrmux.model.target import Target
+from herdrmux.terminal.keys import Key
+
+MAX_REPEAT = 100_000
+
+
+@command(
+    "send-keys",
+    "send",
+    flags="c:FHKlMN:Rt:X",
+    args=(0, None),
+    usage="[-FHKlMRX] [-c target-client] [-N repeat-count] [-t target-pane] [key ...]",
+    target=PANE,
+    client_flag="c",
+    after_hook=True,
+    client_optional=True,
+)
+async def send_keys(call: Call) -> None:
+    """Type keys in a pane, or with -X give its mode a command."""
+    args, pane, count = call.args, call.pane, 1
+    if (text := args.get("N")) is not None:
+        count = parse_number(call.expand(text), 1, MAX_REPEAT, "repeat count")
+    if "X" in args or ("N" in args and not len(args) and pane.mode is not None):
+        return await _command_mode(call, count if "N" in args else None)
+    if "M" in args:
+        return _pass_mouse(call)
+    if "R" in args:
+        pane.screen.reset()
+        call.world.publish("pane-changed", pane=pane)
+    keys = [key for word in args.strings for key in _keys(call, word)]
+    if not len(args) and "N" not in args and "R" not in args and call.origin.key:
+        keys = [call.origin.key]
+    for key in keys * count:
+        await _press(call, key)
+    return None
+
+
+@command("send-prefix", flags="2t:", usage="[-2] [-t target-pane]", target=PANE)
+async def send_prefix(call: Call) -> None:
+    """Type the prefix key in a pane."""
+    await _press(call, call.session.options.key("prefix2" if "2" in call.args else "prefix"))
+
+
+def _keys(call: Call, word: str) -> list[Key]:
+    if "H" in call.args:
+        byte = re.fullmatch("(?:0[xX])?0*([0-9a-fA-F]{1,2})", word)
+        return [Key(bytes([int(byte[1], 16)]).decode(errors="surrogateescape"))] if byte else []
+    word = call.expand(word) if "F" in call.args else word
+    key = None if "l" in call.args else parse_key(word)
+    return list(map(Key, word)) if key is None or key == NO_KEY else [key]
+
+
+async def _press(call: Call, key: Key) -> None:
+    pane = call.pane
+    table = pane.mode.key_table() if pane.mode is not None else None
+    if "K" in call.args:
+        if call.client is not None:
+            call.runner.services.server.press(call.client, key)
+    elif table is None:
+        pane_input.press_key(call.world, pane, key, call.client)
+    elif binding := call.world.key_tables.get(table, {}).get(key):
+        origin = call.origin.nested()
+        origin.current, origin.key = Target.of_link(call.link, pane), key
+        await call.runner.run(binding.commands(call.runner.parse), origin)
+
+
+def _pass_mouse(call: Call) -> None:
+    mouse, key = call.origin.mouse, call.origin.key
+    if mouse is None or mouse.pane is None or key is None:
+        raise UserError("no mouse target")
+    pane_input.pass_mouse(call.world, mouse.pane, key, mouse, call.client)
+
+
+async def _command_mode(call: Call, count: int | None) -> None:
+    raise UserError("not in a mode")

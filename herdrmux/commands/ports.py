@@ -1,0 +1,48 @@
+"""What commands need from the server, which lies above them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from herdrmux.model.client import Client
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.terminal.keys import Key
+
+
+class PaneLauncher(Protocol):
+    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+        """Run `pane.launch`, ending whatever ran before. Raises UserError."""
+
+
+class JobResult(NamedTuple):
+    code: int  # negative for a signal
+    output: str
+
+
+class JobRunner(Protocol):
+    async def run(
+        self,
+        command: str,
+        session: Session | None = None,
+        directory: str = "",
+        with_errors: bool = False,
+        stdin: bytes | None = None,
+    ) -> JobResult: ...
+
+
+class ServerControl(Protocol):
+    def stop(self) -> None: ...
+
+    def redraw(self, client: Client) -> None:
+        """Send the client its whole screen again."""
+
+    def press(self, client: Client, key: Key) -> None:
+        """As if typed at the client."""
+
+
+@dataclass(frozen=True)
+class Services:
+    panes: PaneLauncher
+    jobs: JobRunner
+    server: ServerControl

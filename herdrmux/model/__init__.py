@@ -1,0 +1,1 @@
+"""Sessions, windows, panes and clients, and the operations on them. No I/O."""

@@ -1,0 +1,139 @@
+"""A client: one command-line call, or a terminal attached to a session."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol, final
+
+from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.session import Session
+from herdrmux.terminal.colours import NONE
+from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.style import Run
+
+
+class Connection(Protocol):
+    """The way to a client's process, which the server provides."""
+
+    def write(self, text: str) -> None:
+        """To the caller's standard output."""
+
+    def write_error(self, text: str) -> None: ...
+
+    async def read_file(self, path: str) -> bytes:
+        """With the caller's rights; `-` is its standard input. Raises OSError."""
+
+    async def write_file(self, path: str, data: bytes, append: bool) -> None: ...
+
+    def take_terminal(self) -> None:
+        """The client now has a session to show."""
+
+    def leave(self, reason: str, hang_up_parent: bool = False, run: str | None = None) -> None:
+        """End the client, which prints the reason or becomes the shell command `run`."""
+
+    def suspend(self) -> None: ...
+
+    def send_to_terminal(self, sequence: str) -> None:
+        """A control sequence that is no part of the screen, such as a bell."""
+
+
+class Picture(NamedTuple):
+    """Rows of runs, with their top left corner on the client's screen."""
+
+    x: int
+    y: int
+    rows: list[list[Run]]
+
+
+class Overlay(ABC):
+    """Takes a client's input before any binding, and draws over its screen: a prompt, a menu."""
+
+    @abstractmethod
+    def draw(self, client: Client) -> list[Picture]:
+        """Drawing changes no state."""
+
+    @abstractmethod
+    def take(self, event: Key | Mouse | Paste, client: Client) -> bool:
+        """False lets the event go on to the key tables."""
+
+    def cursor(self, client: Client) -> tuple[int, int] | None:
+        return None
+
+    def resize(self, client: Client) -> None:  # noqa: B027
+        """The client has a new size."""
+
+    def close(self) -> None:  # noqa: B027
+        """The overlay has left its client, by its own wish or not."""
+
+
+class Drag(NamedTuple):
+    """Follows the mouse, in place of key bindings, until the button is released."""
+
+    move: Callable[[MouseEvent], None]
+    release: Callable[[MouseEvent], None] | None = None
+
+
+class Message(NamedTuple):
+    text: str
+    seconds: float  # 0 waits for a key
+    literal: bool = True  # no `#[style]` in it
+    ignores_keys: bool = False
+
+
+@dataclass
+class Terminal:
+    name: str = ""  # TERM
+    tty: str = ""
+    width: int = 80
+    height: int = 24
+    cell_width: int = 0
+    cell_height: int = 0
+    program: str = ""  # its answer to XTVERSION
+    features: set[str] = field(default_factory=set)
+    foreground: int = NONE
+    background: int = NONE
+
+
+@final
+@dataclass(eq=False)
+class Client:
+    connection: Connection
+    created: float
+    activity: float
+    pid: int = 0
+    uid: int = 0
+    directory: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+    terminal: Terminal = field(default_factory=Terminal)
+    has_terminal: bool = False
+    # Among: control-mode, focused, ignore-size, read-only, suspended, UTF-8
+    flags: set[str] = field(default_factory=lambda: {"focused"})
+    session: Session | None = None
+    last_session: Session | None = None
+    key_table: str | None = None  # None is the session's `key-table`
+    message: Message | None = None
+    prompt: Overlay | None = None
+    overlay: Overlay | None = None
+    drag: Drag | None = None
+    pan: tuple[int, int, int] | None = None  # a window's id, and where in it the view starts
+    exit_status: int = 0
+    closed: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.terminal.tty or f"client-{self.pid}"
+
+    @property
+    def default_key_table(self) -> str:
+        return (self.session and self.session.options.text("key-table")) or "root"
+
+    @property
+    def status_lines(self) -> int:
+        lines = self.session.status_lines if self.session else 0
+        return 0 if "control-mode" in self.flags or self.terminal.height <= lines else lines
+
+    @property
+    def window_size(self) -> tuple[int, int]:
+        return self.terminal.width, self.terminal.height - self.status_lines

@@ -1,0 +1,57 @@
+"""What happened. Hooks, redraws and notifications are all derived from these."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from herdrmux.model.client import Client
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.model.window import Window
+
+
+@dataclass(frozen=True)
+class Event:
+    """Named after tmux's hook where there is one.
+
+    The others: pane-created, pane-closed, pane-resized, pane-changed (its looks), pane-output,
+    pane-bell, paste-buffer-changed, paste-buffer-deleted, client-described (by its terminal),
+    agent-changed, window-closed, session-changed (its looks), client-changed (its looks),
+    client-closed, message-shown and option-changed (with the option's name as `detail`).
+    """
+
+    name: str
+    session: Session | None = None
+    window: Window | None = None
+    pane: Pane | None = None
+    client: Client | None = None
+    detail: str = ""
+    data: bytes = b""  # of pane-output
+
+
+Listener = Callable[[Event], None]
+
+
+class EventStream:
+    """Listeners run in the middle of an operation: they take note, and change the model later."""
+
+    def __init__(self) -> None:
+        self._listeners: defaultdict[str | None, list[Listener]] = defaultdict(list)
+
+    def subscribe(self, listener: Listener, *names: str) -> None:
+        """With no names, to everything but pane-output, which comes with every read."""
+        for name in names or (None,):
+            self._listeners[name].append(listener)
+
+    def unsubscribe(self, listener: Listener) -> None:
+        for name, listeners in self._listeners.items():
+            self._listeners[name] = [each for each in listeners if each != listener]
+
+    def publish(self, event: Event) -> None:
+        for listener in self._listeners[event.name]:
+            listener(event)
+        if event.name != "pane-output":
+            for listener in self._listeners[None]:
+                listener(event)

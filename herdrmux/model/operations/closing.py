@@ -1,0 +1,84 @@
+"""Ending panes, windows and sessions. The last of each takes the next larger with it."""
+
+from herdrmux.model.client import Client
+from herdrmux.model.operations.clients import attach_client, release_client
+from herdrmux.model.operations.panes import close_pane, detach_pane
+from herdrmux.model.operations.sessions import session_beside
+from herdrmux.model.operations.windows import renumber_windows, unlink_window
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.model.target import best_session
+from herdrmux.model.window import Link, Window
+from herdrmux.model.world import World
+
+
+def kill_pane(world: World, pane: Pane) -> None:
+    if len(pane.window.panes) == 1:
+        kill_window(world, pane.window)
+    else:
+        detach_pane(world, pane)
+        close_pane(world, pane)
+
+
+def kill_window(world: World, window: Window) -> None:
+    while window.links:
+        remove_link(world, window.links[0])
+
+
+def remove_link(world: World, link: Link) -> None:
+    """Take a window out of a session and its group, ending them if it was their last."""
+    session = link.session
+    if len(session.links) == 1:
+        for member in list(session.group.sessions) if session.group else [session]:
+            kill_session(world, member)
+        return
+    unlink_window(world, link)
+    if session.options.flag("renumber-windows"):
+        renumber_windows(world, session)
+
+
+def kill_session(world: World, session: Session) -> None:
+    for client in world.attached(session):
+        _move_on(world, client, session)
+    for client in world.clients:
+        if client.last_session is session:
+            client.last_session = None
+    session.closed = True
+    del world.sessions[session.id]
+    if group := session.group:
+        group.sessions.remove(session)
+        session.group = None
+        if not group.sessions:
+            del world.groups[group.name]
+    world.publish("session-closed", session=session)
+    # The current window goes last, so that the session does not step through the others.
+    for link in sorted(session.ordered_links, key=lambda link: link is session.current):
+        unlink_window(world, link)
+
+
+def _move_on(world: World, client: Client, ending: Session) -> None:
+    policy = ending.options.text("detach-on-destroy")
+    others = [session for session in world.sessions.values() if session is not ending]
+    successor = None
+    if policy in ("previous", "next"):
+        successor = session_beside(world, ending, 1 if policy == "next" else -1)
+    elif policy == "no-detached":
+        successor = best_session(world, (each for each in others if not world.attached(each)))
+    if policy == "off" or (successor is None and "no-detach-on-destroy" in client.flags):
+        successor = best_session(world, others)
+    if successor is not None:
+        attach_client(world, client, successor)
+    else:
+        release_client(world, client)
+        client.connection.leave("exited")
+
+
+def kill_unattached_sessions(world: World) -> None:
+    """Apply `destroy-unattached`."""
+    for session in list(world.sessions.values()):
+        policy = session.options.text("destroy-unattached")
+        if policy == "off" or world.attached(session):
+            continue
+        group_size = len(session.group.sessions) if session.group else 0
+        if not {"keep-last": group_size <= 1, "keep-group": group_size == 1}.get(policy):
+            kill_session(world, session)

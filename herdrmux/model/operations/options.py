@@ -1,0 +1,11 @@
+"""What follows from a change of option."""
+
+from herdrmux.model.operations.layouts import fit_panes
+from herdrmux.model.world import World
+
+
+def option_changed(world: World, name: str) -> None:
+    if name == "pane-border-status":
+        for window in world.windows.values():
+            fit_panes(world, window)
+    world.publish("option-changed", detail=name)

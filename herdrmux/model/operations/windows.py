@@ -1,0 +1,151 @@
+"""Windows, and their places in sessions."""
+
+from herdrmux.errors import UserError
+from herdrmux.language.quoting import escape_unprintable
+from herdrmux.model.layout.tree import Layout
+from herdrmux.model.operations.layouts import fit_panes
+from herdrmux.model.operations.panes import claim_herdr_ids, close_pane, make_pane
+from herdrmux.model.options.store import Options
+from herdrmux.model.session import Session
+from herdrmux.model.window import Link, Window
+from herdrmux.model.world import World
+
+
+def make_window(world: World, width: int, height: int) -> Window:
+    """A window with one empty cell, in no session yet."""
+    options, layout = Options(world.window_options), Layout.single(-1, width, height)
+    window = Window(world.next_number("window"), options, width, height, layout, world.clock())
+    world.windows[window.id] = window
+    return window
+
+
+def create_window(world: World, session: Session, index: int | None, size: tuple[int, int]) -> Link:
+    """A window with one pane, whose program the caller starts."""
+    if index in session.links:
+        raise UserError(f"index {index} in use")
+    window = make_window(world, *size)
+    limit = session.options.number("history-limit")
+    window.active = make_pane(world, window, window.layout.root, limit)
+    window.panes.append(window.active)
+    fit_panes(world, window)
+    link = link_window(world, session, window, index)
+    world.publish("pane-created", pane=window.active)
+    return link
+
+
+def link_window(world: World, session: Session, window: Window, index: int | None) -> Link:
+    index = session.free_index() if index is None else index
+    if index in session.links:
+        raise UserError(f"index in use: {index}")
+    link = _add_link(session, window, index)
+    claim_herdr_ids(window)
+    world.publish("window-linked", session=session, window=window)
+    synchronize_group(world, session)
+    return link
+
+
+def _add_link(session: Session, window: Window, index: int) -> Link:
+    link = Link(session, index, window)
+    if not session.links:
+        session.current = link
+    session.links[index] = link
+    window.links.append(link)
+    return link
+
+
+def unlink_window(world: World, link: Link, synchronize: bool = True) -> None:
+    """A window with no link left is closed. The caller ends a session that is left empty."""
+    session, window = link.session, link.window
+    if link is session.current and len(session.links) > 1:
+        links = session.ordered_links
+        select_window(world, next(iter(session.last_links), links[links.index(link) - 1]))
+    del session.links[link.index]
+    session.last_links = [other for other in session.last_links if other is not link]
+    window.links.remove(link)
+    world.publish("window-unlinked", session=session, window=window)
+    if synchronize:
+        synchronize_group(world, session)
+    if window.links:
+        claim_herdr_ids(window)
+    elif not window.closed:
+        window.closed = True
+        del world.windows[window.id]
+        for pane in window.panes:
+            close_pane(world, pane)
+        world.publish("window-closed", window=window)
+
+
+def synchronize_group(world: World, source: Session) -> None:
+    """Give the other sessions of a group the same windows at the same indexes."""
+    for session in source.group.sessions if source.group else ():
+        if session is source:
+            continue
+        stale = [
+            link
+            for index, link in session.links.items()
+            if index not in source.links or source.links[index].window is not link.window
+        ]
+        for link in stale:  # out of the way first, so that a moved window is not closed
+            move_link(link, min(0, *session.links) - 1)
+        for index, theirs in source.links.items():
+            moved = next((link for link in stale if link.window is theirs.window), None)
+            if index not in session.links and moved:
+                stale.remove(moved)
+                move_link(moved, index)
+            elif index not in session.links:
+                _add_link(session, theirs.window, index).alerts |= theirs.alerts
+                world.publish("window-linked", session=session, window=theirs.window)
+        for link in stale:
+            unlink_window(world, link, synchronize=False)
+
+
+def move_link(link: Link, index: int) -> None:
+    del link.session.links[link.index]
+    link.index, link.session.links[index] = index, link
+
+
+def make_room(world: World, session: Session, index: int) -> None:
+    """Free an index by moving the windows from there up to the next gap."""
+    end = index
+    while end in session.links:
+        end += 1
+    for taken in range(end - 1, index - 1, -1):
+        move_link(session.links[taken], taken + 1)
+    synchronize_group(world, session)
+
+
+def renumber_windows(world: World, session: Session) -> None:
+    links = enumerate(session.ordered_links, session.options.number("base-index"))
+    session.links = dict(links)
+    for index, link in session.links.items():
+        link.index = index
+    synchronize_group(world, session)
+    world.publish("session-changed", session=session)
+
+
+def select_window(world: World, link: Link) -> None:
+    session = link.session
+    if link is session.current:
+        return
+    earlier = [session.current, *session.last_links]
+    session.last_links = [other for other in earlier if other is not link and other.exists]
+    session.current = link
+    clear_alerts(link.window)
+    link.window.activity = world.clock()
+    world.publish("session-window-changed", session=session)
+
+
+def clear_alerts(window: Window) -> None:
+    for link in window.links:
+        link.alerts.clear()
+
+
+def rename_window(
+    world: World, window: Window, name: str, automatic: bool = False, announce: bool = True
+) -> None:
+    """A name that somebody chose stops the window from renaming itself."""
+    if not automatic:
+        window.options.own["automatic-rename"] = False
+    window.name = escape_unprintable(name)
+    if announce:
+        world.publish("window-renamed", window=window)

@@ -1,0 +1,1 @@
+"""Options and hooks: their table, their kinds of value, and their scopes."""

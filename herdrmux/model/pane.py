@@ -1,0 +1,131 @@
+"""A pane: a terminal, the program in it, and any mode laid over it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple, Protocol, final
+
+from herdrmux.agents.state import AgentStatus
+from herdrmux.model.options.store import Options
+from herdrmux.terminal.emulator import Emulator
+from herdrmux.terminal.keys import Key, Mouse
+from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.style import Run
+
+if TYPE_CHECKING:
+    from herdrmux.model.client import Client
+    from herdrmux.model.window import Window
+
+
+class Launch(NamedTuple):
+    """What to run: a login shell, one shell command, or a program with its arguments."""
+
+    argv: tuple[str, ...] = ()
+    directory: str = ""
+    shell: str = ""
+
+
+class Exit(NamedTuple):
+    time: float
+    status: int | None = None
+    signal: int | None = None
+
+
+class PaneProcess(Protocol):
+    """The running side of a pane, which the server provides."""
+
+    pid: int
+    tty: str
+
+    @property
+    def backlog(self) -> int:
+        """How much input the program has not taken yet."""
+
+    def write(self, data: bytes) -> None: ...
+    def foreground_group(self) -> int | None: ...
+    def foreground_command(self) -> str | None: ...
+    def foreground_directory(self) -> str | None: ...
+
+
+class PaneMode(ABC):
+    """Shown in place of the pane's screen, and given its keys: copy mode, a picker, the clock."""
+
+    name: str
+
+    @abstractmethod
+    def rows(self, width: int, height: int) -> list[list[Run]]:
+        """Each row exactly `width` cells wide. Drawing changes no state."""
+
+    def cursor(self) -> tuple[int, int] | None:
+        return None
+
+    def key_table(self) -> str | None:
+        """The table whose bindings take the mode's keys; None if `press` takes them."""
+        return None
+
+    def press(self, key: Key, client: Client | None, mouse: Mouse | None = None) -> None:  # noqa: B027
+        """A mouse position is relative to the pane."""
+
+    def resize(self, width: int, height: int) -> None:  # noqa: B027
+        """The pane has a new size."""
+
+    def close(self) -> None:  # noqa: B027
+        """The mode has left its pane."""
+
+    def variables(self) -> dict[str, str]:
+        """Format variables that exist only in this mode."""
+        return {}
+
+
+@final
+@dataclass(eq=False)
+class Pane:
+    id: int
+    window: Window
+    options: Options
+    emulator: Emulator
+    launch: Launch = field(default_factory=Launch)
+    x: int = 0
+    y: int = 0
+    process: PaneProcess | None = None
+    exit: Exit | None = None
+    closed: bool = False
+    input_off: bool = False
+    piped: bool = False
+    modes: list[PaneMode] = field(default_factory=list)  # the one on show is last
+    search_string: str = ""
+    unseen_changes: bool = False
+    activated: int = 0  # orders panes by when they were last active
+    agent: AgentStatus | None = None
+    herdr_id: str = ""
+    former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
+
+    @property
+    def screen(self) -> Screen:
+        return self.emulator.screen
+
+    @property
+    def width(self) -> int:
+        return self.emulator.screen.columns
+
+    @property
+    def height(self) -> int:
+        return self.emulator.screen.lines
+
+    @property
+    def mode(self) -> PaneMode | None:
+        return self.modes[-1] if self.modes else None
+
+    @property
+    def index(self) -> int:
+        return self.window.panes.index(self) + self.window.options.number("pane-base-index")
+
+    @property
+    def visible(self) -> bool:
+        return not self.window.zoomed or self is self.window.active
+
+    def write(self, text: str) -> None:
+        """Send input to the program."""
+        if text and self.process is not None and self.exit is None:
+            self.process.write(text.encode(errors="surrogateescape"))

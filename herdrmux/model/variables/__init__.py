@@ -1,0 +1,1 @@
+"""What formats can say about the model."""

@@ -1,0 +1,20 @@
+"""Format variables about the server."""
+
+from herdrmux import TMUX_VERSION
+from herdrmux.model.variables.table import Variables
+from herdrmux.model.world import World
+
+VARIABLES: Variables[World] = {
+    "config_files": lambda world, _: ",".join(world.facts.config_files),
+    "host": lambda world, _: world.facts.host,
+    "host_short": lambda world, _: world.facts.host.partition(".")[0],
+    "next_session_id": lambda world, _: f"${world.counters['session']}",
+    "pid": lambda world, _: world.facts.pid,
+    "server_sessions": lambda world, _: len(world.sessions),
+    "sixel_support": lambda world, _: False,
+    "socket_path": lambda world, _: world.facts.socket_path,
+    "start_time": lambda world, _: world.facts.started,
+    "uid": lambda world, _: world.facts.uid,
+    "user": lambda world, _: world.facts.user,
+    "version": lambda world, _: TMUX_VERSION,
+}

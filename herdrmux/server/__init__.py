@@ -1,0 +1,1 @@
+"""The server: one thread and one event loop around the model."""

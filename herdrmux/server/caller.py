@@ -1,0 +1,176 @@
+"""One connection in tmux's protocol: a caller says who it is, and has one command line run."""
+
+import asyncio
+import logging
+import os
+import shlex
+import socket
+import sys
+
+from herdrmux.commands.queue import CommandQueue
+from herdrmux.commands.runner import Runner
+from herdrmux.errors import UserError
+from herdrmux.language.parser import parse_words
+from herdrmux.language.syntax import CommandList
+from herdrmux.model.client import Client
+from herdrmux.model.operations.clients import close_client
+from herdrmux.server.caller_files import CallerFiles
+from herdrmux.server.config import StartupConfig
+from herdrmux.server.displays import Displays
+from herdrmux.system.channel import Channel, peer_user
+from herdrmux.system.tty import get_size
+from herdrmux.wire import tmux_protocol as protocol
+from herdrmux.wire.tmux_protocol import ProtocolError, message, pack_ints, unpack_int
+
+_MOST_VARIABLES = 10_000
+
+log = logging.getLogger(__name__)
+
+
+class Caller:
+    """The client's `Connection` until it attaches; then a `Display` takes over."""
+
+    def __init__(
+        self, connection: socket.socket, runner: Runner, config: StartupConfig, displays: Displays
+    ) -> None:
+        self._runner, self._world = runner, runner.world
+        self._config, self._displays = config, displays
+        self._reader, self._queue = protocol.MessageReader(), CommandQueue()
+        now = self._world.clock()
+        self.client = Client(self, now, now, uid=peer_user(connection))
+        self._world.clients.append(self.client)
+        self._channel = Channel(connection, self._receive, self._closed)
+        self._files = CallerFiles(self._channel.writer.write)
+        self._commanded = self._dismissed = False
+        self.write, self.write_error = self._files.write_output, self._files.write_error
+        self.read_file, self.write_file = self._files.read, self._files.write
+
+    def _receive(self, data: bytes) -> None:
+        self._reader.feed(data)
+        try:
+            while not self._channel.closed and (received := self._reader.next()):
+                kind, version, body = received
+                if version != protocol.VERSION:
+                    self._send(protocol.MSG_VERSION)
+                    self._channel.close()
+                elif kind == protocol.SWITCH_TO_SCREEN and not self._commanded:
+                    self._displays.greet(self._channel, bytes(self._reader.unread))
+                    close_client(self._world, self.client)
+                    return
+                else:
+                    self._handle(kind, body)
+        except ProtocolError as error:
+            log.warning("dropped a caller: %s", error)
+            self._channel.close()
+
+    def _handle(self, kind: int, body: bytes) -> None:
+        if kind == protocol.EXITING:
+            self._send(protocol.EXITED)
+        elif self._commanded:
+            self._files.handle(kind, body)
+        elif kind == protocol.COMMAND:
+            self._commanded = True
+            words = [
+                os.fsdecode(word) for word in body[4:].split(b"\0")[: max(unpack_int(body), 0)]
+            ]
+            self._queue.add(lambda: self._run(words))
+        elif kind == protocol.SHELL:
+            shell = self._world.session_options.text("default-shell")
+            self._send(protocol.SHELL, os.fsencode(shell) + b"\0")
+        else:
+            self._identify(kind, body)
+
+    def _identify(self, kind: int, body: bytes) -> None:
+        client, text = self.client, os.fsdecode(body.partition(b"\0")[0])
+        if kind == protocol.IDENTIFY_ENVIRON and len(client.environment) < _MOST_VARIABLES:
+            name, _, value = text.partition("=")
+            client.environment[name] = value
+        elif kind in (protocol.IDENTIFY_FLAGS, protocol.IDENTIFY_LONG_FLAGS):
+            bits = int.from_bytes(body, sys.byteorder)
+            names = {protocol.FLAG_UTF8: "UTF-8", protocol.FLAG_CONTROL: "control-mode"}
+            client.flags |= {name for bit, name in names.items() if bits & bit}
+        elif kind == protocol.IDENTIFY_FEATURES:
+            bits = unpack_int(body)
+            client.terminal.features |= {
+                name for bit, name in enumerate(protocol.FEATURES) if bits >> bit & 1
+            }
+        elif kind == protocol.IDENTIFY_TERM:
+            client.terminal.name = text
+        elif kind == protocol.IDENTIFY_TTY:
+            client.terminal.tty = text
+        elif kind == protocol.IDENTIFY_CWD:
+            client.directory = text
+        elif kind == protocol.IDENTIFY_PID:
+            client.pid = unpack_int(body)
+        elif (
+            kind in (protocol.IDENTIFY_STDIN, protocol.IDENTIFY_STDOUT)
+            and self._channel.descriptors
+        ):
+            self._take_stream(self._channel.descriptors.pop(0), kind == protocol.IDENTIFY_STDIN)
+
+    def _take_stream(self, descriptor: int, is_input: bool) -> None:
+        try:
+            if is_input and os.isatty(descriptor):
+                terminal, self.client.has_terminal = self.client.terminal, True
+                terminal.width, terminal.height, terminal.cell_width, terminal.cell_height = (
+                    get_size(descriptor)
+                )
+        finally:
+            os.close(descriptor)  # or `$(herdrmux ...)` would never end
+
+    async def _run(self, words: list[str]) -> None:
+        origin = self._runner.origin_of(self.client)
+        try:
+            if "control-mode" in self.client.flags:
+                raise UserError("control mode is not supported yet")
+            await self._config.load_once(self.client)
+            await self._runner.run(self._parse(words), origin)
+        except UserError as error:
+            origin.output.error(str(error))
+        if self.client.connection is self:
+            self._exit(self.client.exit_status)
+
+    def _parse(self, words: list[str]) -> CommandList:
+        if words == [protocol.ATTACH_OR_CREATE] and self._world.sessions:
+            words = ["attach-session"]
+        if words in ([], [protocol.ATTACH_OR_CREATE]):
+            return self._runner.parse(str(self._world.server_options.get("default-client-command")))
+        return parse_words(words, self._runner.parse_context())
+
+    def _exit(self, status: int) -> None:
+        if not self._dismissed:
+            self._dismissed = True
+            self._files.flush()
+            self._send(protocol.EXIT, pack_ints(status))
+
+    def _send(self, kind: int, body: bytes = b"") -> None:
+        self._channel.writer.write(message(kind, body))
+
+    def _closed(self) -> None:
+        self._files.close()
+        if self.client.connection is self:
+            close_client(self._world, self.client)
+
+    def take_terminal(self) -> None:
+        """Have the caller become our client. A stock tmux binary does that too."""
+        token = self._displays.expect(self.client, self._queue)
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "herdrmux.client",
+            self._world.facts.socket_path,
+            token,
+        ]
+        self._files.flush()
+        self._send(protocol.READY)
+        self._send(protocol.EXEC, os.fsencode(f"exec {shlex.join(command)}\0/bin/sh\0"))
+
+    def leave(self, reason: str, hang_up_parent: bool = False, run: str | None = None) -> None:
+        asyncio.get_running_loop().call_soon(self._exit, self.client.exit_status)
+
+    def suspend(self) -> None:
+        """It has no terminal to give up."""
+
+    def send_to_terminal(self, sequence: str) -> None:
+        """It has no terminal."""

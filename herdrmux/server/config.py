@@ -1,0 +1,52 @@
+"""The config files that a server loads when it starts."""
+
+import asyncio
+
+from herdrmux.commands.config_files import parse_config, read_config, run_config
+from herdrmux.commands.origin import Origin
+from herdrmux.commands.output import ConfigOutput
+from herdrmux.commands.runner import Runner
+from herdrmux.errors import UserError
+from herdrmux.model.client import Client
+from herdrmux.model.events import Event
+from herdrmux.system.paths import default_config_files
+from herdrmux.view.modes.output import show_output
+
+
+class StartupConfig:
+    """Only the first client waits for it: the config's own jobs call the server meanwhile."""
+
+    def __init__(self, runner: Runner, files: list[str] | None) -> None:
+        self._runner, self._world = runner, runner.world
+        self._are_optional = files is None
+        self._world.facts.config_files = default_config_files() if files is None else files
+        self._started = False
+        self.output = ConfigOutput()
+        self._world.events.subscribe(self._report_soon, "client-session-changed")
+
+    async def load_once(self, client: Client) -> None:
+        if self._started:
+            return
+        self._started, runner = True, self._runner
+        runner.loading_directory = client.directory
+        for path in self._world.facts.config_files:
+            try:
+                commands = parse_config(runner, await read_config(path), path, runner.formats)
+                await run_config(runner, commands, path, Origin(None, self.output))
+            except OSError as error:
+                if not (
+                    self._are_optional and isinstance(error, FileNotFoundError | NotADirectoryError)
+                ):
+                    self.output.error(f"{path}: {error.strerror}")
+            except UserError as error:
+                self.output.error(str(error))
+        runner.loading_directory = ""
+
+    def _report_soon(self, event: Event) -> None:
+        asyncio.get_running_loop().call_soon(self._report, event.client)
+
+    def _report(self, client: Client | None) -> None:
+        if self.output.notes and client is not None and client.session is not None:
+            text = "".join(f"{note}\n" for note in self.output.notes)
+            self.output.notes.clear()
+            show_output(self._world, client.session.current.window.active, text)

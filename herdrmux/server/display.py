@@ -1,0 +1,136 @@
+"""One attached client's connection."""
+
+import asyncio
+import errno
+import os
+from pathlib import Path
+from typing import Any
+
+from herdrmux.commands.queue import CommandQueue
+from herdrmux.commands.runner import Runner
+from herdrmux.model.client import Client
+from herdrmux.model.events import Event
+from herdrmux.model.operations import clients
+from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
+from herdrmux.model.terminal_features import features_of
+from herdrmux.server.client_input import ClientInput
+from herdrmux.server.frame_sender import FrameSender
+from herdrmux.system.channel import Channel
+from herdrmux.wire.frames import frame
+from herdrmux.wire.screen_protocol import InputSettings, unpack_event
+
+# Bells and passthrough for a client that has stopped reading are dropped beyond this.
+_MOST_UNSENT = 8 << 20
+
+
+class Display:
+    """An attached client's `Connection`. Until its process arrives, messages wait."""
+
+    def __init__(self, client: Client, runner: Runner, queue: CommandQueue) -> None:
+        self.client, self._world, self._queue = client, runner.world, queue
+        self.frames = FrameSender(client, runner.formats)
+        self.input = ClientInput(client, runner, queue, self.frames)
+        self._channel: Channel | None = None
+        self._early = b""
+        self._settings: InputSettings | None = None
+        self._message_timer: asyncio.TimerHandle | None = None
+
+    def connect(self, channel: Channel) -> None:
+        self._channel = channel
+        channel.on_close = lambda: clients.close_client(self._world, self.client)
+        self._send_settings()
+        channel.writer.write(self._early)
+        self.frames.connect(channel.writer)
+
+    def receive(self, message: list[Any]) -> None:
+        name, payload = message
+        if name == "input":
+            for fields in payload:
+                self.input.take(unpack_event(fields))
+        elif name == "resize":
+            terminal = self.client.terminal
+            width, height, terminal.cell_width, terminal.cell_height = (
+                min(max(int(number), 0), MAX_WINDOW_SIZE) for number in payload
+            )
+            self.client.flags.discard("suspended")
+            clients.resize_client(self._world, self.client, max(width, 1), max(height, 1))
+            self.frames.start_afresh()
+
+    def notice(self, event: Event) -> None:
+        if event.name in ("option-changed", "client-described"):
+            self._send_settings()
+        elif event.name == "message-shown":
+            self._time_message()
+        self.frames.invalidate()
+
+    def close(self) -> None:
+        self._queue.abandon()
+        self.frames.stop()
+
+    def _send(self, *message: object) -> None:
+        if self._channel is None:
+            self._early += frame(message)
+        else:
+            self._channel.writer.write(frame(message))
+
+    def _send_settings(self) -> None:
+        options, terminal = self._world.server_options, self.client.terminal
+        terminal.features |= features_of(self.client, options)
+        settings = InputSettings(
+            options.number("escape-time"),
+            tuple(options.get("user-keys").items()),
+            options.flag("focus-events"),
+            options.text("extended-keys") != "off",
+            tuple(sorted(terminal.features)),
+        )
+        if settings != self._settings:
+            self._settings = settings
+            self._send("settings", *settings)
+            self.frames.start_afresh()
+
+    def _time_message(self) -> None:
+        if self._message_timer is not None:
+            self._message_timer.cancel()
+        if (message := self.client.message) and message.seconds:
+            loop = asyncio.get_running_loop()
+            self._message_timer = loop.call_later(
+                message.seconds, clients.clear_message, self._world, self.client
+            )
+
+    def write(self, text: str) -> None:
+        """It has no standard output any more."""
+
+    def write_error(self, text: str) -> None:
+        """It has no standard error any more."""
+
+    async def read_file(self, path: str) -> bytes:
+        return await asyncio.to_thread(_real_file(path).read_bytes)
+
+    async def write_file(self, path: str, data: bytes, append: bool) -> None:
+        def write() -> None:
+            with _real_file(path).open("ab" if append else "wb") as file:
+                file.write(data)
+
+        await asyncio.to_thread(write)
+
+    def take_terminal(self) -> None:
+        """It has it."""
+
+    def leave(self, reason: str, hang_up_parent: bool = False, run: str | None = None) -> None:
+        shell = self._world.session_options.text("default-shell")
+        status = int(reason == "server exited")
+        self._send("exit", reason, status, hang_up_parent, run and [shell, "-c", run])
+
+    def suspend(self) -> None:
+        self.client.flags.add("suspended")
+        self._send("suspend")
+
+    def send_to_terminal(self, sequence: str) -> None:
+        if self._channel is not None and len(self._channel.writer.backlog) < _MOST_UNSENT:
+            self._send("write", sequence)
+
+
+def _real_file(path: str) -> Path:
+    if path == "-":
+        raise OSError(errno.EBADF, os.strerror(errno.EBADF))
+    return Path(path)

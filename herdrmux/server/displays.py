@@ -1,0 +1,107 @@
+"""The attached clients, and which of them each event concerns."""
+
+import asyncio
+import logging
+import os
+
+from herdrmux.commands.queue import CommandQueue
+from herdrmux.commands.runner import Runner
+from herdrmux.model.client import Client
+from herdrmux.model.events import Event
+from herdrmux.model.operations.clients import close_client
+from herdrmux.server.display import Display
+from herdrmux.system.channel import Channel
+from herdrmux.terminal.keys import Key
+from herdrmux.wire import screen_protocol
+from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.wire.tmux_protocol import ProtocolError
+
+# How long a caller has to come back as the client.
+_ARRIVAL_SECONDS = 30.0
+
+log = logging.getLogger(__name__)
+
+
+class Displays:
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._world = runner, runner.world
+        self._displays: dict[Client, Display] = {}
+        self._expected: dict[str, Display] = {}
+        self._world.events.subscribe(self._pane_changed, "pane-output")
+        self._world.events.subscribe(self._changed)
+
+    def expect(self, client: Client, queue: CommandQueue) -> str:
+        """Give a client a display. Returns the token with which its process claims it."""
+        token = os.urandom(16).hex()
+        display = Display(client, self._runner, queue)
+        client.connection = self._displays[client] = self._expected[token] = display
+        asyncio.get_running_loop().call_later(_ARRIVAL_SECONDS, self._give_up, token)
+        return token
+
+    def _give_up(self, token: str) -> None:
+        if display := self._expected.pop(token, None):
+            close_client(self._world, display.client)
+
+    def greet(self, channel: Channel, unread: bytes) -> None:
+        """Take over a connection that has switched to the screen protocol."""
+        frames, display = FrameReader(), None
+
+        def receive(data: bytes) -> None:
+            nonlocal display
+            try:
+                for message in frames.feed(data):
+                    if display is not None:
+                        display.receive(message)
+                    elif (display := self._claim(channel, message)) is None:
+                        channel.close()
+                        return
+            except (ProtocolError, TypeError, ValueError) as error:
+                log.warning("dropped a client: %s", error)
+                channel.close()
+
+        channel.on_data, channel.on_close = receive, lambda: None
+        receive(unread)
+
+    def _claim(self, channel: Channel, hello: list[object]) -> Display | None:
+        _, version, token, size = hello
+        display = self._expected.pop(str(token), None)
+        if display is not None and version == screen_protocol.VERSION:
+            display.connect(channel)
+            display.receive(["resize", size])
+            return display
+        reason = "the server runs another version of herdrmux" if display else "not expected"
+        channel.writer.write(frame(["exit", reason, 1]))
+        if display is not None:
+            close_client(self._world, display.client)
+        return None
+
+    def redraw(self, client: Client) -> None:
+        if client in self._displays:
+            self._displays[client].frames.start_afresh()
+
+    def press(self, client: Client, key: Key) -> None:
+        if client in self._displays:
+            self._displays[client].input.take(key)
+
+    def _pane_changed(self, event: Event) -> None:
+        pane = event.pane
+        for client, display in self._displays.items():
+            if (
+                pane
+                and client.session
+                and client.session.current.window is pane.window
+                and pane.visible
+            ):
+                display.frames.request()
+
+    def _changed(self, event: Event) -> None:
+        if event.name == "client-closed":
+            if event.client is not None and (closed := self._displays.pop(event.client, None)):
+                closed.close()
+        elif event.name != "pane-bell":
+            for client, display in self._displays.items():
+                if event.name not in ("client-changed", "message-shown") or event.client in (
+                    None,
+                    client,
+                ):
+                    display.notice(event)

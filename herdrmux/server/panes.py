@@ -1,0 +1,129 @@
+"""The programs in panes: starting them, and what happens when they end."""
+
+import asyncio
+import os
+from collections.abc import Mapping
+from functools import partial
+
+from herdrmux.errors import UserError
+from herdrmux.model.events import Event
+from herdrmux.model.operations.closing import kill_pane
+from herdrmux.model.operations.input import keyboard_mode
+from herdrmux.model.operations.panes import show_last_line
+from herdrmux.model.pane import Exit, Pane
+from herdrmux.model.session import Session
+from herdrmux.model.target import Target, target_of_window
+from herdrmux.model.variables.context import FormatContext
+from herdrmux.server.keeper_link import Child, KeeperLink
+from herdrmux.server.pane_output import PaneOutput
+from herdrmux.server.process_environment import ProcessEnvironment
+from herdrmux.server.pty_process import PtyProcess
+from herdrmux.system.paths import home_of
+from herdrmux.system.tty import TtySize
+from herdrmux.wire.keeper_protocol import Spawn
+
+
+class Panes:
+    def __init__(
+        self, formats: FormatContext, keeper: KeeperLink, environment: ProcessEnvironment
+    ) -> None:
+        self._world, self._formats = formats.world, formats
+        self._keeper, self._environment = keeper, environment
+        self._output = PaneOutput(formats.world)
+        self._processes: dict[Pane, PtyProcess] = {}
+        self._by_pid: dict[int, Pane] = {}
+        keeper.on_exit = self._exited
+        self._world.events.subscribe(self._resized, "pane-resized")
+        self._world.events.subscribe(self._closed, "pane-closed")
+
+    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+        self._hang_up(pane)
+        process = PtyProcess(
+            partial(self._output.take, pane), lambda: self._pty_ended(pane, process)
+        )
+        self._processes[pane] = pane.process = process
+        pane.exit = None
+        self._output.configure(pane)
+        outcome: asyncio.Future[UserError | None] = asyncio.get_running_loop().create_future()
+
+        def started(child: Child | UserError) -> None:
+            if isinstance(child, UserError):
+                outcome.set_result(child)
+                return
+            process.connect(child)
+            if self._processes.get(pane) is process:
+                self._by_pid[child.pid] = pane
+                process.resize(_tty_size(pane))
+            else:  # the pane was closed, or restarted, meanwhile
+                process.close()
+                self._keeper.release(child.pid)
+            outcome.set_result(None)
+
+        self._keeper.spawn(self._request(pane, session, environment), started)
+        if error := await outcome:
+            raise error
+
+    def _request(self, pane: Pane, session: Session, extra: Mapping[str, str]) -> Spawn:
+        words, directory, shell = pane.launch
+        name = os.path.basename(shell)
+        argv = list(words) if len(words) > 1 else [name, "-c", *words] if words else [f"-{name}"]
+        environment = self._environment.build(
+            session, {**extra, "SHELL": shell, "TMUX_PANE": f"%{pane.id}"}
+        )
+        backspace = keyboard_mode(self._world, pane).backspace
+        return Spawn(
+            program=words[0] if len(words) > 1 else shell,
+            argv=argv,
+            directories=[directory, environment.get("HOME") or home_of("") or "/", "/"],
+            environment=environment,
+            size=(pane.width, pane.height),
+            erase=ord(backspace) if len(backspace) == 1 and backspace.isascii() else 0x7F,
+        )
+
+    def _resized(self, event: Event) -> None:
+        if event.pane in self._processes:
+            self._processes[event.pane].resize(_tty_size(event.pane))
+
+    def _closed(self, event: Event) -> None:
+        if event.pane is not None:
+            self._hang_up(event.pane)
+
+    def _hang_up(self, pane: Pane) -> None:
+        if process := self._processes.pop(pane, None):
+            process.close()
+            if self._by_pid.pop(process.pid, None):
+                self._keeper.release(process.pid)
+
+    def _pty_ended(self, pane: Pane, process: PtyProcess) -> None:
+        if self._keeper.is_lost and self._processes.get(pane) is process:
+            self._exited(process.pid, None)  # nobody is left to tell us its status
+
+    def _exited(self, pid: int, code: int | None) -> None:
+        # Later than the command that started it, which may still be waiting to hear of the start.
+        asyncio.get_running_loop().call_soon(self._finish, pid, code)
+
+    def _finish(self, pid: int, code: int | None) -> None:
+        world, pane = self._world, self._by_pid.get(pid)
+        if pane is None:
+            return
+        self._processes[pane].drain()
+        self._hang_up(pane)
+        killed = code is not None and code < 0
+        pane.exit = Exit(
+            world.clock(), None if killed else code, -code if killed and code else None
+        )
+        policy = pane.options.text("remain-on-exit")
+        if policy == "on" or (policy == "failed" and code != 0):
+            context = self._formats.at(
+                target_of_window(world, pane.window, pane) or Target(pane=pane)
+            )
+            show_last_line(world, pane, context.expand(pane.options.text("remain-on-exit-format")))
+            world.publish("pane-died", pane=pane)
+        else:
+            world.publish("pane-exited", pane=pane)
+            kill_pane(world, pane)
+
+
+def _tty_size(pane: Pane) -> TtySize:
+    settings = pane.screen.settings
+    return TtySize(pane.width, pane.height, settings.cell_width, settings.cell_height)

@@ -1,0 +1,104 @@
+"""One pane's pty: reading it in fair shares, and writing to it without blocking."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from herdrmux.server.keeper_link import Child
+from herdrmux.system import processes
+from herdrmux.system.channel import Writer
+from herdrmux.system.tty import TtySize, set_size
+
+# A turn of the loop takes as much as the emulator got through in this long last time.
+TURN_SECONDS = 0.003
+_LEAST_SHARE, _MOST_SHARE = 1 << 12, 1 << 18
+_SMALL_READ = 512
+
+
+class PtyProcess:
+    """Input written before the program has started is kept for it."""
+
+    def __init__(self, on_output: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
+        self.pid, self.tty = 0, ""
+        self._on_output, self._on_end = on_output, on_end
+        self._loop = asyncio.get_running_loop()
+        self._master: int | None = None
+        self._writer: Writer | None = None
+        self._early_input = b""
+        self._share = _LEAST_SHARE
+
+    def connect(self, child: Child) -> None:
+        self.pid, self.tty, self._master = child
+        os.set_blocking(child.master, False)
+        self._writer = Writer(child.master)
+        self._writer.write(self._early_input)
+        self._loop.add_reader(child.master, self._take_turn)
+
+    @property
+    def backlog(self) -> int:
+        return len(self._writer.backlog) if self._writer else 0
+
+    def write(self, data: bytes) -> None:
+        if self._writer is None:
+            self._early_input += data
+        else:
+            self._writer.write(data)
+
+    def resize(self, size: TtySize) -> None:
+        if self._master is not None:
+            with suppress(OSError):
+                set_size(self._master, size)
+
+    def foreground_group(self) -> int | None:
+        return None if self._master is None else processes.foreground_group(self._master)
+
+    def foreground_command(self) -> str | None:
+        group = self.foreground_group()
+        leader = processes.describe(group) if group else None
+        return leader.argv[0] if leader and leader.argv else None
+
+    def foreground_directory(self) -> str | None:
+        pids = filter(None, (self.foreground_group(), self.pid))
+        return next(filter(None, map(processes.working_directory, pids)), None)
+
+    def drain(self) -> None:
+        """Take what a program wrote just before it ended."""
+        if data := self._read(_MOST_SHARE, until_empty=True):
+            self._on_output(data)
+
+    def close(self) -> None:
+        if self._master is not None and self._writer is not None:
+            self._loop.remove_reader(self._master)
+            self._writer.stop()
+            os.close(self._master)
+            self._master = None
+
+    def _take_turn(self) -> None:
+        started = time.perf_counter()
+        if data := self._read(self._share):
+            self._on_output(data)
+            if len(data) >= self._share:
+                rate = len(data) / (time.perf_counter() - started)
+                self._share = min(max(int(rate * TURN_SECONDS), _LEAST_SHARE), _MOST_SHARE)
+
+    def _read(self, most: int, until_empty: bool = False) -> bytes:
+        """A pty gives 4 KiB at a time, and the emulator is far quicker on larger pieces."""
+        pieces, size = [], 0
+        while self._master is not None and size < most:
+            try:
+                piece = os.read(self._master, most - size)
+            except BlockingIOError:
+                break
+            except OSError:
+                piece = b""
+            if not piece:
+                self._loop.remove_reader(self._master)
+                self._loop.call_soon(self._on_end)
+                break
+            pieces.append(piece)
+            size += len(piece)
+            if size < _SMALL_READ and not until_empty:  # an echo, which must not wait
+                break
+        return b"".join(pieces)

@@ -1,0 +1,103 @@
+"""Descriptors on the event loop that never block it."""
+
+import array
+import asyncio
+import os
+import socket
+import struct
+import sys
+from collections.abc import Callable
+
+_MOST_DESCRIPTORS = 64
+_ANCILLARY_SIZE = socket.CMSG_SPACE(4 * _MOST_DESCRIPTORS)
+
+
+class Writer:
+    """What the other side is not ready for is kept, and sent when it is."""
+
+    def __init__(self, descriptor: int, on_drained: Callable[[], None] | None = None) -> None:
+        self._descriptor, self.on_drained = descriptor, on_drained
+        self._loop = asyncio.get_running_loop()
+        self._open = True
+        self.backlog = bytearray()
+
+    def write(self, data: bytes) -> None:
+        if not self._open:
+            return
+        if not self.backlog:
+            data = data[self._send(data) :]
+            if data:
+                self._loop.add_writer(self._descriptor, self._continue)
+        self.backlog += data
+
+    def stop(self) -> None:
+        if self.backlog:
+            self._loop.remove_writer(self._descriptor)
+        self._open, self.backlog = False, bytearray()
+
+    def _send(self, data: bytes | bytearray) -> int:
+        try:
+            return os.write(self._descriptor, data)
+        except BlockingIOError:
+            return 0
+        except OSError:  # the reader is gone, which the reading side will notice
+            return len(data)
+
+    def _continue(self) -> None:
+        del self.backlog[: self._send(self.backlog)]
+        if not self.backlog:
+            self._loop.remove_writer(self._descriptor)
+            if self.on_drained is not None:
+                self.on_drained()
+
+
+class Channel:
+    """A Unix stream socket. Descriptors that arrive wait in `descriptors`, in order."""
+
+    def __init__(
+        self,
+        connection: socket.socket,
+        on_data: Callable[[bytes], None],
+        on_close: Callable[[], None],
+    ) -> None:
+        connection.setblocking(False)
+        self._socket, self._loop = connection, asyncio.get_running_loop()
+        self.on_data, self.on_close = on_data, on_close
+        self.writer = Writer(connection.fileno())
+        self.descriptors: list[int] = []
+        self.closed = False
+        self._loop.add_reader(connection.fileno(), self._read)
+
+    def close(self) -> None:
+        if not self.closed:
+            self.closed = True
+            self._loop.remove_reader(self._socket.fileno())
+            self.writer.stop()
+            self._socket.close()
+            while self.descriptors:
+                os.close(self.descriptors.pop())
+            self.on_close()
+
+    def _read(self) -> None:
+        try:
+            data, ancillary, _, _ = self._socket.recvmsg(1 << 16, _ANCILLARY_SIZE)
+        except BlockingIOError:
+            return
+        except OSError:
+            data, ancillary = b"", []
+        for _, _, packed in ancillary:
+            for descriptor in array.array("i", packed):
+                os.set_inheritable(descriptor, False)
+                self.descriptors.append(descriptor)
+        if data and len(self.descriptors) <= _MOST_DESCRIPTORS:
+            self.on_data(data)
+        else:
+            self.close()
+
+
+def peer_user(connection: socket.socket) -> int:
+    """The user id of the process at the other end."""
+    if sys.platform == "linux":
+        credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
+        return int(struct.unpack("iII", credentials)[1])
+    return int(struct.unpack_from("II", connection.getsockopt(0, socket.LOCAL_PEERCRED, 76))[1])

@@ -1,0 +1,39 @@
+"""Claiming a server's socket."""
+
+import fcntl
+import os
+import socket
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from herdrmux.system.sockets import marker_path, socket_identity
+
+
+@contextmanager
+def start_lock(socket_path: str) -> Iterator[int]:
+    """Of two racing starts, the second waits here and then finds the first one's server."""
+    marker = os.open(marker_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    try:
+        fcntl.flock(marker, fcntl.LOCK_EX)
+        yield marker
+    finally:
+        os.close(marker)
+
+
+def listen(socket_path: str, marker: int) -> socket.socket:
+    """Replace a socket that is known to be dead. Any other kind of file is left alone."""
+    if os.path.lexists(socket_path):
+        if not stat.S_ISSOCK(os.lstat(socket_path).st_mode):
+            raise FileExistsError(0, "File exists and is not a socket")
+        os.unlink(socket_path)
+    listener, umask = socket.socket(socket.AF_UNIX), os.umask(0o177)
+    try:
+        listener.bind(socket_path)
+    finally:
+        os.umask(umask)
+    # Before listening, so that whoever can connect also finds the marker.
+    os.ftruncate(marker, 0)
+    os.pwrite(marker, socket_identity(socket_path), 0)
+    listener.listen(socket.SOMAXCONN)
+    return listener

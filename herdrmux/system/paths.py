@@ -1,0 +1,57 @@
+"""Where our files are: shipped data, the user's config, and each server's own folder."""
+
+import hashlib
+import os
+import pwd
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def data_path(name: str) -> Path:
+    """keymaps, manifests or man: inside the package in a wheel, else at the repository's root."""
+    packaged = _PACKAGE / "data" / name
+    return packaged if packaged.exists() else _PACKAGE.parent / name
+
+
+def config_folder() -> Path:
+    return platformdirs.user_config_path("herdrmux")
+
+
+def default_config_files() -> list[str]:
+    home = os.path.expanduser("~")
+    files = ["/etc/tmux.conf", f"{home}/.tmux.conf"]
+    if config_home := os.environ.get("XDG_CONFIG_HOME"):
+        files.append(f"{config_home}/tmux/tmux.conf")
+    files += [f"{home}/.config/tmux/tmux.conf", str(config_folder() / "herdrmux.conf")]
+    return list(dict.fromkeys(map(os.path.realpath, files)))
+
+
+def server_folder(socket_path: str) -> Path:
+    """Private to the user; made if need be. Holds the log and the `tmux` name."""
+    digest = hashlib.sha256(os.fsencode(socket_path)).hexdigest()[:8]
+    root = platformdirs.user_state_path("herdrmux")
+    folder = root / f"{Path(socket_path).name}-{digest}"
+    for each in (root, folder):
+        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return folder
+
+
+def home_of(user: str) -> str | None:
+    """An empty name is the current user."""
+    try:
+        return (pwd.getpwnam(user) if user else pwd.getpwuid(os.getuid())).pw_dir
+    except (KeyError, ValueError):
+        return None
+
+
+def is_usable_shell(path: str) -> bool:
+    ourselves = os.path.basename(path) in ("tmux", "herdrmux")
+    return path.startswith("/") and not ourselves and os.access(path, os.X_OK)
+
+
+def read_text(data: bytes) -> str:
+    """A file's text. Bytes that are not UTF-8 survive as surrogates."""
+    return data.decode("utf-8-sig", "surrogateescape")

@@ -1,0 +1,140 @@
+"""One client's whole screen."""
+
+from typing import NamedTuple
+
+from herdrmux.model.client import Client, Picture
+from herdrmux.model.options.kinds import CURSOR_STYLE
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.model.target import Target
+from herdrmux.model.variables.context import FormatContext
+from herdrmux.model.variables.pane import default_style
+from herdrmux.model.viewport import Viewport, viewport
+from herdrmux.terminal import modes
+from herdrmux.terminal.colours import NONE
+from herdrmux.terminal.style import Style
+from herdrmux.view.borders import draw_borders
+from herdrmux.view.format_draw import DrawnRow
+from herdrmux.view.pane_rows import PaneRows
+from herdrmux.view.rows import Row, cut, paste
+from herdrmux.view.status import draw_message, draw_status, status_is_on_top, window_top
+from herdrmux.wire.screen_protocol import TerminalState
+
+# A row of the window: what lies before each pane in it, and what lies after the last.
+_Plan = tuple[list[tuple[Row, PaneRows, int]], Row]
+
+
+class Frame(NamedTuple):
+    rows: list[Row]
+    state: TerminalState
+
+
+class Composer:
+    """Borders, styles and the status line are kept between frames, until `invalidate`."""
+
+    def __init__(self, context: FormatContext, client: Client) -> None:
+        self._context, self._client = context, client
+        self.status: list[DrawnRow] = []
+        self._panes: dict[Pane, PaneRows] = {}
+        self._looks: dict[Pane, tuple[Style, dict[int, int]]] = {}
+        self._plans: list[_Plan] = []
+        self._message: list[Picture] = []
+        self._title: str | None = None
+        self._made_for: Viewport | None = None
+
+    def invalidate(self) -> None:
+        self._made_for = None
+
+    def compose(self, session: Session) -> Frame:
+        client, view = self._client, viewport(self._client)
+        if view != self._made_for:
+            self._draw_surroundings(session, view)
+            self._made_for = view
+        for pane, pane_rows in self._panes.items():
+            defaults, colours = self._looks[pane]
+            pane_rows.refresh(defaults, colours | pane.screen.declared.colours)
+
+        rows = []
+        for slots, tail in self._plans[view.y : view.y + view.height]:
+            row: Row = []
+            for before, pane_rows, y in slots:
+                row += before
+                row += pane_rows.rows[y]
+            row += tail
+            rows.append(cut(row, view.x, view.x + view.width) if view.is_partial else row)
+        status = [line.row for line in self.status]
+        rows = status + rows if status_is_on_top(session) else rows + status
+
+        overlays = [each for each in (client.prompt, client.overlay) if each is not None]
+        for x, top, piece in [p for each in overlays for p in each.draw(client)] + self._message:
+            for y, part in enumerate(piece, top):
+                if 0 <= y < len(rows):
+                    rows[y] = paste(rows[y], x, part)
+        return Frame(rows, self._terminal_state(session, view))
+
+    def _draw_surroundings(self, session: Session, view: Viewport) -> None:
+        client, window = self._client, session.current.window
+        context = self._context.at(Target.of_session(session))
+        self.status = draw_status(context, client, session)
+        self._message = [draw_message(context, client, client.message)] if client.message else []
+        titled, title = (
+            session.options.flag("set-titles"),
+            session.options.text("set-titles-string"),
+        )
+        self._title = context.expand(title, with_time=True) if titled else None
+
+        panes = sorted(window.visible_panes, key=lambda pane: pane.x)
+        self._panes = {pane: self._panes.get(pane) or PaneRows(pane) for pane in panes}
+        self._looks = {
+            pane: (
+                default_style(pane, context.at(Target.of_link(session.current, pane)).expand),
+                pane.options.get("pane-colours"),
+            )
+            for pane in panes
+        }
+        self._plans = []
+        for y, border in enumerate(draw_borders(context, window, view.width, view.height)):
+            slots, x = [], 0
+            for pane in panes:
+                if pane.y <= y < pane.y + pane.height:
+                    slots.append((cut(border, x, pane.x), self._panes[pane], y - pane.y))
+                    x = pane.x + pane.width
+            self._plans.append((slots, cut(border, x, max(window.width, view.width))))
+
+    def _terminal_state(self, session: Session, view: Viewport) -> TerminalState:
+        client, pane = self._client, session.current.window.active
+        declared, overlay = pane.screen.declared, client.overlay or client.prompt
+        cursor = self._panes[pane].cursor
+        if client.message is not None:
+            cursor = None
+        elif overlay is not None:
+            cursor = overlay.cursor(client)
+        elif cursor is not None:
+            x, y = pane.x + cursor[0] - view.x, pane.y + cursor[1] - view.y
+            cursor = (
+                (x, y + window_top(client))
+                if 0 <= x < view.width and 0 <= y < view.height
+                else None
+            )
+
+        if client.prompt is not None:
+            style = CURSOR_STYLE.choices.index(session.options.text("prompt-cursor-style"))
+            colour = session.options.number("prompt-cursor-colour")
+        else:
+            style = declared.cursor_style or CURSOR_STYLE.choices.index(
+                pane.options.text("cursor-style")
+            )
+            colour = (
+                pane.options.number("cursor-colour")
+                if declared.cursor_colour == NONE
+                else declared.cursor_colour
+            )
+        return TerminalState(cursor, style, colour, self._mouse_mode(session, pane), self._title)
+
+    def _mouse_mode(self, session: Session, active: Pane) -> int:
+        if not session.options.flag("mouse"):
+            wanted = modes.MOUSE_TRACKING & active.screen.mode if active.mode is None else ()
+            return max(wanted, default=0) >> 5
+        overlay = self._client.overlay
+        motion = overlay or any(modes.MOUSE_MOTION in pane.screen.mode for pane in self._panes)
+        return (modes.MOUSE_MOTION if motion else modes.MOUSE_DRAGS) >> 5

@@ -1,0 +1,1 @@
+"""What a pane shows in place of its screen."""

@@ -1,0 +1,1 @@
+"""What one client shows over its screen."""

@@ -1,0 +1,1 @@
+"""The framing of the protocols: bytes in, messages out. No I/O."""

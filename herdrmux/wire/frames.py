@@ -1,0 +1,37 @@
+"""JSON values, each after its length: the framing of the keeper and screen protocols."""
+
+import json
+from typing import Any
+
+from herdrmux.wire.tmux_protocol import ProtocolError
+
+MAX_FRAME = 64 << 20
+
+# ASCII output carries the surrogates that stand for bytes which are not UTF-8.
+_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+
+
+def frame(value: object) -> bytes:
+    body = _encode(value).encode()
+    return len(body).to_bytes(4, "big") + body
+
+
+class FrameReader:
+    def __init__(self) -> None:
+        self._pending = bytearray()
+
+    def feed(self, data: bytes) -> list[Any]:
+        pending, values = self._pending, []
+        pending += data
+        while len(pending) >= 4:
+            end = 4 + int.from_bytes(pending[:4], "big")
+            if end > MAX_FRAME:
+                raise ProtocolError(f"frame of {end} bytes")
+            if len(pending) < end:
+                break
+            try:
+                values.append(json.loads(pending[4:end].decode()))
+            except (ValueError, RecursionError) as error:
+                raise ProtocolError(f"frame is not JSON: {error}") from None
+            del pending[:end]
+        return values

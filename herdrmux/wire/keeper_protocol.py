@@ -1,0 +1,19 @@
+"""Between the server and the keeper. Each frame is an object with a `kind`.
+
+docs/protocols.md lists the messages.
+"""
+
+from typing import TypedDict
+
+VERSION = 1
+# The server's end of the connection is this descriptor.
+SERVER_DESCRIPTOR = 3
+
+
+class Spawn(TypedDict):
+    program: str
+    argv: list[str]
+    directories: list[str]  # the first that exists is used
+    environment: dict[str, str]
+    size: tuple[int, int]  # columns, rows
+    erase: int  # the tty's erase character

@@ -1,0 +1,48 @@
+"""Between the server and an attached client: rows one way, input the other.
+
+Each frame is a list that starts with its name. No descriptor is passed, so any pipe can carry it.
+A receiver ignores names that it does not know. docs/protocols.md lists the messages.
+"""
+
+from typing import Any, NamedTuple
+
+from herdrmux.terminal.keys import Focus, InputEvent, Key, Mouse, Paste, Report
+from herdrmux.wire.tmux_protocol import ProtocolError
+
+VERSION = 1
+
+_EVENTS: dict[str, type[InputEvent]] = {
+    kind.__name__: kind for kind in (Key, Mouse, Paste, Focus, Report)
+}
+_FIELD_TYPES = {name: list(kind.__annotations__.values()) for name, kind in _EVENTS.items()}
+
+
+class TerminalState(NamedTuple):
+    """What a frame says besides its rows."""
+
+    cursor: tuple[int, int] | None = None
+    cursor_style: int = 0  # as DECSCUSR numbers them
+    cursor_colour: int = -1
+    mouse_mode: int = 0  # 1000, 1002 or 1003
+    title: str | None = None
+
+
+class InputSettings(NamedTuple):
+    """What the server's options ask of the client."""
+
+    escape_time: int = 10
+    user_keys: tuple[tuple[int, str], ...] = ()
+    focus_events: bool = False
+    extended_keys: bool = False
+    features: tuple[str, ...] = ()
+
+
+def pack_event(event: InputEvent) -> list[Any]:
+    return [type(event).__name__, *event]
+
+
+def unpack_event(fields: Any) -> InputEvent:
+    name = fields[0] if isinstance(fields, list) and fields and isinstance(fields[0], str) else ""
+    if list(map(type, fields[1:] if name else ())) != _FIELD_TYPES.get(name):
+        raise ProtocolError("malformed input event")
+    return _EVENTS[name](*fields[1:])

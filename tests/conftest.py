@@ -1,0 +1,11 @@
+import pytest
+
+from compat.harness import Server
+
+
+@pytest.fixture
+def mux():
+    """A private herdrmux. The test fails if the server logged a fault."""
+    with Server() as server:
+        yield server
+        assert "Traceback" not in server.log, server.log
