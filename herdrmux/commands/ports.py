@@ -1,6 +1,8 @@
 """What commands need from the server, which lies above them."""
 
+from asyncio.subprocess import Process
 from collections.abc import Mapping
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -21,6 +23,16 @@ class JobResult(NamedTuple):
 
 
 class JobRunner(Protocol):
+    def started(
+        self,
+        command: str,
+        session: Session | None,
+        directory: str,
+        stdin: int = ...,
+        stderr: int = ...,
+    ) -> AbstractAsyncContextManager[Process]:
+        """A job to stream to and from. It is ended if it outlives the block."""
+
     async def run(
         self,
         command: str,

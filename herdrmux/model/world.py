@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -47,6 +47,8 @@ class World:
         self.key_tables: KeyTables = {}
         self.buffers = PasteBuffers()
         self.channels: dict[str, WaitChannel] = {}
+        self.messages: deque[tuple[float, str]] = deque()  # for show-messages, oldest first
+        self.prompt_history: dict[str, list[str]] = {}  # by prompt type, oldest first
         self.counters: Counter[str] = Counter()
 
     def next_number(self, counter: str) -> int:
