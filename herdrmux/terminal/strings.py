@@ -83,6 +83,10 @@ class ControlStrings:
                 declared.colours.pop(index, None)
         elif number - 100 in _DYNAMIC_COLOURS:
             setattr(declared, _DYNAMIC_COLOURS[number - 100], NONE)
+        elif number == 7501 and text == "?":
+            self.reply(f"\x1b]7501;?{terminator}")
+        elif number == 7501:
+            declared.program_status = text[:MAX_TITLE_LENGTH]
         elif number == 133:
             screen.grid.flags[screen.cursor.y] |= _SHELL_MARKS.get(text[:1], 0)
 
