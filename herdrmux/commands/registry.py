@@ -32,7 +32,8 @@ class Declaration:
     signature: Signature
     body: Body
     target: TargetKind | None  # what -t names
-    source: TargetKind | None  # what -s names; the marked pane by default
+    source: TargetKind | None  # what -s names
+    source_is_marked: bool  # without -s, the marked pane is the source if there is one
     client_flag: str  # the flag that names a client
     client_optional: bool
     lenient: bool  # the target need not exist
@@ -57,6 +58,7 @@ def command(
     blocks: bool = False,
     target: TargetKind | None = None,
     source: TargetKind | None = None,
+    source_is_marked: bool = False,
     client_flag: str = "",
     client_optional: bool = False,
     lenient: bool = False,
@@ -72,6 +74,7 @@ def command(
             body,
             target,
             source,
+            source_is_marked,
             client_flag,
             client_optional,
             lenient,

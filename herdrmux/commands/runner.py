@@ -103,7 +103,9 @@ class Runner:
             raise UserError(
                 f"can't find client: {client_name}" if client_name else "no current client"
             )
-        source_text = args.get("s") or ("~" if world.marked_pane else None)
+        source_text = args.get("s") or (
+            "~" if declaration.source_is_marked and world.marked_pane else None
+        )
         source = self._find(declaration, declaration.source, source_text, origin)
         target = self._find(declaration, declaration.target, args.get("t"), origin)
         return Call(self, origin, command, target, source, client)

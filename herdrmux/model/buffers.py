@@ -9,6 +9,10 @@ class PasteBuffer(NamedTuple):
     created: float
     automatic: bool  # named by the server, and dropped when there are too many
 
+    @property
+    def text(self) -> str:
+        return self.data.decode(errors="surrogateescape")
+
 
 class PasteBuffers(dict[str, PasteBuffer]):
     """By name, oldest first."""

@@ -16,7 +16,8 @@ from herdrmux.model.window import Window
 class Event:
     """Named after tmux's hook where there is one.
 
-    The others: pane-created, pane-closed, pane-resized, pane-changed (its looks), pane-output,
+    The others: pane-created, pane-closed, pane-moved (to another window), pane-unpiped,
+    pane-resized, pane-changed (its looks), pane-output,
     pane-bell, paste-buffer-changed, paste-buffer-deleted, client-described (by its terminal),
     agent-changed, window-closed, session-changed (its looks), client-changed (its looks),
     client-closed, message-shown and option-changed (with the option's name as `detail`).

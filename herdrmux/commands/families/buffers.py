@@ -1,34 +1,133 @@
-"""Commands that parse, so that configs load, and then say that they do not work yet."""
+"""Paste buffers."""
 
-from herdrmux.commands.registry import command
-from herdrmux.commands.unsupported import unsupported
+from herdrmux.commands.call import Call
+from herdrmux.commands.families.listing import print_each
+from herdrmux.commands.files import read_file, write_file
+from herdrmux.commands.registry import PANE, command
+from herdrmux.errors import UserError
+from herdrmux.language.quoting import escape_unprintable
+from herdrmux.model.buffers import PasteBuffer
+from herdrmux.model.operations import buffers
+from herdrmux.model.target import Target
+from herdrmux.model.variables.buffer import buffer_variables
 
-command("delete-buffer", "deleteb", flags="b:", args=(0, 0), usage="[-b buffer-name]")(unsupported)
-command("list-buffers", "lsb", flags="F:f:", args=(0, 0), usage="[-F format] [-f filter]")(
-    unsupported
-)
-command(
-    "load-buffer",
-    "loadb",
-    flags="b:t:w",
-    args=(1, 1),
-    usage="[-b buffer-name] [-t target-client] path",
-)(unsupported)
-command(
-    "paste-buffer",
-    "pasteb",
-    flags="db:prs:t:",
-    args=(0, 0),
-    usage="[-dpr] [-s separator] [-b buffer-name] [-t target-pane]",
-)(unsupported)
-command("save-buffer", "saveb", flags="ab:", args=(1, 1), usage="[-a] [-b buffer-name] path")(
-    unsupported
-)
-command(
+
+def _chosen(call: Call, unknown: str = "no buffer {}", none: str = "no buffers") -> PasteBuffer:
+    """The buffer of -b, or the newest automatic one. tmux's commands word the errors apart."""
+    name = call.args.get("b")
+    buffer = call.world.buffers.top if name is None else call.world.buffers.get(name)
+    if buffer is None:
+        raise UserError(none if name is None else unknown.format(name))
+    return buffer
+
+
+def _store(call: Call, data: bytes) -> None:
+    buffers.set_buffer(call.world, data, call.args.get("b"))
+    if data and "w" in call.args and call.client is not None:
+        buffers.send_to_clipboard(call.client, data)
+
+
+def _file(call: Call) -> str:
+    text = call.expand(call.args[0])
+    return text if text == "-" else call.path(text)
+
+
+@command(
     "set-buffer",
     "setb",
     flags="ab:t:n:w",
     args=(0, 1),
     usage="[-aw] [-b buffer-name] [-n new-buffer-name] [-t target-client] [data]",
-)(unsupported)
-command("show-buffer", "showb", flags="b:", args=(0, 0), usage="[-b buffer-name]")(unsupported)
+    client_flag="t",
+    client_optional=True,
+    after_hook=True,
+)
+def set_buffer(call: Call) -> None:
+    """Fill a buffer, add to it (-a) or rename it (-n)."""
+    args = call.args
+    if (new_name := args.get("n")) is not None:
+        old_name = _chosen(call, "unknown buffer: {}", "no buffer").name
+        return buffers.rename_buffer(call.world, old_name, new_name)
+    if not len(args):
+        raise UserError("no data specified")
+    data = args[0].encode(errors="surrogateescape")
+    earlier = call.world.buffers.get(args.get("b") or "") if "a" in args and data else None
+    return _store(call, earlier.data + data if earlier else data)
+
+
+@command("delete-buffer", "deleteb", flags="b:", usage="[-b buffer-name]", after_hook=True)
+def delete_buffer(call: Call) -> None:
+    """Delete a buffer."""
+    buffers.delete_buffer(call.world, _chosen(call, "unknown buffer: {}", "no buffer").name)
+
+
+@command("list-buffers", "lsb", flags="F:f:", usage="[-F format] [-f filter]", after_hook=True)
+def list_buffers(call: Call) -> None:
+    """List the buffers, newest first."""
+    about = call.runner.formats.at(Target(), **call.origin.formats, command=call.name)
+    print_each(
+        call,
+        '#{buffer_name}: #{buffer_size} bytes: "#{buffer_sample}"',
+        (about.at(Target(), **buffer_variables(each)) for each in call.world.buffers.newest_first),
+    )
+
+
+@command("show-buffer", "showb", flags="b:", usage="[-b buffer-name]", after_hook=True)
+def show_buffer(call: Call) -> None:
+    """Print a buffer."""
+    text, caller = _chosen(call).text, call.caller
+    if caller is not None and (caller.session is not None or "control-mode" in caller.flags):
+        call.print(escape_unprintable(text, keep="\t\n\\"))
+    else:
+        call.origin.output.write(text)
+
+
+@command(
+    "load-buffer",
+    "loadb",
+    flags="b:t:w",
+    args=(1, 1),
+    usage="[-b buffer-name] [-t target-client] path",
+    client_flag="t",
+    client_optional=True,
+    after_hook=True,
+)
+async def load_buffer(call: Call) -> None:
+    """Fill a buffer from a file, or with `-` from standard input."""
+    _store(call, await read_file(call, _file(call)))
+
+
+@command(
+    "save-buffer",
+    "saveb",
+    flags="ab:",
+    args=(1, 1),
+    usage="[-a] [-b buffer-name] path",
+    after_hook=True,
+)
+async def save_buffer(call: Call) -> None:
+    """Write a buffer to a file, or with `-` to standard output."""
+    await write_file(call, _file(call), _chosen(call).data, "a" in call.args)
+
+
+@command(
+    "paste-buffer",
+    "pasteb",
+    flags="db:prs:t:",
+    usage="[-dpr] [-s separator] [-b buffer-name] [-t target-pane]",
+    target=PANE,
+    after_hook=True,
+)
+def paste_buffer(call: Call) -> None:
+    """Type a buffer into a pane."""
+    args = call.args
+    if call.pane.exit is not None:
+        raise UserError("target pane has exited")
+    if "b" not in args and call.world.buffers.top is None:
+        return
+    buffer, separator = _chosen(call), args.get("s")
+    if separator is None:
+        separator = "\n" if "r" in args else "\r"
+    buffers.paste_buffer(call.pane, buffer, separator, "p" in args)
+    if "d" in args:
+        buffers.delete_buffer(call.world, buffer.name)

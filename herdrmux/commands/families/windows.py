@@ -41,7 +41,7 @@ async def new_window(call: Call) -> None:
     if replaced is not None:
         if "k" not in args:
             raise UserError(f"create window failed: index {index} in use")
-        windows.move_link(replaced, -1)
+        windows.vacate_index(replaced)
     select = "d" not in args or replaced is session.current
 
     link = windows.create_window(

@@ -1,8 +1,13 @@
-"""Filling, naming and dropping paste buffers."""
+"""Filling, pasting, naming and dropping paste buffers."""
+
+import base64
 
 from herdrmux.errors import UserError
 from herdrmux.model.buffers import PasteBuffer
+from herdrmux.model.client import Client
+from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.terminal import modes
 
 
 def set_buffer(world: World, data: bytes, name: str | None = None, prefix: str = "buffer") -> None:
@@ -44,3 +49,17 @@ def rename_buffer(world: World, name: str, new_name: str) -> None:
         world.buffers[buffer.name] = buffer
     world.publish("paste-buffer-deleted", detail=name)
     world.publish("paste-buffer-changed", detail=new_name)
+
+
+def paste_buffer(pane: Pane, buffer: PasteBuffer, separator: str, bracket: bool) -> None:
+    """`separator` replaces line feeds. Brackets go only to a program that asked for them."""
+    text = buffer.text.replace("\n", separator)
+    if bracket and modes.BRACKETED_PASTE in pane.screen.mode:
+        text = f"\x1b[200~{text}\x1b[201~"
+    if not pane.input_off:
+        pane.write(text)
+
+
+def send_to_clipboard(client: Client, data: bytes) -> None:
+    if "clipboard" in client.terminal.features:
+        client.connection.send_to_terminal(f"\x1b]52;;{base64.b64encode(data).decode()}\a")

@@ -22,7 +22,15 @@ def kill_pane(world: World, pane: Pane) -> None:
 
 def kill_window(world: World, window: Window) -> None:
     while window.links:
-        remove_link(world, window.links[0])
+        link = window.links[0]
+        remove_link(world, link)
+        close_gaps(world, link.session)
+
+
+def close_gaps(world: World, session: Session) -> None:
+    """Apply `renumber-windows`."""
+    if not session.closed and session.options.flag("renumber-windows"):
+        renumber_windows(world, session)
 
 
 def remove_link(world: World, link: Link) -> None:
@@ -31,10 +39,8 @@ def remove_link(world: World, link: Link) -> None:
     if len(session.links) == 1:
         for member in list(session.group.sessions) if session.group else [session]:
             kill_session(world, member)
-        return
-    unlink_window(world, link)
-    if session.options.flag("renumber-windows"):
-        renumber_windows(world, session)
+    else:
+        unlink_window(world, link)
 
 
 def kill_session(world: World, session: Session) -> None:

@@ -11,8 +11,11 @@ from herdrmux.model.window import Window
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
 from herdrmux.terminal.emulator import Emulator
+from herdrmux.terminal.palette import PLAIN_PEN
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.width import cut_cells
+
+_ALTERNATE_SCREEN = 1047
 
 
 def make_pane(world: World, window: Window, cell: Cell, history_limit: int) -> Pane:
@@ -70,6 +73,8 @@ def detach_pane(world: World, pane: Pane) -> None:
     """Take a pane out of a window that has others."""
     window = pane.window
     set_zoom(world, window, False)
+    if world.marked_pane is pane:
+        world.marked = None
     position = window.panes.index(pane)
     window.panes.remove(pane)
     window.last_panes = [other for other in window.last_panes if other is not pane]
@@ -90,6 +95,22 @@ def close_pane(world: World, pane: Pane) -> None:
     pane.closed = True
     del world.panes[pane.id]
     world.publish("pane-closed", pane=pane)
+
+
+def is_running(pane: Pane) -> bool:
+    return pane.process is not None and pane.exit is None
+
+
+def reset_pane(world: World, pane: Pane) -> None:
+    """A clean screen for a new program. The history and the title stay."""
+    while pane.modes:
+        leave_mode(world, pane)
+    screen = pane.screen
+    pane.emulator.abandon_sequence()
+    screen.reset_mode(_ALTERNATE_SCREEN, private=True)
+    screen.grid.clear_rows(0, screen.lines, PLAIN_PEN)
+    screen.reset()
+    world.publish("pane-changed", pane=pane)
 
 
 def set_title(world: World, pane: Pane, title: str) -> None:

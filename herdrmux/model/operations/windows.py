@@ -76,27 +76,38 @@ def unlink_window(world: World, link: Link, synchronize: bool = True) -> None:
 
 
 def synchronize_group(world: World, source: Session) -> None:
-    """Give the other sessions of a group the same windows at the same indexes."""
+    """Give the other sessions of a group the same windows. Each stays at its current index."""
     for session in source.group.sessions if source.group else ():
         if session is source:
             continue
-        stale = [
-            link
-            for index, link in session.links.items()
-            if index not in source.links or source.links[index].window is not link.window
-        ]
-        for link in stale:  # out of the way first, so that a moved window is not closed
-            move_link(link, min(0, *session.links) - 1)
-        for index, theirs in source.links.items():
-            moved = next((link for link in stale if link.window is theirs.window), None)
-            if index not in session.links and moved:
-                stale.remove(moved)
-                move_link(moved, index)
-            elif index not in session.links:
+        before = {link.window for link in session.links.values()}
+        for index, theirs in sorted(source.links.items()):
+            if index < 0:  # on its way out
+                continue
+            if index in session.links:
+                replace_window(session.links[index], theirs.window)
+            else:
                 _add_link(session, theirs.window, index).alerts |= theirs.alerts
+            if theirs.window not in before:
                 world.publish("window-linked", session=session, window=theirs.window)
-        for link in stale:
-            unlink_window(world, link, synchronize=False)
+        for link in session.ordered_links:
+            if link.index not in source.links:
+                unlink_window(world, link, synchronize=False)
+        world.publish("session-changed", session=session)
+
+
+def replace_window(link: Link, window: Window) -> None:
+    """The caller sees to it that the old window has a link in the end."""
+    if link.window is not window:
+        link.window.links.remove(link)
+        link.window = window
+        window.links.append(link)
+
+
+def vacate_index(link: Link) -> Link:
+    """Set a link aside, to be unlinked once its successor is there: a session is never empty."""
+    move_link(link, -1)
+    return link
 
 
 def move_link(link: Link, index: int) -> None:
@@ -115,12 +126,12 @@ def make_room(world: World, session: Session, index: int) -> None:
 
 
 def renumber_windows(world: World, session: Session) -> None:
-    links = enumerate(session.ordered_links, session.options.number("base-index"))
-    session.links = dict(links)
-    for index, link in session.links.items():
-        link.index = index
-    synchronize_group(world, session)
-    world.publish("session-changed", session=session)
+    first = session.options.number("base-index")
+    for member in session.group.sessions if session.group else [session]:
+        member.links = dict(enumerate(member.ordered_links, first))
+        for index, link in member.links.items():
+            link.index = index
+        world.publish("session-changed", session=member)
 
 
 def select_window(world: World, link: Link) -> None:

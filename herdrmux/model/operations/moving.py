@@ -1,0 +1,129 @@
+"""Taking panes to other places and windows, and windows to other indexes and sessions."""
+
+from herdrmux.errors import UserError
+from herdrmux.model.layout.splitting import Split, split
+from herdrmux.model.layout.tree import Cell
+from herdrmux.model.operations.closing import kill_window
+from herdrmux.model.operations.layouts import fit_panes, layout_changed, set_zoom
+from herdrmux.model.operations.panes import claim_herdr_ids, detach_pane, select_pane
+from herdrmux.model.operations.windows import (
+    link_window,
+    make_window,
+    replace_window,
+    select_window,
+    synchronize_group,
+    unlink_window,
+    vacate_index,
+)
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.model.window import Link, Window
+from herdrmux.model.world import World
+
+
+def _seat(pane: Pane, window: Window, cell: Cell) -> None:
+    pane.window, pane.options.parent, cell.pane_id = window, window.options, pane.id
+
+
+def break_pane(world: World, pane: Pane) -> Window:
+    """Give a pane a window of its own, which the caller links. Its old one must have others."""
+    width, height = pane.window.width, pane.window.height
+    detach_pane(world, pane)
+    window = make_window(world, width, height)
+    window.panes, window.active = [pane], pane
+    _seat(pane, window, window.layout.root)
+    fit_panes(world, window)
+    world.publish("pane-moved", pane=pane)
+    return window
+
+
+def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
+    """Split `beside`, and put the pane in the new half."""
+    old, window = pane.window, beside.window
+    set_zoom(world, window, False)
+    set_zoom(world, old, False)
+    if pane is beside:
+        raise UserError("source and target panes must be different")
+    cell = split(window.layout, window.layout.find(beside.id), how)
+    if cell is None:
+        raise UserError("create pane failed: pane too small")
+    if len(old.panes) > 1:
+        detach_pane(world, pane)
+    else:
+        old.panes = []
+    _seat(pane, window, cell)
+    window.panes.insert(window.panes.index(beside) + (not how.before), pane)
+    claim_herdr_ids(window)
+    world.publish("pane-moved", pane=pane)
+    if not old.panes:
+        kill_window(world, old)
+    layout_changed(world, window)
+
+
+def swap_panes(world: World, source: Pane, target: Pane, keep_focus: bool) -> None:
+    """Neither window may be zoomed. With `keep_focus`, the active place stays the active place."""
+    here, there = source.window, target.window
+    cells = here.layout.find(source.id), there.layout.find(target.id)
+    positions = here.panes.index(source), there.panes.index(target)
+    here.panes[positions[0]], there.panes[positions[1]] = target, source
+    _seat(target, here, cells[0])
+    _seat(source, there, cells[1])
+    if not keep_focus or here.active is source:
+        select_pane(world, target)
+    if there.active is target if keep_focus else here is not there:
+        select_pane(world, source)
+    for window in dict.fromkeys((here, there)):
+        window.last_panes = [pane for pane in window.last_panes if pane.window is window]
+        claim_herdr_ids(window)
+        layout_changed(world, window)
+    for pane in (source, target) if here is not there else ():
+        world.publish("pane-moved", pane=pane)
+
+
+def rotate_panes(world: World, window: Window, step: int) -> None:
+    """Move each pane to the place of the one before (1) or after (-1) it."""
+    cells = [window.layout.find(pane.id) for pane in window.panes]
+    position = window.panes.index(window.active)
+    window.panes = window.panes[step:] + window.panes[:step]
+    for pane, cell in zip(window.panes, cells, strict=True):
+        cell.pane_id = pane.id
+    fit_panes(world, window)
+    select_pane(world, window.panes[position])
+
+
+def are_grouped(one: Session, other: Session) -> bool:
+    return one is not other and one.group is not None and one.group is other.group
+
+
+def link_again(
+    world: World, link: Link, session: Session, index: int | None, replace: bool, select: bool
+) -> Link:
+    """Give a window a further place. `replace` unlinks whatever is there."""
+    if are_grouped(link.session, session):
+        raise UserError("sessions are grouped")
+    taken = None if index is None else session.links.get(index)
+    if taken is not None and taken.window is link.window:
+        raise UserError(f"same index: {index}")
+    replaced = vacate_index(taken) if taken and replace else None
+    new = link_window(world, session, link.window, index)
+    if world.marked and world.marked[0] is link:
+        world.marked = new, world.marked[1]
+    if select or replaced is session.current:
+        select_window(world, new)
+    if replaced is not None:
+        unlink_window(world, replaced)
+    return new
+
+
+def swap_windows(world: World, source: Link, target: Link) -> None:
+    if are_grouped(source.session, target.session):
+        raise UserError("can't move window, sessions are grouped")
+    first, second = source.window, target.window
+    replace_window(source, second)
+    replace_window(target, first)
+    if world.marked and world.marked[0] in (source, target):
+        world.marked = target if world.marked[0] is source else source, world.marked[1]
+    for link in (source, target):
+        claim_herdr_ids(link.window)
+        synchronize_group(world, link.session)
+        world.publish("session-changed", session=link.session)
