@@ -8,6 +8,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.operations import buffers
+from herdrmux.model.operations.panes import is_running
 from herdrmux.model.target import Target
 from herdrmux.model.variables.buffer import buffer_variables
 
@@ -94,7 +95,10 @@ def show_buffer(call: Call) -> None:
 )
 async def load_buffer(call: Call) -> None:
     """Fill a buffer from a file, or with `-` from standard input."""
-    _store(call, await read_file(call, _file(call)))
+    try:
+        _store(call, await read_file(call, _file(call)))
+    except UserError as error:
+        call.complain(str(error))  # as in tmux, the rest of the line still runs
 
 
 @command(
@@ -107,7 +111,11 @@ async def load_buffer(call: Call) -> None:
 )
 async def save_buffer(call: Call) -> None:
     """Write a buffer to a file, or with `-` to standard output."""
-    await write_file(call, _file(call), _chosen(call).data, "a" in call.args)
+    data = _chosen(call).data
+    try:
+        await write_file(call, _file(call), data, "a" in call.args)
+    except UserError as error:
+        call.complain(str(error))
 
 
 @command(
@@ -121,7 +129,7 @@ async def save_buffer(call: Call) -> None:
 def paste_buffer(call: Call) -> None:
     """Type a buffer into a pane."""
     args = call.args
-    if call.pane.exit is not None:
+    if not is_running(call.pane):
         raise UserError("target pane has exited")
     if "b" not in args and call.world.buffers.top is None:
         return

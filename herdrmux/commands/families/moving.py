@@ -17,7 +17,7 @@ def _free_index(call: Call, place: Target) -> int | None:
         return place.index
     session = required(place.session, "session")
     index = (place.link or session.current).index + ("b" not in call.args)
-    windows.make_room(call.world, session, index)
+    windows.make_room(session, index)
     return index
 
 

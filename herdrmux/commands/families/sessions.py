@@ -65,13 +65,18 @@ async def new_session(call: Call) -> None:
         window_name = args.get("n")
         name_new_window(call, window, window_name and call.expand(window_name))
         await start_new_pane(call, session, window.active, "create window failed")
+    else:  # tmux makes a window and drops it, and scripts can see that in later ids
+        world.next_number("window")
+        world.next_number("pane")
     if group is not None:
         sessions.join_group(world, session, group)
     world.publish("session-created", session=session)
     if session.closed:
         return
 
-    call.make_current(Target.of_session(session))
+    call.hook_target = Target.of_session(session)
+    if "d" not in args:
+        call.origin.current = call.hook_target
     print_if_asked(call, Target(session), "#{session_name}:")
     if client is not None and not client.closed:
         set_client_flags(world, client, args.get("f") or "")

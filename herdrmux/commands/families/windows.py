@@ -36,7 +36,7 @@ async def new_window(call: Call) -> None:
     launch = plan_launch(call, session, start_directory(call))
     if ("a" in args or "b" in args) and call.target.link is not None:
         index = call.link.index + ("b" not in args)
-        windows.make_room(world, session, index)
+        windows.make_room(session, index)
     replaced = None if index is None else session.links.get(index)
     if replaced is not None:
         if "k" not in args:

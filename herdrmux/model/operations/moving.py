@@ -5,7 +5,7 @@ from herdrmux.model.layout.splitting import Split, split
 from herdrmux.model.layout.tree import Cell
 from herdrmux.model.operations.closing import kill_window
 from herdrmux.model.operations.layouts import fit_panes, layout_changed, set_zoom
-from herdrmux.model.operations.panes import claim_herdr_ids, detach_pane, select_pane
+from herdrmux.model.operations.panes import claim_herdr_ids, detach_pane, lift_pane, select_pane
 from herdrmux.model.operations.windows import (
     link_window,
     make_window,
@@ -48,7 +48,7 @@ def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
     if cell is None:
         raise UserError("create pane failed: pane too small")
     if len(old.panes) > 1:
-        detach_pane(world, pane)
+        lift_pane(world, pane)
     else:
         old.panes = []
     _seat(pane, window, cell)
@@ -57,6 +57,8 @@ def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
     world.publish("pane-moved", pane=pane)
     if not old.panes:
         kill_window(world, old)
+    elif old is not window:
+        layout_changed(world, old)
     layout_changed(world, window)
 
 

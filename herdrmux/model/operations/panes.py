@@ -71,20 +71,23 @@ def select_pane(world: World, pane: Pane) -> None:
 
 def detach_pane(world: World, pane: Pane) -> None:
     """Take a pane out of a window that has others."""
+    set_zoom(world, pane.window, False)
+    lift_pane(world, pane)
+    layout_changed(world, pane.window)
+
+
+def lift_pane(world: World, pane: Pane) -> None:
+    """The caller fits the other panes to the layout."""
     window = pane.window
-    set_zoom(world, window, False)
     if world.marked_pane is pane:
         world.marked = None
     position = window.panes.index(pane)
     window.panes.remove(pane)
     window.last_panes = [other for other in window.last_panes if other is not pane]
     window.layout.remove(window.layout.find(pane.id))
-    was_active = pane is window.active
-    if was_active:
+    if pane is window.active:
         fallback = window.panes[max(position - 1, 0)]
         window.active = window.last_panes.pop(0) if window.last_panes else fallback
-    layout_changed(world, window)
-    if was_active:
         world.publish("window-pane-changed", window=window)
 
 

@@ -115,14 +115,13 @@ def move_link(link: Link, index: int) -> None:
     link.index, link.session.links[index] = index, link
 
 
-def make_room(world: World, session: Session, index: int) -> None:
-    """Free an index by moving the windows from there up to the next gap."""
+def make_room(session: Session, index: int) -> None:
+    """Free an index by moving the windows from there up to the next gap. The caller fills it."""
     end = index
     while end in session.links:
         end += 1
     for taken in range(end - 1, index - 1, -1):
         move_link(session.links[taken], taken + 1)
-    synchronize_group(world, session)
 
 
 def renumber_windows(world: World, session: Session) -> None:
