@@ -18,8 +18,12 @@ _GATE_KEYS = {
     **dict.fromkeys(("all", "any", "not"), _GATES),
 }
 _RULE_KEYS = {
-    "id": str, "state": str, "priority": int, "region": str,
-    "visible_idle": bool, "skip_state_update": bool,
+    "id": str,
+    "state": str,
+    "priority": int,
+    "region": str,
+    "visible_idle": bool,
+    "skip_state_update": bool,
     **_GATE_KEYS,
 }
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false"}

@@ -39,6 +39,7 @@ class Declaration:
     lenient: bool  # the target need not exist
     after_hook: bool
     read_only: bool  # a read-only client may run it
+    differs: str  # from tmux 3.6a, for the manual
 
     @property
     def summary(self) -> str:
@@ -64,6 +65,7 @@ def command(
     lenient: bool = False,
     after_hook: bool = False,
     read_only: bool = False,
+    differs: str = "",
 ) -> Callable[[B], B]:
     """The first line of the body's docstring describes the command in the manual."""
 
@@ -80,6 +82,7 @@ def command(
             lenient,
             after_hook,
             read_only,
+            differs,
         )
         return body
 

@@ -127,6 +127,7 @@ class Option:
     doc: str
     separators: str = " ,"  # between the items of an array that is set in one go
     is_hook: bool = False
+    differs: str = ""  # from tmux 3.6a, for the manual
 
     @property
     def is_array(self) -> bool:
