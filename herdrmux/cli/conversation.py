@@ -11,7 +11,7 @@ from herdrmux.system.sockets import is_ours
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import message, pack_ints, unpack_int
 
-_SIGPIPE_STATUS = 141
+SIGPIPE_STATUS = 141
 
 
 def connect(path: str) -> _socket.socket:
@@ -31,8 +31,8 @@ def connect(path: str) -> _socket.socket:
 
 
 class Conversation:
-    def __init__(self, connection: _socket.socket) -> None:
-        self._connection = connection
+    def __init__(self, connection: _socket.socket, streams: tuple[int, int, int]) -> None:
+        self._connection, self._streams = connection, streams
         self._outputs: dict[int, int] = {}  # descriptors by stream
 
     def run(self, invocation: Invocation) -> int | None:
@@ -40,9 +40,8 @@ class Conversation:
         reader, heard = protocol.MessageReader(), False
         try:
             request = _identification(invocation) + _request(invocation)
-            streams = [
-                (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, pack_ints(*map(_open_or_null, (0, 1))))
-            ]
+            passed = pack_ints(*map(_open_or_null, self._streams[:2]))
+            streams = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, passed)]
             self._connection.sendall(request[self._connection.sendmsg([request], streams) :])
             while data := self._connection.recv(1 << 16):
                 heard = True
@@ -62,13 +61,14 @@ class Conversation:
             return self._write(self._outputs.get(unpack_int(body)), body[4:])
         if kind == protocol.WRITE_OPEN:
             self._open_output(body)
-        elif kind == protocol.WRITE_CLOSE and self._outputs.get(unpack_int(body), 0) > 2:
-            os.close(self._outputs.pop(unpack_int(body)))
+        elif kind == protocol.WRITE_CLOSE and unpack_int(body) > 2:
+            if unpack_int(body) in self._outputs:
+                os.close(self._outputs.pop(unpack_int(body)))
         elif kind == protocol.READ_OPEN:
             self._send_file(body)
         elif kind in (protocol.EXIT, protocol.SHUTDOWN):
             if reason := body[4:].rstrip(b"\0"):
-                os.write(2, reason + b"\n")
+                os.write(self._streams[2], reason + b"\n")
             return unpack_int(body)
         elif kind == protocol.EXEC:
             command, shell, _ = body.split(b"\0")
@@ -87,7 +87,7 @@ class Conversation:
                 except BlockingIOError:
                     os.set_blocking(descriptor, True)
         except BrokenPipeError:
-            return _SIGPIPE_STATUS
+            return SIGPIPE_STATUS
         except OSError as error:
             raise Failure(f"write error: {error.strerror}") from None
         return None
@@ -100,6 +100,8 @@ class Conversation:
                 descriptor = os.open(
                     body[12:].rstrip(b"\0"), flags | os.O_WRONLY | os.O_CREAT, 0o644
                 )
+            else:
+                descriptor = self._streams[descriptor]
             self._outputs[stream] = descriptor
         except OSError as failure:
             error = failure.errno or 1
@@ -110,7 +112,10 @@ class Conversation:
         try:
             is_input = unpack_int(body, 1) == 0
             with open(
-                0 if is_input else body[8:].rstrip(b"\0"), "rb", 0, closefd=not is_input
+                self._streams[0] if is_input else body[8:].rstrip(b"\0"),
+                "rb",
+                0,
+                closefd=not is_input,
             ) as file:
                 while data := file.read(1 << 16):
                     self._connection.sendall(

@@ -9,9 +9,10 @@ import os
 import sys
 
 from herdrmux import TMUX_VERSION
-from herdrmux.cli.conversation import Conversation, connect
+from herdrmux.cli.conversation import SIGPIPE_STATUS, Conversation, connect
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import USAGE, Invocation
+from herdrmux.cli.verbs import VERBS
 from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
@@ -44,10 +45,33 @@ def run(argv: list[str]) -> int:
 
         os.write(1, version_line().encode())
         return 0
-    path = socket_path(invocation)
+    if invocation.name != "tmux" and invocation.command and invocation.command[0] in VERBS:
+        return _run_verb(invocation)
+    return converse(socket_path(invocation), invocation)
+
+
+def _run_verb(invocation: Invocation) -> int:
+    from importlib import import_module
+
+    from herdrmux.errors import UserError
+
+    verb = import_module(VERBS[invocation.command[0]])
+    try:
+        status: int = verb.main(invocation, socket_path(invocation))
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except UserError as error:
+        raise Failure(str(error)) from None
+    except BrokenPipeError:
+        return SIGPIPE_STATUS
+    return status
+
+
+def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = (0, 1, 2)) -> int:
+    """Have the server run the command, with these descriptors as its standard streams."""
     may_start = _may_start_server(invocation)
     for _ in range(_ATTEMPTS if may_start else 1):
-        status = Conversation(_reach_server(path, invocation, may_start)).run(invocation)
+        status = Conversation(_reach_server(path, invocation, may_start), streams).run(invocation)
         if status is not None:
             return status
     raise Failure("server exited unexpectedly")

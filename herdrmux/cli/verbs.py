@@ -1,0 +1,7 @@
+"""herdrmux's own verbs, which `tmux` lacks. The launcher reads this on every call: no imports.
+
+Each names a module with `main(invocation: Invocation, socket_path: str) -> int`, imported only when
+its verb is used. `invocation.command` starts with the verb. To give up, raise Failure or UserError.
+"""
+
+VERBS: dict[str, str] = {}
