@@ -93,4 +93,6 @@ def command(
 def declarations() -> dict[str, Declaration]:
     for module in pkgutil.iter_modules(families.__path__):
         importlib.import_module(f"{families.__name__}.{module.name}")
-    return dict(sorted(_DECLARED.items()))
+    # tmux lists its commands by name, but for this one.
+    order = {"display-popup": "display-pa"}
+    return dict(sorted(_DECLARED.items(), key=lambda item: order.get(item[0], item[0])))

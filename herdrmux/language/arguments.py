@@ -8,13 +8,13 @@ from herdrmux.language.syntax import Arguments, Signature, Word
 
 class Signatures:
     def __init__(self, signatures: Iterable[Signature]) -> None:
-        self._sorted = sorted(signatures, key=lambda signature: signature.name)
-        self._exact = {name: s for s in self._sorted for name in (s.name, s.alias) if name}
+        self._listed = list(signatures)
+        self._exact = {name: s for s in self._listed for name in (s.name, s.alias) if name}
 
     def find(self, name: str) -> Signature:
         if name in self._exact:
             return self._exact[name]
-        matches = [signature for signature in self._sorted if signature.name.startswith(name)]
+        matches = [signature for signature in self._listed if signature.name.startswith(name)]
         if not matches:
             raise UserError(f"unknown command: {name}")
         if len(matches) > 1:
