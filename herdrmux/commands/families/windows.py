@@ -167,6 +167,4 @@ def resize_window(call: Call) -> None:
     if "A" in args or "a" in args:
         size = size_for(world, window, "largest" if "A" in args else "smallest")
         width, height = size or size_for_new_window(world, call.session, None)
-    window.options.own["window-size"] = "manual"
-    layouts.resize_window(world, window, width, height)
-    window.manual_size = window.width, window.height
+    layouts.set_manual_size(world, window, width, height)

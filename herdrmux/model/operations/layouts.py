@@ -17,9 +17,12 @@ def fit_panes(world: World, window: Window) -> None:
     """Move and resize the panes to where the layout has them."""
     window.layout.status_edge = window.options.text("pane-border-status")
     window.layout.place()
-    layout = window.visible_layout
-    for cell in layout.root.leaves():
-        pane, has_status = world.panes[cell.pane_id], layout.has_status_row(cell)
+    layout = window.layout
+    cells = {cell.pane_id: cell for cell in layout.root.leaves()}
+    if window.zoomed:
+        cells[window.active.id] = window.visible_layout.root
+    for pane_id, cell in cells.items():
+        pane, has_status = world.panes[pane_id], layout.has_status_row(cell)
         pane.x = cell.offset[Axis.X]
         pane.y = cell.offset[Axis.Y] + (has_status and layout.status_edge == "top")
         width, height = cell.size[Axis.X], max(cell.size[Axis.Y] - has_status, 1)
@@ -31,6 +34,10 @@ def fit_panes(world: World, window: Window) -> None:
 
 
 def layout_changed(world: World, window: Window) -> None:
+    # A layout may bring a size of its own, or leave room for the one that was asked for.
+    if window.manual_size and window.options.text("window-size") == "manual":
+        window.layout.resize(*window.manual_size)
+        window.width, window.height = window.layout.root.size
     fit_panes(world, window)
     world.publish("window-layout-changed", window=window)
 
@@ -53,10 +60,19 @@ def unzoomed(world: World, window: Window, restore: bool = False) -> Iterator[No
             set_zoom(world, window, True)
 
 
+def _within_limits(width: int, height: int) -> tuple[int, int]:
+    return min(max(width, 1), MAX_WINDOW_SIZE), min(max(height, 1), MAX_WINDOW_SIZE)
+
+
+def set_manual_size(world: World, window: Window, width: int, height: int) -> None:
+    window.options.own["window-size"] = "manual"
+    window.manual_size = _within_limits(width, height)
+    resize_window(world, window, width, height)
+
+
 def resize_window(world: World, window: Window, width: int, height: int) -> None:
-    width, height = (min(max(size, 1), MAX_WINDOW_SIZE) for size in (width, height))
     before = window.width, window.height
-    window.layout.resize(width, height)
+    window.layout.resize(*_within_limits(width, height))
     window.width, window.height = window.layout.root.size
     if (window.width, window.height) != before:
         layout_changed(world, window)

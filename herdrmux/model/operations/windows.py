@@ -15,7 +15,7 @@ def make_window(world: World, width: int, height: int) -> Window:
     """A window with one empty cell, in no session yet."""
     options, layout = Options(world.window_options), Layout.single(-1, width, height)
     window = Window(world.next_number("window"), options, width, height, layout, world.clock())
-    world.windows[window.id] = window
+    world.windows[window.id], window.manual_size = window, (width, height)
     return window
 
 
