@@ -14,8 +14,10 @@ from prompt_toolkit.renderer import Renderer
 from prompt_toolkit.styles import default_ui_style
 
 from herdrmux.client.painter import Painter
+from herdrmux.client.widgets import build_widget
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.colours import INDEXED, RGB, components
+from herdrmux.wire.screen_protocol import Widget
 
 T = TypeVar("T")
 
@@ -72,6 +74,10 @@ class ClientApplication:
             self._application.invalidate()
         else:
             self._painter.paint()
+
+    def set_widgets(self, widgets: list[Widget]) -> None:
+        floats = [each for each in map(build_widget, widgets) if each is not None]
+        self.set_overlay(floats[0] if floats else None)
 
     def set_overlay(self, overlay: Float | None) -> None:
         self._floats[:] = [overlay] if overlay is not None else []

@@ -17,7 +17,7 @@ from herdrmux.system.environment import original_environment
 from herdrmux.terminal.keys import InputEvent
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
-from herdrmux.wire.screen_protocol import InputSettings, TerminalState, pack_event
+from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget, pack_event
 
 
 class Ending(NamedTuple):
@@ -104,6 +104,8 @@ class Client:
             changed_rows, state, fresh_size = fields
             self._painter.update(changed_rows, TerminalState(*state), fresh_size)
             self._application.show_rows()
+        elif name == "widgets":
+            self._application.set_widgets([Widget(*each) for each in fields[0]])
         elif name == "settings":
             settings = InputSettings(*fields)
             self._keyboard.configure(settings)

@@ -12,6 +12,7 @@ from herdrmux.model.session import Session
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.keys import Key, Mouse, Paste
 from herdrmux.terminal.style import Run
+from herdrmux.wire.screen_protocol import Widget
 
 
 class Connection(Protocol):
@@ -60,6 +61,14 @@ class Overlay(ABC):
 
     def cursor(self, client: Client) -> tuple[int, int] | None:
         return None
+
+    def mouse_mode(self) -> int:
+        """The mouse tracking that it asks of the terminal, from `terminal.modes`; 0 for none."""
+        return 0
+
+    def widgets(self, client: Client) -> list[Widget]:
+        """What the client is to draw for it with prompt_toolkit, above all else."""
+        return []
 
     def resize(self, client: Client) -> None:  # noqa: B027
         """The client has a new size."""
@@ -115,6 +124,7 @@ class Client:
     key_table: str | None = None  # None is the session's `key-table`
     message: Message | None = None
     prompt: Overlay | None = None
+    cut_text: str = ""  # by C-w at a prompt, for C-y
     overlay: Overlay | None = None
     drag: Drag | None = None
     pan: tuple[int, int, int] | None = None  # a window's id, and where in it the view starts

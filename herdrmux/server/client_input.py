@@ -2,10 +2,12 @@
 
 import asyncio
 import re
-from collections.abc import Awaitable
+from collections import deque
+from collections.abc import Awaitable, Iterable
+from dataclasses import dataclass
 from functools import partial
 
-from herdrmux.commands.queue import CommandQueue
+from herdrmux.commands.queue import CommandQueue, Step
 from herdrmux.commands.registry import declarations
 from herdrmux.commands.runner import Runner
 from herdrmux.language.key_names import ANY
@@ -17,12 +19,23 @@ from herdrmux.model.operations import input as pane_input
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
 from herdrmux.server.frame_sender import FrameSender
+from herdrmux.server.key_burst import KeyBurst
 from herdrmux.server.mouse_input import MouseInput
 from herdrmux.terminal.colours import NONE, parse_x11_colour
-from herdrmux.terminal.keys import Focus, InputEvent, Key, Mouse, Paste, Report
+from herdrmux.terminal.keys import ENTER, Focus, InputEvent, Key, Mouse, Paste, Report
 
 _VERSION_REPORT = re.compile(r"\x1bP>\|([ -~]{1,128})\x1b\\")
 _COLOUR_REPORT = re.compile(r"\x1b\]1([01]);([ -~]+)")
+_LINE_BREAK = re.compile("\r\n?|\n")
+
+
+@dataclass
+class _Held:
+    """Input that is waiting its turn."""
+
+    event: Key | Paste
+    mouse: MouseEvent | None = None
+    seems_pasted: bool = False
 
 
 class ClientInput:
@@ -31,11 +44,29 @@ class ClientInput:
     ) -> None:
         self._client, self._runner, self._world = client, runner, runner.world
         self._queue, self._frames = queue, frames
-        self._mouse = MouseInput(client, frames.composer, self._enqueue)
+        self._mouse = MouseInput(client, frames.composer, self._hold_mouse)
+        self._burst = KeyBurst()
+        self._held: deque[_Held] = deque()
+        self._rest_of_paste: Paste | None = None  # after the line that a prompt took
         self._repeating: Key | None = None
         self._table_timer: asyncio.TimerHandle | None = None
 
-    def take(self, event: InputEvent) -> None:
+    def notice_change(self) -> None:
+        """The client has changed, perhaps by opening an overlay."""
+        if self._held:
+            asyncio.get_running_loop().call_soon(self._feed_overlays)
+
+    def take_all(self, events: Iterable[InputEvent]) -> None:
+        """What one read of the terminal gave."""
+        session, clock = self._client.session, asyncio.get_running_loop().time
+        self._burst.start_read(
+            clock(), session.options.number("assume-paste-time") if session else 0
+        )
+        for event in events:
+            self.take(event, isinstance(event, Key) and self._burst.count_key())
+        self._burst.end_read(clock())
+
+    def take(self, event: InputEvent, seems_pasted: bool = False) -> None:
         world, client = self._world, self._client
         if client.session is None:
             return
@@ -50,29 +81,59 @@ class ClientInput:
             )
         elif not (client.message and client.message.ignores_keys):
             clients.note_activity(world, client)
-            clients.clear_message(world, client)
+            if "read-only" not in client.flags:
+                clients.clear_message(world, client)
             self._frames.hurry()
-            # Not queued: the command that opened a prompt may be what holds the queue up.
-            if not self._offer_to_overlays(event):
-                if isinstance(event, Mouse):
-                    self._mouse.take(event)
-                else:
-                    self._enqueue(event, None)
+            if not isinstance(event, Mouse):
+                self._hold(_Held(event, None, seems_pasted))
+            elif not self._offer_to_overlays(event):
+                self._mouse.take(event)
 
-    def _enqueue(self, event: Key | Paste, mouse: MouseEvent | None) -> None:
-        self._queue.add(partial(self._route, event, mouse))
+    def enqueue(self, step: Step) -> None:
+        self._queue.add(step)
+
+    def _hold_mouse(self, key: Key, mouse: MouseEvent) -> None:
+        self._queue.add(partial(self._route, _Held(key, mouse)))
+
+    def _hold(self, held: _Held) -> None:
+        """Input waits for the commands before it, unless one of them opens an overlay."""
+        self._held.append(held)
+        self._feed_overlays()
+        if self._held:
+            self._queue.add(partial(self._route_if_held, held))
+
+    def _feed_overlays(self) -> None:
+        """Give what was typed ahead to the overlay or prompt that is now open."""
+        client, waiting = self._client, self._held
+        while waiting and (client.overlay or client.prompt):
+            held = waiting.popleft()
+            if not self._offer_to_overlays(held.event):
+                waiting.appendleft(held)
+                break
+            if isinstance(held.event, Paste) and (rest := self._rest_of_paste) is not None:
+                held.event, self._rest_of_paste = rest, None
+                waiting.appendleft(held)
+
+    def _route_if_held(self, held: _Held) -> Awaitable[None] | None:
+        self._feed_overlays()
+        if not self._held or self._held[0] is not held:
+            return None
+        return self._route(self._held.popleft())
 
     def _offer_to_overlays(self, event: Key | Mouse | Paste) -> bool:
         client = self._client
-        for overlay in (client.overlay, client.prompt):
-            if (
-                overlay is not None
-                and "read-only" not in client.flags
-                and overlay.take(event, client)
-            ):
-                self._frames.request()
-                return True
-        return False
+        if "read-only" in client.flags:
+            return False
+        taken = client.overlay is not None and client.overlay.take(event, client)
+        if not taken and (prompt := client.prompt) is not None:
+            if isinstance(event, Paste) and len(lines := _LINE_BREAK.split(event.text, 1)) > 1:
+                self._rest_of_paste = Paste(lines[1], True, event.ends)
+                prompt.take(event._replace(text=lines[0]), client)
+                event = ENTER
+            taken = client.prompt is not prompt or prompt.take(event, client)
+        if taken:
+            self._frames.request()
+        return taken
 
     def _learn(self, report: str) -> None:
         terminal = self._client.terminal
@@ -85,9 +146,9 @@ class ClientInput:
             return
         self._world.publish("client-described", client=self._client)
 
-    def _route(self, event: Key | Paste, mouse: MouseEvent | None) -> Awaitable[None] | None:
-        client, session = self._client, self._client.session
-        if session is None or (mouse is None and self._offer_to_overlays(event)):
+    def _route(self, held: _Held) -> Awaitable[None] | None:
+        client, session, event, mouse = self._client, self._client.session, held.event, held.mouse
+        if session is None:
             return None
         target = (
             Target.of_link(mouse.link, mouse.pane)
@@ -95,7 +156,9 @@ class ClientInput:
             else Target.of_session(session)
         )
         pane, may_type = target.pane, "read-only" not in client.flags
-        if isinstance(event, Key) and (mouse is None or session.options.flag("mouse")):
+        if held.seems_pasted:
+            may_type = may_type and pane is not None and pane.mode is None
+        elif isinstance(event, Key) and (mouse is None or session.options.flag("mouse")):
             binding, passes = self._look_up(event, session, target)
             if binding is not None:
                 return self._run(binding, event, mouse, target)

@@ -17,7 +17,7 @@ from herdrmux.server.client_input import ClientInput
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.system.channel import Channel
 from herdrmux.wire.frames import frame
-from herdrmux.wire.screen_protocol import InputSettings, unpack_event
+from herdrmux.wire.screen_protocol import InputSettings, Widget, unpack_event
 
 # Bells and passthrough for a client that has stopped reading are dropped beyond this.
 _MOST_UNSENT = 8 << 20
@@ -33,6 +33,7 @@ class Display:
         self._channel: Channel | None = None
         self._early = b""
         self._settings: InputSettings | None = None
+        self._widgets: list[Widget] = []
         self._message_timer: asyncio.TimerHandle | None = None
 
     def connect(self, channel: Channel) -> None:
@@ -45,8 +46,7 @@ class Display:
     def receive(self, message: list[Any]) -> None:
         name, payload = message
         if name == "input":
-            for fields in payload:
-                self.input.take(unpack_event(fields))
+            self.input.take_all(map(unpack_event, payload))
         elif name == "resize":
             terminal = self.client.terminal
             width, height, terminal.cell_width, terminal.cell_height = (
@@ -61,6 +61,8 @@ class Display:
             self._send_settings()
         elif event.name == "message-shown":
             self._time_message()
+        self._send_widgets()
+        self.input.notice_change()
         self.frames.invalidate()
 
     def close(self) -> None:
@@ -87,6 +89,14 @@ class Display:
             self._settings = settings
             self._send("settings", *settings)
             self.frames.start_afresh()
+
+    def _send_widgets(self) -> None:
+        client = self.client
+        overlays = filter(None, (client.prompt, client.overlay))
+        widgets = [widget for overlay in overlays for widget in overlay.widgets(client)]
+        if widgets != self._widgets:
+            self._widgets = widgets
+            self._send("widgets", widgets)
 
     def _time_message(self) -> None:
         if self._message_timer is not None:

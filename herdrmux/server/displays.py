@@ -4,12 +4,14 @@ import asyncio
 import logging
 import os
 
-from herdrmux.commands.queue import CommandQueue
+from herdrmux.commands.queue import CommandQueue, Step
 from herdrmux.commands.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import close_client
+from herdrmux.server.client_input import ClientInput
 from herdrmux.server.display import Display
+from herdrmux.server.frame_sender import FrameSender
 from herdrmux.system.channel import Channel
 from herdrmux.terminal.keys import Key
 from herdrmux.wire import screen_protocol
@@ -26,6 +28,7 @@ class Displays:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._world = runner, runner.world
         self._displays: dict[Client, Display] = {}
+        self._unseen_inputs: dict[Client, ClientInput] = {}
         self._expected: dict[str, Display] = {}
         self._world.events.subscribe(self._pane_changed, "pane-output")
         self._world.events.subscribe(self._changed)
@@ -80,8 +83,24 @@ class Displays:
             self._displays[client].frames.start_afresh()
 
     def press(self, client: Client, key: Key) -> None:
+        self._input_of(client).take(key)
+
+    def enqueue(self, client: Client, step: Step) -> None:
+        self._input_of(client).enqueue(step)
+
+    def repaint(self, client: Client) -> None:
+        """Only what is inside its overlay has changed."""
         if client in self._displays:
-            self._displays[client].input.take(key)
+            self._displays[client].frames.request()
+
+    def _input_of(self, client: Client) -> ClientInput:
+        """A control client has no display, but it has key tables and may have a prompt."""
+        if client in self._displays:
+            return self._displays[client].input
+        if client not in self._unseen_inputs:
+            unsent = FrameSender(client, self._runner.formats)
+            self._unseen_inputs[client] = ClientInput(client, self._runner, CommandQueue(), unsent)
+        return self._unseen_inputs[client]
 
     def _pane_changed(self, event: Event) -> None:
         pane = event.pane
@@ -96,8 +115,10 @@ class Displays:
 
     def _changed(self, event: Event) -> None:
         if event.name == "client-closed":
-            if event.client is not None and (closed := self._displays.pop(event.client, None)):
-                closed.close()
+            if event.client is not None:
+                self._unseen_inputs.pop(event.client, None)
+                if closed := self._displays.pop(event.client, None):
+                    closed.close()
         elif event.name != "pane-bell":
             for client, display in self._displays.items():
                 if event.name not in ("client-changed", "message-shown") or event.client in (

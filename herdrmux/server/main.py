@@ -5,6 +5,7 @@ import os
 import socket
 
 from herdrmux.commands.ports import Services
+from herdrmux.commands.queue import Step
 from herdrmux.commands.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.variables.context import FormatContext
@@ -23,6 +24,7 @@ from herdrmux.server.lifetime import Lifetime
 from herdrmux.server.naming import WindowNamer
 from herdrmux.server.panes import Panes
 from herdrmux.server.process_environment import ProcessEnvironment
+from herdrmux.server.prompt_history_file import PromptHistoryFile
 from herdrmux.terminal.keys import Key
 
 log = logging.getLogger(__name__)
@@ -43,6 +45,9 @@ class _Control:
     def press(self, client: Client, key: Key) -> None:
         self.displays.press(client, key)
 
+    def enqueue(self, client: Client, step: Step) -> None:
+        self.displays.enqueue(client, step)
+
 
 async def serve() -> None:
     keeper = KeeperLink()
@@ -59,6 +64,7 @@ async def serve() -> None:
     config = StartupConfig(runner, settings["config_files"])
     Hooks(runner)
     Alerts(world)
+    PromptHistoryFile(world)
     FocusTracker(world)
     WindowNamer(formats)
     AgentWatch(world)

@@ -27,6 +27,20 @@ class TerminalState(NamedTuple):
     title: str | None = None
 
 
+class Widget(NamedTuple):
+    """A box that the client fills with prompt_toolkit. Its state and its keys are the server's.
+
+    The message "widgets" holds all that are open. A client skips kinds that it does not know.
+    """
+
+    kind: str
+    x: int
+    y: int
+    width: int
+    height: int
+    content: dict[str, Any]
+
+
 class InputSettings(NamedTuple):
     """What the server's options ask of the client."""
 
