@@ -83,7 +83,8 @@ def key_name(key: Key) -> str:
     prefix = "".join(
         f"{letter.upper()}-" for letter, bit in _MODIFIERS.items() if key.modifiers & bit
     )
-    return prefix + _CHARACTER_NAMES.get(key.name, key.name)
+    name = _CHARACTER_NAMES.get(key.name, key.name)
+    return "Unknown" if name[0] == "\x1b" else prefix + name
 
 
 def key_order(key: Key) -> tuple[int, int, int]:

@@ -10,6 +10,7 @@ from herdrmux.terminal.keys import (
     LETTER_KEYS,
     META,
     SHIFT,
+    SUPER,
     TILDE_KEYS,
     Focus,
     InputEvent,
@@ -19,6 +20,7 @@ from herdrmux.terminal.keys import (
     Report,
     xterm_modifiers,
 )
+from herdrmux.terminal.kitty_keys import PRIVATE_CODES, PRIVATE_KEYS
 
 MAX_PENDING = 4 << 20  # a clipboard reply can be large
 
@@ -33,10 +35,14 @@ _BEGINNING = re.compile(
     r"|(?:\][0-9]|P[>01!]|_G)[^\x07\x1b]*+\x1b?)?",
     re.DOTALL,
 )
+# No key begins like this.
+_REPORT_BEGINNING = re.compile(r"\x1b(?:\[[<>?]|\][0-9]+;|P>\||P[01][$+]r|_G)")
 _KEY = re.compile(r"\x1b([\[O])([0-9:]*)(?:;([0-9:]*))?(?:;([0-9:]*))?([A-Za-z~^$@])")
+_NUMERIC_REPORT = re.compile(r"\x1b\[(?:[0-9;]*[tn]|(?!1;[0-9]R)[0-9]+;[0-9]+R)")
 _SGR_MOUSE = re.compile(r"\x1b\[<([0-9]+);([0-9]+);([0-9]+)([Mm])")
 
 _TILDE_KEYS = {**TILDE_KEYS, 7: "Home", 8: "End", 11: "F1", 12: "F2", 13: "F3", 14: "F4"}
+_SHIFTED_TILDE_KEYS = {n: f"F{key}" for key, n in enumerate((25, 26, 28, 29, 31, 32, 33, 34), 3)}
 _RXVT_MODIFIERS = {"~": 0, "$": SHIFT, "^": CTRL, "@": CTRL | SHIFT}
 _KEY_RELEASE = "3"
 
@@ -45,6 +51,7 @@ class KeyDecoder:
     def __init__(self) -> None:
         self.user_keys: dict[str, Key] = {}
         self.erase = "\x7f"
+        self.kitty = False  # whether the terminal was asked for that protocol
         self._utf8 = codecs.getincrementaldecoder("utf-8")("surrogateescape")
         self._pending = ""
         self._pasting = False
@@ -53,6 +60,10 @@ class KeyDecoder:
     def undecided(self) -> str:
         """Input that may be a key, or the start of a sequence. `flush` settles it."""
         return "" if self._pasting else self._pending
+
+    @property
+    def awaits_report(self) -> bool:
+        return _REPORT_BEGINNING.match(self.undecided) is not None
 
     def feed(self, data: bytes) -> list[InputEvent]:
         self._pending += self._utf8.decode(data)
@@ -99,11 +110,13 @@ class KeyDecoder:
         rest = position + 1
         if not timed_out and any(_BEGINNING.fullmatch(text, at) for at in (position, rest)):
             return [], position
+        if _REPORT_BEGINNING.match(text, position) and (cut := _BEGINNING.match(text, position)):
+            return [], cut.end()  # a report that broke off is not typing
         if rest == len(text):
             return [Key("\x1b")], rest
         if match := _SEQUENCE.match(text, rest):
             events = self._sequence(match[0])
-            if len(events) != 1 or not isinstance(events[0], Key):
+            if len(events) != 1 or not isinstance(events[0], Key) or events[0].name == match[0]:
                 return [Key("\x1b")], rest
             key, end = events[0], match.end()
         else:
@@ -128,7 +141,7 @@ class KeyDecoder:
             return [Mouse(code, max(x - 1, 0), max(y - 1, 0), match[4] == "m")]
         if sequence.startswith("\x1b[["):  # the Linux console
             return [Key(f"F{ord(sequence[3]) - 64}")]
-        if (match := _KEY.fullmatch(sequence)) and match[5] not in "tn":
+        if (match := _KEY.fullmatch(sequence)) and not _NUMERIC_REPORT.fullmatch(sequence):
             return self._function_key(match)
         return [Report(sequence)]
 
@@ -137,38 +150,48 @@ class KeyDecoder:
         parameter, _, event = second.partition(":")
         if event == _KEY_RELEASE:
             return []
-        number, modifiers = _leading_number(first), xterm_modifiers(_leading_number(parameter))
+        number, held = _leading_number(first), _leading_number(parameter)
+        modifiers = xterm_modifiers(held)
+        if self.kitty and held and (held - 1) & SUPER:
+            modifiers = xterm_modifiers(held - SUPER) | SUPER
+        if introducer == "O" and final in KEYPAD_KEYS:
+            return [Key(KEYPAD_KEYS[final])]
         if final == "u" or (final == "~" and number == 27):
-            return _extended_key(number if final == "u" else _leading_number(third), modifiers)
+            return _extended_key(first if final == "u" else third, modifiers)
         if final in _RXVT_MODIFIERS and number in _TILDE_KEYS:
             return [Key(_TILDE_KEYS[number], modifiers | _RXVT_MODIFIERS[final])]
+        if final == "~" and number in _SHIFTED_TILDE_KEYS:
+            return [Key(_SHIFTED_TILDE_KEYS[number], modifiers | SHIFT)]
         if final in LETTER_KEYS:
             return [Key(LETTER_KEYS[final], modifiers)]
         if final in "abcd":  # rxvt
             return [Key(LETTER_KEYS[final.upper()], CTRL if introducer == "O" else SHIFT)]
-        if introducer == "O" and final in KEYPAD_KEYS:
-            return [Key(KEYPAD_KEYS[final])]
         if final == "Z":
             return [Key("BTab", modifiers & ~SHIFT)]
-        if match[0] == _PASTE_END:
-            return []
-        # A key that we have no name for still reaches the pane as it was sent.
-        return [Key(introducer, META), *map(Key, match[0][2:])]
+        return [] if match[0] == _PASTE_END else [Key(match[0])]
 
 
 def _leading_number(field: str) -> int:
     return int(field.partition(":")[0] or 0)
 
 
-def _extended_key(code: int, modifiers: int) -> list[InputEvent]:
-    if not 0 < code < 0x110000 or 0xD800 <= code < 0xF900:  # private use: kitty's extra keys
+def _extended_key(codes: str, modifiers: int) -> list[InputEvent]:
+    """In kitty's form, the key's code is followed by its shifted one and that on a US keyboard."""
+    code, shifted, on_us_keyboard = (int(field or 0) for field in f"{codes}::".split(":")[:3])
+    if code in PRIVATE_CODES:
+        key = PRIVATE_KEYS.get(code)
+        return [Key(key.name, key.modifiers | modifiers)] if key else []
+    if modifiers & CTRL:
+        code = on_us_keyboard if on_us_keyboard and code > 0x7F else code
+    elif modifiers & SHIFT and shifted:
+        code, modifiers = shifted, modifiers & ~SHIFT
+    if not 0 < code < 0x110000 or 0xD800 <= code < 0xE000:
         return []
-    char = chr(code)
+    char, capital = chr(code), chr(code).upper()
     if char == "\x7f":
         return [Key("BSpace", modifiers)]
     if char == "\t" and modifiers & SHIFT:
         return [Key("BTab", modifiers & ~SHIFT)]
-    if char > " " and modifiers & SHIFT and not modifiers & CTRL:
-        upper = char.upper()
-        return [Key(upper if len(upper) == 1 else char, modifiers & ~SHIFT)]
-    return [Key(char, modifiers)]
+    if modifiers & SHIFT and not modifiers & CTRL and char != capital and len(capital) == 1:
+        return [Key(capital, modifiers & ~SHIFT)]
+    return [Key(char, 0 if modifiers == SHIFT and char > " " else modifiers)]

@@ -10,11 +10,13 @@ from herdrmux.terminal.keys import (
     LETTER_KEYS,
     META,
     SHIFT,
+    SUPER,
     TILDE_KEYS,
     Key,
     Mouse,
     xterm_parameter,
 )
+from herdrmux.terminal.kitty_keys import encode_kitty_key
 
 _LETTERS = {name: final for final, name in LETTER_KEYS.items()}
 _NUMBERS = {name: number for number, name in TILDE_KEYS.items()}
@@ -33,11 +35,16 @@ class KeyboardMode(NamedTuple):
     extended_level: int = 0  # modifyOtherKeys
     csi_u: bool = False
     backspace: str = "\x7f"
+    kitty_flags: int = 0
 
 
 def encode_key(key: Key, keyboard: KeyboardMode) -> str:
     """Empty if the key cannot be expressed in the pane's mode."""
+    if keyboard.kitty_flags and (text := encode_kitty_key(key, keyboard.kitty_flags)):
+        return text
     name, modifiers = key
+    if modifiers & SUPER:
+        return ""
     if name == "BSpace":
         name = keyboard.backspace if not modifiers & ~META else "\x7f"
     elif name == "BTab":
@@ -79,7 +86,7 @@ def _named_key(name: str, modifiers: int, mode: Set[int]) -> str:
     if name in _LETTERS:
         application = name[0] == "F" or modes.CURSOR_KEYS in mode
         return ("\x1bO" if application else "\x1b[") + _LETTERS[name]
-    return ""
+    return name if name[0] == "\x1b" else ""
 
 
 def encode_mouse(mouse: Mouse, mode: Set[int]) -> bytes:

@@ -6,10 +6,14 @@ from typing import NamedTuple
 META = 1
 CTRL = 2
 SHIFT = 4
+SUPER = 8  # only in the kitty protocol; to tmux it is Meta
 
 
 class Key(NamedTuple):
-    """`name` is one character (Enter is "\\r"), or tmux's name for a key that has none."""
+    """`name` is one character (Enter is "\\r"), or tmux's name for a key that has none.
+
+    A key that has no name either goes by the sequence that the terminal sent.
+    """
 
     name: str
     modifiers: int = 0

@@ -16,6 +16,7 @@ class TerminalSettings:
     # What colour queries are told; unknown with no client attached.
     foreground: int = NONE
     background: int = NONE
+    keyboard_job: int = 0  # the process group in the foreground at the last keyboard request
 
 
 @dataclass(slots=True)
@@ -34,3 +35,4 @@ class Declared:
     colours: dict[int, int] = field(default_factory=dict)  # OSC 4
     modify_other_keys: int = 0
     kitty_flags: list[int] = field(default_factory=list)  # a stack
+    alternate_kitty_flags: list[int] = field(default_factory=list)

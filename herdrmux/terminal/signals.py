@@ -12,6 +12,7 @@ class SignalKind(Enum):
     CLIPBOARD = auto()  # OSC 52's "selection;base64", or "selection;?"
     PASSTHROUGH = auto()
     NOTIFICATION = auto()
+    KEYBOARD = auto()  # it has asked for other key encodings
 
 
 class Signal(NamedTuple):
