@@ -4,8 +4,8 @@ r"""Stream cases: bytes printed in a pane of tmux 3.6a, and what it made of them
     python -m compat.streams compare TMUX FILE ...    asciicasts at each marker, others at the end
     python -m compat.streams fuzz TMUX [SEED [COUNT]]
 
-A case is `== name`, then steps on a pane of 20x5: `p TEXT` prints (Python's escapes apply), `r 10x4`
-resizes, and `s` takes `capture-pane -peJ -S -` with the cursor and modes.
+A case is `== name`, then steps on a pane of 20x5: `p TEXT` prints (Python's escapes apply),
+`r 10x4` resizes, and `s` captures screen and history with the cursor and modes.
 """
 
 import json
@@ -27,6 +27,7 @@ _STATE = (
     "#{wrap_flag}#{keypad_cursor_flag}#{keypad_flag} mouse=#{mouse_standard_flag}"
     "#{mouse_button_flag}#{mouse_all_flag}#{mouse_sgr_flag} title=#{pane_title}"
 )
+_STYLES = ("0", "1", "31", "42", "4:3", "7", "22", "38;5;99", "48;2;1;2;3", "49")
 # Prints each file named on the FIFO, and knows from the answer to a query when it has been read.
 _PRINTER = r"""
 import os, sys, tty
@@ -143,9 +144,8 @@ def compare(tmux, *files):
                             else "DIFFERS"
                         )
                         print(f"{path} at {number}: {how}{_differences(a, b)}")
-    print(
-        f"{checked} screens: {same_cells} equal in text, styles and cursor; {same_bytes} byte for byte"
-    )
+    print(f"{checked} screens: {same_cells} equal in text, styles and cursor")
+    print(f"{same_bytes} equal byte for byte")
     sys.exit(same_cells != checked)
 
 
@@ -167,7 +167,7 @@ def random_output(rng, wide=True):
             f"\x1b[{n}{rng.choice('ABCDEFGdLMPSTXZ')}",
             f"\x1b[{rng.choice('012')}{rng.choice('JK')}",
             f"\x1b[{rng.randint(0, 6)};{rng.randint(0, 21)}{rng.choice('HHr')}",
-            f"\x1b[{rng.choice(['0', '1', '31', '42', '4:3', '7', '22', '38;5;99', '48;2;1;2;3', '49'])}m",
+            f"\x1b[{rng.choice(_STYLES)}m",
             f"\x1b[{rng.choice(['?6', '?7', '?25', '?1049', '?47'])}{rng.choice('hl')}",
         ]
     )

@@ -8,6 +8,7 @@ import re
 from itertools import accumulate
 from operator import attrgetter, getitem, mul
 
+from herdrmux.terminal import modes
 from herdrmux.terminal.line import WRAPPED
 from herdrmux.terminal.palette import ACCENT_MARK, FILLER, JOIN_MARK, PLAIN_PEN, Palette
 from herdrmux.terminal.reflow import wrap_points
@@ -32,7 +33,7 @@ def is_ready(screen: Screen) -> bool:
 
 def print_lines(screen: Screen, lines: str) -> bool:
     """Print lines that match `LINE_PATTERN`. False, with nothing changed, if they need care."""
-    if not screen.draws_plainly or screen.columns < 2:
+    if not screen.draws_plainly or modes.WRAP not in screen.mode or screen.columns < 2:
         return False
     palette, last_pen = screen.grid.palette, screen.pen
     parts = _split_at_colours(lines) if "\x1b" in lines else [lines]

@@ -13,6 +13,10 @@ from herdrmux.terminal.signals import Signal, SignalKind
 from herdrmux.terminal.strings import ControlStrings
 
 Action = Callable[[], object]
+# With its action, a sequence may have a shortcut for the emulator's loop: PEN, ERASE, or the row
+# and column that it moves to.
+Step = tuple[tuple[int, int] | None, Action]
+PEN, ERASE = (-1, 0), (-1, 1)
 
 MAX_TITLE_STACK = 10
 MAX_KITTY_STACK = 16
@@ -37,7 +41,7 @@ _CSI_METHODS = {
     "s": "save_cursor",
     "u": "restore_cursor",
 }
-_PARAMETER_COUNTS = {"H": 2, "f": 2, "r": 2, "s": 0, "u": 0, "h": None, "l": None}
+_PARAMETER_COUNTS = {"r": 2, "s": 0, "u": 0, "h": None, "l": None}
 _QUERIES: dict[str, Callable[[Screen, int], str]] = {
     "c": queries.primary_attributes,
     ">c": queries.secondary_attributes,
@@ -68,14 +72,37 @@ class Dispatcher:
             "=u": self._set_kitty_flags,
         }
 
-    def bind(self, sequence: str) -> Action:
+    def bind(self, sequence: str) -> Step:
+        if not sequence.startswith("\x1b["):
+            return None, self._bind_other(sequence)
+        match = _CSI.fullmatch(sequence)
+        if match is None:
+            return None, self._bind_interrupted_csi(sequence)
+        private, parameters, final = match.groups()
+        screen, name, fields = self._screen, private + final, parameters.split(";")
+        if len(parameters) > MAX_PARAMETER_TEXT or len(fields) > MAX_PARAMETERS:
+            return None, ignore
+        if name == "m":
+            return PEN, partial(self._change_pen, sequence)
+        if ":" in parameters:
+            return None, ignore
+        numbers = [int(field or 0) for field in fields]
+        if name in ("H", "f"):
+            row, column = (*numbers, 0)[:2]
+            position = max(row - 1, 0), max(column - 1, 0)
+            return position, partial(screen.move_to, *position)
+        if name == "K" and numbers[0] == 0:
+            return ERASE, screen.erase_to_end_of_line
+        if name == "r" and not any(fields[1:2]):  # a foot of 0 is row 1, unlike a missing one
+            del numbers[1:]
+        return None, self._bind_csi(name, numbers)
+
+    def _bind_other(self, sequence: str) -> Action:
         if sequence == "\a":
             return partial(self._signal, Signal(SignalKind.BELL))
         if sequence[0] != "\x1b":
             return self._method(_CONTROLS.get(sequence))
         kind = sequence[1:2]
-        if kind == "[":
-            return self._bind_csi(sequence)
         if kind and kind in "]P_k":
             return partial(self._strings.run, sequence)
         if kind and kind in "()" and len(sequence) == 3:
@@ -87,28 +114,8 @@ class Dispatcher:
     def _method(self, name: str | None) -> Action:
         return ignore if name is None else getattr(self._screen, name)
 
-    def _bind_csi(self, sequence: str) -> Action:
-        match = _CSI.fullmatch(sequence)
-        if match is None:
-            return self._bind_interrupted_csi(sequence)
-        private, parameters, final = match.groups()
-        screen, name, fields = self._screen, private + final, parameters.split(";")
-        if len(parameters) > MAX_PARAMETER_TEXT or len(fields) > MAX_PARAMETERS:
-            return ignore
-        if name == "m":
-
-            def change_pen() -> None:
-                screen.pen = screen.pen[sequence]
-
-            return change_pen
-        if ":" in parameters:
-            return ignore
-        numbers = [int(field or 0) for field in fields]
-        if name in ("H", "f"):
-            row, column = (*numbers, 0)[:2]
-            return partial(screen.move_to, max(row - 1, 0), max(column - 1, 0))
-        if name == "K" and numbers[0] == 0:
-            return screen.erase_to_end_of_line
+    def _bind_csi(self, name: str, numbers: list[int]) -> Action:
+        screen = self._screen
         if name in _CSI_METHODS:
             method = getattr(screen, _CSI_METHODS[name])
             return partial(method, *numbers[: _PARAMETER_COUNTS.get(name, 1)])
@@ -121,8 +128,11 @@ class Dispatcher:
         strays = _NOT_PART_OF_CSI.findall(sequence)
         if not strays:
             return ignore
-        actions = [*map(self.bind, strays), self._bind_csi(_NOT_PART_OF_CSI.sub("", sequence))]
-        return lambda: [action() for action in actions]
+        steps = [*map(self.bind, strays), self.bind(_NOT_PART_OF_CSI.sub("", sequence))]
+        return lambda: [action() for _, action in steps]
+
+    def _change_pen(self, sequence: str) -> None:
+        self._screen.pen = self._screen.pen[sequence]
 
     def _set_keypad(self, on: bool) -> None:
         (self._screen.mode.add if on else self._screen.mode.discard)(modes.KEYPAD)

@@ -4,11 +4,12 @@ import codecs
 import re
 
 from herdrmux.terminal import bulk
-from herdrmux.terminal.dispatch import Action, Dispatcher
+from herdrmux.terminal.dispatch import ERASE, PEN, Dispatcher, Step
+from herdrmux.terminal.palette import PLAIN_PEN
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal
 
-ACTION_CACHE_SIZE = 8192
+STEP_CACHE_SIZE = 8192
 _LONGEST_CACHED = 128
 # The palette is only renewed between slices, and must not run out of ids within one.
 _SLICE = 1 << 18
@@ -31,10 +32,11 @@ _FINISHED = re.compile(
 
 
 def _tokenizer(after_line_break: str) -> re.Pattern[str]:
-    # Starting with a character class lets `re` skip plain text at C speed.
-    return re.compile(
-        rf"([\x00-\x1f\x7f](?:(?<=\x1b)(?:{_AFTER_ESCAPE})|(?<=\r)\n{after_line_break})?)"
-    )
+    # Starting with a character class lets `re` skip plain text at C speed. The usual kind of
+    # sequence comes first and is matched with no nested choice, which saves a third of the time.
+    usual = r"(?<=\x1b)\[[0-?]{0,256}+[@-~]"
+    others = rf"(?<=\x1b)(?:{_AFTER_ESCAPE})|(?<=\r)\n{after_line_break}"
+    return re.compile(rf"([\x00-\x1f\x7f](?:{usual}|{others}|))")
 
 
 _split = _tokenizer("").split
@@ -48,7 +50,7 @@ class Emulator:
         self.pending = ""  # a control sequence that has not ended yet
         self._signals: list[Signal] = []
         self._dispatcher = Dispatcher(self.screen, self._signals.append)
-        self._actions: dict[str, Action] = {}
+        self._steps: dict[str, Step] = {}
 
     def feed(self, data: bytes) -> list[Signal]:
         for start in range(0, len(data), _SLICE):
@@ -80,28 +82,58 @@ class Emulator:
 
     def _run(self, parts: list[str]) -> None:
         # The hot loop: `parts` alternates text and control sequences, and ends with text.
-        draw, actions = self.screen.draw, self._actions
+        # Text, colours, jumps and erasures make up most of what full-screen programs print, so
+        # their simple cases are done here, on local copies of the cursor and pen, with no call.
+        screen, steps, cursor = self.screen, self._steps, self.screen.cursor
+        rows, pens = screen.grid.text, screen.grid.pens
+        columns, lines = screen.columns, screen.lines
+        x, y, pen, simple = cursor.x, cursor.y, screen.pen, screen.is_simple
         pieces = iter(parts)
         for text, sequence in zip(pieces, pieces, strict=False):
             if text:
-                draw(text)
+                size, row = len(text), rows[y]
+                end = x + size
+                if end < columns and simple and text.isascii() and row.isascii():
+                    rows[y] = f"{row[:x].ljust(x)}{text}{row[end:]}"
+                    row = pens[y]
+                    pens[y] = f"{row[:x].ljust(x)}{pen.id * size}{row[end:]}"
+                    x = end
+                else:
+                    cursor.x, cursor.y, screen.pen = x, y, pen
+                    screen.draw(text)
+                    x, y = cursor.x, cursor.y
             try:
-                action = actions[sequence]
+                shortcut, action = steps[sequence]
             except KeyError:
-                action = self._bind(sequence)
+                shortcut, action = self._bind(sequence)
+            if shortcut is PEN:
+                pen = pen[sequence]
+                continue
+            if shortcut is ERASE:
+                row = rows[y]
+                fits = 0 < x < columns and len(row) <= columns and len(pens[y]) <= columns
+                if fits and pen.eraser == PLAIN_PEN and row.isascii():
+                    rows[y], pens[y] = row[:x].ljust(len(row)), pens[y][:x]
+                    continue
+            elif shortcut is not None and simple and shortcut[0] < lines and shortcut[1] < columns:
+                y, x = shortcut
+                continue
+            cursor.x, cursor.y, screen.pen = x, y, pen
             action()
+            x, y, pen, simple = cursor.x, cursor.y, screen.pen, screen.is_simple
+        cursor.x, cursor.y, screen.pen = x, y, pen
         if parts[-1]:
-            draw(parts[-1])
+            screen.draw(parts[-1])
 
-    def _bind(self, sequence: str) -> Action:
+    def _bind(self, sequence: str) -> Step:
         if sequence[0] == "\r" and len(sequence) > 2:
-            return lambda: self._print_lines(sequence)
-        action = self._dispatcher.bind(sequence)
+            return None, lambda: self._print_lines(sequence)
+        step = self._dispatcher.bind(sequence)
         if len(sequence) <= _LONGEST_CACHED:
-            if len(self._actions) >= ACTION_CACHE_SIZE:
-                self._actions.clear()
-            self._actions[sequence] = action
-        return action
+            if len(self._steps) >= STEP_CACHE_SIZE:
+                self._steps.clear()
+            self._steps[sequence] = step
+        return step
 
     def _print_lines(self, lines: str) -> None:
         """Print line by line until the screen starts to scroll, then the rest at once."""

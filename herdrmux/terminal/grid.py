@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from herdrmux.terminal.history import History
 from herdrmux.terminal.line import WRAPPED, Line, straddling
-from herdrmux.terminal.palette import PLAIN_PEN, Palette
+from herdrmux.terminal.palette import FILLER, PLAIN_PEN, TAB_FILLER, Palette
 
 
 class Grid:
@@ -52,10 +52,12 @@ class Grid:
 
     def put(self, x: int, y: int, cells: str, pen: str) -> None:
         end = x + len(cells)
-        if not self.text[y].isascii():
+        text = self.text[y]
+        if FILLER in text or TAB_FILLER in text:
             self._cut(x, y)
             self._cut(end, y)
-        text, pens = self.text[y], self.pens[y]
+            text = self.text[y]
+        pens = self.pens[y]
         self.text[y] = f"{text[:x].ljust(x)}{cells}{text[end:]}"
         self.pens[y] = f"{pens[:x].ljust(x)}{pen * len(cells)}{pens[end:]}"
 
@@ -66,7 +68,7 @@ class Grid:
             return
         text = self.text[y]
         if x < len(text):
-            if not text.isascii():
+            if FILLER in text or TAB_FILLER in text:
                 self._cut(x, y)
                 self._cut(end, y)
                 text = self.text[y]

@@ -10,7 +10,7 @@ import re
 
 from herdrmux.terminal.sgr import apply_sgr
 from herdrmux.terminal.style import PLAIN, Style
-from herdrmux.terminal.width import char_width, is_accent, is_invisible, may_join
+from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width, is_accent, is_invisible, may_join
 
 # C1 controls are never drawn, and are not ASCII: `row.isascii()` rules them out at no cost.
 FILLER = "\x80"
@@ -71,6 +71,7 @@ class Palette:
 
     def __init__(self) -> None:
         self.weight = 0
+        self.has_joiner = False  # some cluster would take the next character in
         self.styles: dict[str, Style] = {}
         self.clusters: dict[str, str] = {}
         self.cell_table = _CellTable(self)
@@ -96,6 +97,7 @@ class Palette:
                 cluster_id = chr(_FIRST_CLUSTER + len(self.clusters))
                 self._cluster_ids[cluster], self.clusters[cluster_id] = cluster_id, cluster
                 self.weight += 1
+                self.has_joiner |= cluster.endswith(ZERO_WIDTH_JOINER)
             cluster = self._cluster_ids[cluster]
         return cluster + FILLER * (width - 1)
 

@@ -141,14 +141,19 @@ class Screen(pyte.Screen):
 
     def draw(self, data: str) -> None:
         # Hot: this runs for every stretch of text between two control sequences.
-        if self.draws_plainly and data.isascii():
-            cursor = self.cursor
-            end = cursor.x + len(data)
-            if end <= self.columns:
-                self.grid.put(cursor.x, cursor.y, data, self.pen.id)
+        if self.draws_plainly:
+            palette, cursor = self.grid.palette, self.cursor
+            cells = data if data.isascii() else data.translate(palette.cell_table)
+            end = cursor.x + len(cells)
+            if cells is not data and (
+                palette.has_joiner or JOIN_MARK in cells or ACCENT_MARK in cells
+            ):
+                self._draw_unicode(data, self.pen.id)
+            elif end < self.columns and cells:
+                self.grid.put(cursor.x, cursor.y, cells, self.pen.id)
                 cursor.x = end
-            else:
-                self._write(data, self.pen.id)
+            elif cells:
+                self._write(cells, self.pen.id)
         elif self._line_drawing():
             style = self.pen.style
             pen = self.grid.palette.pen(style._replace(attrs=style.attrs | LINE_DRAWING))
@@ -172,7 +177,7 @@ class Screen(pyte.Screen):
     def _write_after_joiner(self, cells: str, pen: str) -> None:
         """Write cells, the first of which joins a cluster that ends in a zero-width joiner."""
         palette = self.grid.palette
-        if palette.clusters and not cells[:1].isascii():
+        if palette.has_joiner and not cells[:1].isascii():
             _, cluster = self._cell_before_cursor()
             if cluster.endswith(ZERO_WIDTH_JOINER) and self._join(palette.decode(cells[0])):
                 cells = cells[1:].removeprefix(FILLER)
@@ -221,7 +226,13 @@ class Screen(pyte.Screen):
             cursor.x = 0
 
     def _write_without_wrapping(self, cells: str, pen: str) -> None:
-        cursor, start = self.cursor, 0
+        """What does not fit is written over the last column, a character at a time."""
+        cursor = self.cursor
+        start = self.columns - cursor.x
+        start -= cells[start : start + 1] == FILLER
+        if start > 0:
+            self._put(cells[:start], pen)
+            cursor.x = min(cursor.x, self.columns - 1)
         while start < len(cells):
             width = 2 if cells[start + 1 : start + 2] == FILLER else 1
             if cursor.x + width <= self.columns:
@@ -264,8 +275,8 @@ class Screen(pyte.Screen):
         return (self.g1_charset if self.charset else self.g0_charset) is VT100_MAP
 
     def note_drawing_mode(self) -> None:
-        ordinary = modes.WRAP in self.mode and modes.INSERT not in self.mode
-        self.draws_plainly = ordinary and not self._line_drawing()
+        self.draws_plainly = modes.INSERT not in self.mode and not self._line_drawing()
+        self.is_simple = self.draws_plainly and modes.ORIGIN not in self.mode
 
     # The cursor
 
@@ -349,7 +360,8 @@ class Screen(pyte.Screen):
     # Scrolling
 
     def set_margins(self, top: int | None = None, bottom: int | None = None) -> None:
-        top, bottom = min(top or 1, self.lines) - 1, min(bottom or self.lines, self.lines) - 1
+        top = min(top or 1, self.lines) - 1
+        bottom = min(self.lines if bottom is None else bottom or 1, self.lines) - 1
         if top < bottom:
             self.margins = Margins(top, bottom)
             self.cursor.x = self.cursor.y = 0
