@@ -1,0 +1,57 @@
+"""The lines of a tree as rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from herdrmux.language.key_names import key_name
+from herdrmux.language.styled_text import styled_width
+from herdrmux.terminal.keys import Key
+from herdrmux.terminal.style import BOLD, PLAIN, Style
+from herdrmux.view.format_draw import draw_format
+from herdrmux.view.modes.pickers.tree import Node, Tree
+from herdrmux.view.rows import Row, blank, fit, paste, row_width, text_row
+
+
+def draw_lines(
+    tree: Tree[Any], shortcuts: Sequence[Key | None], width: int, highlight: Style
+) -> list[Row]:
+    labels = [f"({key_name(key)}) " if key else "" for key in shortcuts]
+    label_width = max(map(len, labels), default=0)
+    name_width = max((len(node.name) for node in tree.lines if node.right_aligned), default=0)
+    rows = []
+    for line, node in enumerate(tree.lines[tree.top : tree.top + tree.height], tree.top):
+        name = node.name.rjust(name_width * node.right_aligned) + "*" * node.tagged
+        start = labels[line].ljust(label_width) + _branches(node) + name
+        rows.append(_draw_line(node, start, width, highlight if line == tree.cursor else None))
+    return rows
+
+
+def _branches(node: Node[Any]) -> str:
+    sign = "" if node.is_flat else "  " if not node.children else "- " if node.expanded else "+ "
+    if node.parent is None:
+        return sign
+    trunk = ("    " if node.parent.is_last else "│   ") * (node.depth - 1)
+    return trunk + ("└─> " if node.is_last else "├─> ") + sign
+
+
+def _draw_line(node: Node[Any], start: str, width: int, highlight: Style | None) -> Row:
+    style, text = highlight or PLAIN, node.text
+    style = style._replace(attrs=style.attrs ^ BOLD) if node.tagged else style
+    background = Style(bg=style.bg)
+    row = text_row(start if text is None else f"{start}: ", style)
+    room = width - row_width(row)
+    if text is None or room <= 0:
+        return fit(row, width, background)
+    drawn = draw_format(text, room, style, blank(room, background)).row
+    if highlight is not None:  # a format's own colours do not show on the selected line
+        drawn = [
+            run._replace(style=run.style._replace(fg=style.fg, bg=style.bg))
+            if run.style != background
+            else run
+            for run in drawn
+        ]
+    if node.badge:
+        size = styled_width(node.badge)
+        x = max(min(styled_width(text) + 1, room - size), 0)
+        drawn = paste(drawn, x, draw_format(node.badge, size, PLAIN).row)
+    return row + drawn
