@@ -40,7 +40,6 @@ class CustomizePicker(Picker[Item]):
         None,
         CANCEL_ENTRY,
     )
-    shortcuts = ()
     _hides_global = False
 
     def list_height(self, height: int) -> int:
@@ -92,7 +91,7 @@ class CustomizePicker(Picker[Item]):
             node = self._option_node(item)
             if item.is_whole_array:
                 indexes = sorted(item.owner.options.get(name))
-                node.children = [self._option_node(item._replace(index=n)) for n in indexes]
+                node.children = [self._option_node(replace(item, index=n)) for n in indexes]
             yield node
 
     def _option_node(self, item: OptionItem) -> Node[Item]:
@@ -134,7 +133,7 @@ class CustomizePicker(Picker[Item]):
             draw_paragraphs(explain_option(item, expanding), canvas)
         elif item is not None and (binding := self._binding(item)):
             default = self.host.default_binding(item.table, item.key)
-            commands = self._command_text(binding), default and self._command_text(default)
+            commands = self._command_text(binding), self._command_text(default or binding)
             draw_paragraphs(explain_binding(item, binding.note, binding.repeat, *commands), canvas)
 
     def act(self, key: str, client: Client | None) -> None:
@@ -145,7 +144,7 @@ class CustomizePicker(Picker[Item]):
                 self._edit_binding(item, client)
             case "Enter" | "s" | "w" | "S" | "W", OptionItem():
                 self._edit_option(item, _layer_to_set(item, key), client)
-            case ("d", KeyItem()) | ("d", OptionItem(index=None)):
+            case "d", KeyItem() | OptionItem(index=None) if item is not None:
                 question = f"Reset {item.label} to default? "
                 self.confirm(client, question, partial(self._clear, [item], reset=True))
             case "u", KeyItem() | OptionItem():

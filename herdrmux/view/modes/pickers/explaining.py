@@ -58,7 +58,7 @@ def _example(what: str, style: Style) -> Row:
 
 
 def explain_binding(
-    item: KeyItem, note: str | None, repeats: bool, command: str, default: str | None
+    item: KeyItem, note: str | None, repeats: bool, command: str, default: str
 ) -> Iterator[str]:
     yield (
         "There is no note for this key." if note is None else note and note.removesuffix(".") + "."
@@ -68,7 +68,7 @@ def explain_binding(
     yield f"This key {'does' if repeats else 'does not'} repeat."
     yield ""
     yield f"Command: {command}"
-    if default not in (None, command):
+    if default != command:
         yield f"The default is: {default}"
 
 

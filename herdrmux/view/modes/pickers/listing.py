@@ -1,5 +1,6 @@
 """The lines of a tree as rows."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -17,10 +18,13 @@ def draw_lines(
 ) -> list[Row]:
     labels = [f"({key_name(key)}) " if key else "" for key in shortcuts]
     label_width = max(map(len, labels), default=0)
-    name_width = max((len(node.name) for node in tree.lines if node.right_aligned), default=0)
+    name_widths: Counter[int] = Counter()  # by depth
+    for node in tree.lines:
+        if node.right_aligned:
+            name_widths[node.depth] = max(name_widths[node.depth], len(node.name))
     rows = []
     for line, node in enumerate(tree.lines[tree.top : tree.top + tree.height], tree.top):
-        name = node.name.rjust(name_width * node.right_aligned) + "*" * node.tagged
+        name = node.name.rjust(name_widths[node.depth]) + "*" * node.tagged
         start = labels[line].ljust(label_width) + _branches(node) + name
         rows.append(_draw_line(node, start, width, highlight if line == tree.cursor else None))
     return rows
@@ -43,13 +47,6 @@ def _draw_line(node: Node[Any], start: str, width: int, highlight: Style | None)
     if text is None or room <= 0:
         return fit(row, width, background)
     drawn = draw_format(text, room, style, blank(room, background)).row
-    if highlight is not None:  # a format's own colours do not show on the selected line
-        drawn = [
-            run._replace(style=run.style._replace(fg=style.fg, bg=style.bg))
-            if run.style != background
-            else run
-            for run in drawn
-        ]
     if node.badge:
         size = styled_width(node.badge)
         x = max(min(styled_width(text) + 1, room - size), 0)

@@ -1,5 +1,6 @@
 """The options and key bindings that customize mode lists."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from herdrmux.language.key_names import key_name
@@ -49,7 +50,8 @@ def layers_of(world: World, target: Target) -> dict[Scope, tuple[Layer, ...]]:
     }
 
 
-class OptionItem(NamedTuple):
+@dataclass(frozen=True)
+class OptionItem:
     """An option, or with `index` one entry of an array."""
 
     name: str

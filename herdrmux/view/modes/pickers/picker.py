@@ -43,6 +43,7 @@ _PREVIEW_MENU = (
     None,
     CANCEL_ENTRY,
 )
+_SHORTCUTS = (*map(Key, digits), *(Key(letter, META) for letter in ascii_lowercase))
 # Events that change nothing that a picker lists.
 _IGNORED_EVENTS = ("pane-changed", "pane-bell", "pane-resized", "client-changed", "message-shown")
 _REFRESH_SECONDS = 0.02
@@ -52,7 +53,6 @@ _PREVIEW_SECONDS = 0.1
 class Picker(PaneMode, Generic[T]):
     orders: tuple[str, ...] = ()
     menu: tuple[MenuEntry | None, ...] = ()
-    shortcuts: tuple[Key, ...] = (*map(Key, digits), *(Key(c, META) for c in ascii_lowercase))
 
     def __init__(
         self, host: PickerHost, formats: FormatContext, origin: Target, settings: Settings
@@ -129,7 +129,7 @@ class Picker(PaneMode, Generic[T]):
         enter_mode(world, self.pane, self)
         self._load()
         self.tree.select(self.first_selected())
-        self.tree.scroll_from_start()
+        self.tree.scroll_from_start(self.tree.height)
         world.events.subscribe(self._notice)
         world.events.subscribe(self._notice_output, "pane-output")
 
@@ -180,7 +180,7 @@ class Picker(PaneMode, Generic[T]):
 
     def _shortcut(self, line: int, node: Node[T]) -> Key | None:
         if self.settings.key_format is None:
-            return self.shortcuts[line] if line < len(self.shortcuts) else None
+            return _SHORTCUTS[line] if line < len(_SHORTCUTS) else None
         context = self.context(node.item)
         context = replace(context, extra={**context.extra, "line": line})
         key = parse_key(expand(context, self.settings.key_format))
@@ -212,8 +212,9 @@ class Picker(PaneMode, Generic[T]):
             self.world.publish("pane-changed", pane=self.pane)
 
     def resize(self, width: int, height: int) -> None:
+        old_height = self.tree.height
         self._lay_out()
-        self.tree.scroll_from_start()
+        self._scroll_afresh(old_height)
 
     @property
     def preview_size(self) -> tuple[int, int] | None:
@@ -304,8 +305,9 @@ class Picker(PaneMode, Generic[T]):
         match key:
             case "q" | "Escape" | "C-[" | "C-g":
                 self.leave()
-            case "t":
+            case "t" if self.tree.current.taggable:
                 self.tree.toggle_tag()
+                self.tree.move(1)
             case "T" | "C-t":
                 self.tree.tag_all(key == "C-t")
             case "/" | "?" | "C-s":
@@ -326,8 +328,14 @@ class Picker(PaneMode, Generic[T]):
         return True
 
     def rearranged(self) -> None:
+        height = self.tree.height
         self.rebuild()
-        self.tree.scroll_from_start()
+        self._scroll_afresh(height)
+
+    def _scroll_afresh(self, old_height: int) -> None:
+        """As in tmux, a list that has grown taller keeps the lines above it out of view."""
+        tree = self.tree
+        tree.scroll_from_start(tree.height if tree.cursor >= tree.height else old_height)
 
     def set_expanded(self, nodes: Sequence[Node[T]], expanded: bool) -> None:
         self.tree.set_expanded(nodes, expanded)

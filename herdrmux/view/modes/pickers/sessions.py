@@ -152,7 +152,7 @@ class SessionPicker(Picker[Target]):
             colour = options.number(f"display-panes{'-active' * is_active}-colour")
             short = f" {part.pane.index if part.pane else part.link.index} "
             label = short if part.pane else f" {part.link.index}:{window.name} "
-            tiles.append(Tile(part.pane or window.active, label, short, colour))
+            tiles.append(Tile(part.pane or window.active, label, short, colour, bool(part.pane)))
         return tiles, active
 
     def _strip(self, scroll: int) -> Strip | None:

@@ -17,6 +17,7 @@ class Tile(NamedTuple):
     label: str
     short_label: str
     colour: int
+    is_pane: bool  # else it stands for its window
 
 
 class Strip:
@@ -57,7 +58,7 @@ class Strip:
             x, is_last = self._left + place * self._step, index == self.tiles[-1]
             width = self._step + self._spare if is_last else self._step - 1
             canvas.put(x, 0, *glimpse(tiles[index].pane, width, canvas.height))
-            _draw_label(tiles[index], x, width, canvas)
+            _draw_label(tiles[index], x, self._step if tiles[index].is_pane else width, canvas)
             if not is_last:
                 canvas.divide(x + width)
 

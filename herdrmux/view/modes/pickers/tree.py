@@ -97,7 +97,6 @@ class Tree(Generic[T]):
             ancestor.expanded = True
         self.replace(self.roots)
         self.select(node.identity)
-        self.scroll_from_start()
 
     def set_expanded(self, nodes: Iterable[Node[T]], expanded: bool) -> None:
         for node in nodes:
@@ -113,8 +112,8 @@ class Tree(Generic[T]):
         line = self.cursor + lines
         self.move_to(line % len(self.lines) if wrap else line)
 
-    def scroll_from_start(self) -> None:
-        self.top = max(self.cursor - self.height + 1, 0)
+    def scroll_from_start(self, height: int) -> None:
+        self.top = max(self.cursor - height + 1, 0)
 
     def sibling(self, direction: int) -> Node[T] | None:
         node = self.current
@@ -125,10 +124,9 @@ class Tree(Generic[T]):
     def toggle_tag(self) -> None:
         """A node is never tagged together with one above or below it."""
         node = self.current
-        if node.taggable:
-            for relative in () if node.tagged else (*node.ancestors(), *walk(node.children)):
-                relative.tagged = False
-            node.tagged = not node.tagged
+        for relative in () if node.tagged else (*node.ancestors(), *walk(node.children)):
+            relative.tagged = False
+        node.tagged = not node.tagged
 
     def tag_all(self, tagged: bool) -> None:
         for node in self.lines:
