@@ -7,6 +7,7 @@ Record with: python -m compat.screens TMUX [CASE_FILE ...] [-k PART_OF_A_NAME]
     c line            a line of the config that the server starts with
     e NAME=value      a variable in the environment of the server and the client
     $ words           run a command
+    & words           start a command that waits for the user, such as display-menu
     ~ words           run it until its output is what was recorded below it
     K C-b % Enter     type keys, by tmux's names
     K M-Click1@3,0    the mouse, at column 3 of row 0: Down, Up, Drag, Click, DoubleClick or
@@ -46,6 +47,8 @@ set -g display-time 0
 set -g assume-paste-time 0
 """
 _SETTLED_SECONDS = 0.6
+# tmux misroutes keys that come in one read with the key that opens a prompt.
+_STEP_SECONDS = 0.1
 _BINDING_IN_LOG = re.compile(
     r"\d found in key table (\S+)\n.*? message: \S+ key (\S+): ", re.DOTALL
 )
@@ -118,6 +121,8 @@ def play(steps, executable, recording=False):
             kind, text, answer, ask = step.line[:1], step.line[2:], [], None
             if kind == "$":
                 server.run(*shlex.split(text))
+            elif kind == "&":
+                server.terminal(*shlex.split(text))
             elif kind == "K":
                 terminal.type("".join(map(bytes_for, text.split())))
             elif kind == "k":
@@ -132,6 +137,8 @@ def play(steps, executable, recording=False):
                 ask = partial(_output, server, terminal, text)
             elif kind == "b" and recording:
                 continue
+            if recording and kind and kind in "$&Kk":
+                time.sleep(_STEP_SECONDS)
             if ask:
                 answer = _settled(ask) if recording else _poll(ask, step.answer)
             played.append(Step(step.line, answer))

@@ -9,6 +9,7 @@ from herdrmux.terminal.key_encoder import KeyboardMode, encode_key
 _KEYBOARD = KeyboardMode({modes.KEYPAD}, extended_level=1, csi_u=True)
 # Their usual bytes also begin other keys, so only a pause after them would tell.
 _UNAMBIGUOUS = {"Escape": "\x1b[27;1u", "M-Escape": "\x1b[27;3u", "M-O": "\x1b[79;3u"}
+_AS_XTERM = {"Home": "\x1b[H", "End": "\x1b[F"}
 _MOUSE = re.compile(r"((?:[CMS]-)*)([A-Za-z]+)([123]?)@([0-9]+),([0-9]+)")
 _MOUSE_MODIFIERS = {"S": 4, "M": 8, "C": 16}
 # Each action's code for the first button, and the final letter of each report that it makes.
@@ -35,4 +36,4 @@ def bytes_for(word):
     key = parse_key(word)
     if key is None:
         raise ValueError(f"no such key: {word}")
-    return _UNAMBIGUOUS.get(word) or encode_key(key, _KEYBOARD)
+    return _UNAMBIGUOUS.get(word) or _AS_XTERM.get(word) or encode_key(key, _KEYBOARD)

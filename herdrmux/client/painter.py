@@ -42,14 +42,16 @@ class Painter:
             self.rows[y] = row
         self.state = state
 
-    def paint(self) -> None:
-        painted = self._painted or [[]] * len(self.rows)
+    def paint(self, rows: list[WireRow] | None = None) -> None:
+        """Its own rows, or `rows` in their place."""
+        rows = self.rows if rows is None else rows
+        painted = self._painted or [[]] * len(rows)
         changes = [
             self._row_change(y, old, new)
-            for y, (old, new) in enumerate(zip(painted, self.rows, strict=True))
+            for y, (old, new) in enumerate(zip(painted, rows, strict=True))
             if old is not new
         ]
-        self._painted, text = self.rows[:], "".join(changes)
+        self._painted, text = rows[:], "".join(changes)
         if len(changes) > 1:  # keep a half-drawn frame, and the cursor's travels, from showing
             text, self._painted_state = (
                 "\x1b[?25l" + text,
