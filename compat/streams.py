@@ -164,6 +164,7 @@ def random_output(rng, wide=True):
         [
             *(rng.choice(words) for _ in range(8)),
             *("\r\n", "\r\n", "\n", "\r", "\b", "\x1b7", "\x1b8", "\x1bM", "\x1bD", "\x1bE"),
+            rng.choice(["\t", "\x1b[4h", "\x1b[4l", "\x1b[4l", f"\x1b[{n}@"]),
             f"\x1b[{n}{rng.choice('ABCDEFGdLMPSTXZ')}",
             f"\x1b[{rng.choice('012')}{rng.choice('JK')}",
             f"\x1b[{rng.randint(0, 6)};{rng.randint(0, 21)}{rng.choice('HHr')}",
@@ -193,7 +194,7 @@ def fuzz(tmux, seed="1", count="200"):
         for number in range(int(seed), int(seed) + int(count)):
             rng = random.Random(number)
             steps = [random_output(rng, wide=number % 2) for _ in range(60)]
-            for _ in range(number % 3):
+            for _ in range(0 if number % 2 else number % 3):  # tmux rewraps wide text wrongly
                 steps.insert(rng.randrange(60), (rng.randint(4, 30), rng.randint(2, 8)))
             if differs(steps):
                 for size in (16, 4, 1):

@@ -32,7 +32,8 @@ class Keeper:
         signal.signal(signal.SIGHUP, signal.SIG_IGN)
         with suppress(ConnectionError):
             self._start_server()
-            signal.signal(signal.SIGTERM, lambda *_: os.kill(self._server_pid, signal.SIGTERM))
+            for number in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(number, lambda *_: os.kill(self._server_pid, signal.SIGTERM))
             while True:
                 ready, _, _ = select.select([self._server, woken], [], [])
                 if woken in ready:

@@ -35,6 +35,7 @@ class KeeperLink:
         self._hello: asyncio.Future[dict[str, Any]] = asyncio.get_running_loop().create_future()
         self._starting: deque[Started] = deque()
         self.on_exit: Callable[[int, int], None] = lambda pid, code: None
+        self.watchers: dict[int, Callable[[int], None]] = {}  # by pid, of children that are not panes
 
     async def greeting(self) -> tuple[dict[str, Any], socket.socket]:
         """The launcher's settings, and the listening socket."""
@@ -63,6 +64,8 @@ class KeeperLink:
                 self._starting.popleft()(UserError("fork failed: Too many open files"))
             elif kind == "failed":
                 self._starting.popleft()(UserError(f"fork failed: {message['reason']}"))
+            elif kind == "exited" and message["pid"] in self.watchers:
+                self.watchers.pop(message["pid"])(message["code"])
             elif kind == "exited":
                 self.on_exit(message["pid"], message["code"])
 

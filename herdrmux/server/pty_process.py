@@ -28,13 +28,21 @@ class PtyProcess:
         self._writer: Writer | None = None
         self._early_input = b""
         self._share = _LEAST_SHARE
+        self._held = self._ended = False
 
     def connect(self, child: Child) -> None:
         self.pid, self.tty, self._master = child
         os.set_blocking(child.master, False)
         self._writer = Writer(child.master)
         self._writer.write(self._early_input)
-        self._loop.add_reader(child.master, self._take_turn)
+        self.hold(self._held)
+
+    def hold(self, held: bool) -> None:
+        self._held = held
+        if self._master is not None and held:
+            self._loop.remove_reader(self._master)
+        elif self._master is not None and not self._ended:
+            self._loop.add_reader(self._master, self._take_turn)
 
     @property
     def backlog(self) -> int:
@@ -94,6 +102,7 @@ class PtyProcess:
             except OSError:
                 piece = b""
             if not piece:
+                self._ended = True
                 self._loop.remove_reader(self._master)
                 self._loop.call_soon(self._on_end)
                 break
