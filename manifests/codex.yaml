@@ -4,42 +4,49 @@
 # the last thing on the screen, where the footer otherwise is. Patterns allow a line break between
 # any two words, because narrow panes wrap.
 id: codex
-version: "1"
+version: "2026.12.25"
 fallback: unknown
+
+resume:
+  conversation: [codex, resume, "{id}"]
+  latest: [codex, resume, --last]
+  keep_switches: [--full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --search, --oss,
+                  --no-alt-screen]
+  keep_options: [-m, --model, -p, --profile, -c, --config, -s, --sandbox, -a, --ask-for-approval,
+                 --add-dir, --enable, --disable, --local-provider]
+reports:
+  replaces_on: [startup, clear, resume, compact]
+answer:
+  question: ['after_last(^(•|■|✔|▸|\s+▸ |\s+[+] Show details))']
+prompt:
+  # The footer follows the draft after a blank line.
+  region: ['from_last(^›)', 'before_last(^$)']
+  marker: '›[ \x{2800}-\x{28ff}]?'
+  suggests: true
+
 rules:
   - id: transcript-view
     priority: 110
     skip_state_update: true
-    region: bottom_non_empty_lines(3)
+    region: [after_last_prompt_marker, bottom_non_empty_lines(3)]
     regex: ['to\s+scroll', '\bq\s+to\s+quit']
 
   - id: dialog
     state: blocked
     priority: 100
-    region: bottom_non_empty_lines(3)
+    visible_blocker: true
+    region: bottom_non_empty_lines(4)
     any:
-      - regex: ['(?i)enter\s+to\s+confirm\s+or\s+esc\s+to\s+cancel\W*\Z']
-      - regex: ['(?i)enter\s+to\s+submit\s+(answer|all)[\s|]+(.*\s)?esc\s+to\s+interrupt\W*\Z']
-      - regex: ['(?i)enter\s+continue[\s·]+esc\s+back[^›]*quit\W*\Z']
-      - regex: ['(?i)press\s+enter\s+to\s+continue\W*\Z']
+      - regex: ['(?i)enter\s+to\s+confirm\s+or\s+esc\s+to\s+cancel(\s+or\s+[\w\s]+)?\W*\z']
+      - regex: ['(?i)enter\s+to\s+submit\s+(answer|all)[^›]*esc\s+to\s+interrupt\W*\z']
+      - regex: ['(?i)enter\s+continue[\s·]+esc\s+(back|quit)[^›]{0,20}\z']
+      - regex: ['(?i)press\s+enter\s+to\s+continue\W*\z']
 
   - id: title-asks
     state: blocked
     priority: 90
     region: osc_title
     regex: ['^\[ . \] Action Required']
-
-  - id: reports-blocked
-    state: blocked
-    priority: 90
-    region: osc_status
-    regex: ['\bstate=blocked\b']
-
-  - id: reports-working
-    state: working
-    priority: 80
-    region: osc_status
-    regex: ['\bstate=working\b']
 
   - id: title-spinner
     state: working
@@ -50,21 +57,14 @@ rules:
   - id: activity-line
     state: working
     priority: 60
-    region: current_prompt_block_marker
-    regex: ['^• .*\(([0-9]+[hms] )+• esc to int']
+    region: ['before_last(^›)', 'from_last(^[•◦■✗✓] (?!Queued|Messages to be))']
+    regex: ['\A[•◦] .*\(([0-9]+[hms] )+• esc( to int|[ a-z]*…)']
 
   - id: interrupt-hint
     state: working
     priority: 60
     region: bottom_non_empty_lines(1)
     regex: ['^\s+(.* · )?esc to interrupt\b']
-
-  - id: reports-idle
-    state: idle
-    priority: 20
-    visible_idle: true
-    region: osc_status
-    regex: ['\bstate=(idle|done|error)\b']
 
   # The line stays up during a turn, so it is not proof.
   - id: input-line

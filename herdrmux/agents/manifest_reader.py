@@ -1,109 +1,277 @@
-"""A manifest file's contents, checked and compiled. docs/agents.md describes the format."""
+"""A manifest file's contents, checked. docs/manifests.md describes the format."""
 
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
-from herdrmux.agents.manifest import Gate, Manifest, Rule
-from herdrmux.agents.regions import find_region
-from herdrmux.agents.state import AgentState, Observation
+from herdrmux.agents.manifest import (
+    Answering,
+    Gate,
+    Manifest,
+    PromptBox,
+    Reporting,
+    Resuming,
+    Rule,
+)
+from herdrmux.agents.regions import Region
+from herdrmux.agents.rust_regex import rust_regex
+from herdrmux.agents.state import AgentState
 from herdrmux.errors import UserError
+from herdrmux.language.key_names import parse_key
 
+ENGINE_VERSION = 3
 MAX_RULES = 128
 MAX_GATE_DEPTH = 8
+MAX_GATES = 512
+MAX_MATCHERS = 1024
+MAX_GATE_MATCHERS = 32
+MAX_MATCHER_LENGTH = 512
 
-_TEXTS, _GATES = "a list of texts", "a list of gates"
-_MANIFEST_KEYS = {"id": str, "version": str, "processes": _TEXTS, "fallback": str, "rules": _GATES}
-_GATE_KEYS = {
-    **dict.fromkeys(("contains", "regex", "line_regex"), _TEXTS),
-    **dict.fromkeys(("all", "any", "not"), _GATES),
+Fields = Mapping[str, Any]
+
+_TEXT, _NUMBER, _FLAG, _TABLE = "text", "a whole number", "true or false", "a mapping"
+_TEXTS, _TABLES, _REGION = "a list of texts", "a list of mappings", "a name or a list of names"
+_TYPES = {_TEXT: str, _NUMBER: int, _FLAG: bool, _TABLE: dict}
+_MANIFEST_KEYS = {
+    **dict.fromkeys(("id", "version", "updated_at", "command", "fallback"), _TEXT),
+    **dict.fromkeys(("aliases", "processes", "packages", "unless_arguments"), _TEXTS),
+    **dict.fromkeys(("answer", "prompt", "resume", "reports"), _TABLE),
+    "min_engine_version": _NUMBER,
+    "rules": _TABLES,
 }
+_MATCHERS, _NESTED = ("contains", "regex", "line_regex"), ("all", "any", "not")
+_GATE_KEYS = dict.fromkeys(_MATCHERS, _TEXTS) | dict.fromkeys(_NESTED, _TABLES)
+_VISIBLE = {"idle": "visible_idle", "blocked": "visible_blocker", "working": "visible_working"}
 _RULE_KEYS = {
-    "id": str,
-    "state": str,
-    "priority": int,
-    "region": str,
-    "visible_idle": bool,
-    "skip_state_update": bool,
+    "id": _TEXT,
+    "state": _TEXT,
+    "priority": _NUMBER,
+    "region": _REGION,
+    "answer": _TABLE,
+    **dict.fromkeys((*_VISIBLE.values(), "skip_state_update", "background"), _FLAG),
     **_GATE_KEYS,
 }
-_TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false"}
+_KEY_LISTS = ("approve", "deny", "choose", "interrupt")
+_ANSWER_KEYS = {"question": _REGION, **dict.fromkeys(_KEY_LISTS, _TEXTS)}
+_PROMPT_KEYS = {
+    "region": _REGION,
+    "marker": _TEXT,
+    "placeholder": _TEXT,
+    **dict.fromkeys(("suggests", "needs_focus"), _FLAG),
+}
+_RESUME_LISTS = ("conversation", "latest", "keep_switches", "keep_options")
+_RESUME_KEYS = {"special_ids": _TABLES, **dict.fromkeys(_RESUME_LISTS, _TEXTS)}
+_REPORT_KEYS = {"source": _TEXT, "decides_state": _FLAG, "replaces_on": _TEXTS, "uses_path": _FLAG}
+_DEFAULT_ANSWERING = Answering(Region(["bottom_non_empty_lines(16)"]))
 
 
-def read_manifest(document: Any) -> Manifest:
-    _check(document, _MANIFEST_KEYS, required=("id", "rules"))
-    if not 1 <= len(document["rules"]) <= MAX_RULES:
-        raise UserError(f"a manifest has 1 to {MAX_RULES} rules")
-    rules = []
-    for number, fields in enumerate(document["rules"], 1):
-        try:
-            rules.append(_rule(fields))
-        except UserError as error:
-            raise UserError(f"rule {fields.get('id', number)}: {error}") from None
-    names = (document["id"], *document.get("processes", ()))
+def declared_names(document: Any) -> list[str]:
+    """The id, then the aliases."""
+    _check(document, _MANIFEST_KEYS, required=("id",))
+    return [name.strip().lower() for name in (document["id"], *document.get("aliases", ()))]
+
+
+def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
+    """An override takes the top-level keys that it lacks, and its names, from `base`."""
+    kind, *aliases = declared_names(document)
+    if base is not None:
+        kind, aliases = base.id, list(base.aliases)
+        processes = [*base.processes, *document.get("processes", ())]
+        document = {**base.document, "version": "", **document, "processes": processes}
+    elif not re.fullmatch(r"[a-z0-9][a-z0-9_.+-]{0,63}", kind):
+        raise UserError(f"the id may hold only letters, digits and _.+-: {kind}")
+    if not re.fullmatch(r"([0-9]{1,18}(\.[0-9]{1,18})*)?", version := document.get("version", "")):
+        raise UserError(f"the version is whole numbers joined by dots, not {version}")
+    if (engine := document.get("min_engine_version", ENGINE_VERSION)) > ENGINE_VERSION:
+        raise UserError(f"it needs engine version {engine}, and this is {ENGINE_VERSION}")
+    with _inside("answer"):
+        answering = _answering(document.get("answer", {}), _DEFAULT_ANSWERING)
+    names = (kind, *aliases, *document.get("processes", ()))
     return Manifest(
-        document["id"],
-        frozenset(name.strip().lower() for name in names),
-        tuple(sorted(rules, key=lambda rule: -rule.priority)),
-        _state(document.get("fallback", "idle")),
+        id=kind,
+        version=version,
+        aliases=tuple(aliases),
+        command=document.get("command", kind),
+        processes=tuple(dict.fromkeys(name.strip().lower() for name in names)),
+        packages=tuple(document.get("packages", ())),
+        unless_arguments=tuple(document.get("unless_arguments", ())),
+        rules=_rules(document["rules"], answering, engine) if "rules" in document else (),
+        fallback=_state(document.get("fallback", "idle")),
+        answering=answering,
+        prompt=_prompt(document.get("prompt", {})),
+        resuming=_resuming(document.get("resume", {})),
+        reporting=_reporting(document["reports"], kind) if "reports" in document else Reporting(),
+        document=document,
     )
 
 
-def _rule(fields: dict[str, Any]) -> Rule:
-    _check(fields, _RULE_KEYS, required=("id",))
-    state = None if fields.get("skip_state_update") else _state(fields.get("state", "unknown"))
-    return Rule(
-        fields["id"],
-        fields.get("priority", 0),
-        find_region(fields.get("region", "whole_recent")),
-        _gate({key: fields[key] for key in _GATE_KEYS if key in fields}, depth=0),
-        Observation(state, certain=fields.get("visible_idle", False)),
-    )
+def check_patterns(manifest: Manifest) -> None:
+    """Compile every pattern now, not when it is first used."""
+    prompt = manifest.prompt
+    places = {
+        "answer": manifest.answering.question.patterns,
+        "prompt": [
+            prompt.marker,
+            prompt.placeholder,
+            *(prompt.region.patterns if prompt.region else ()),
+        ],
+        "resume": [pattern for pattern, _ in manifest.resuming.special_ids],
+    }
+    rules = ((f"rule {rule.id}", _patterns_of(rule)) for rule in manifest.rules)
+    for place, patterns in (*places.items(), *rules):
+        with _inside(place):
+            for pattern in patterns:
+                rust_regex(pattern)
 
 
-def _gate(fields: dict[str, Any], depth: int) -> Gate:
-    _check(fields, _GATE_KEYS)
-    if depth > MAX_GATE_DEPTH:
-        raise UserError(f"gates are nested more than {MAX_GATE_DEPTH} deep")
-    if not any(fields.values()):
-        raise UserError("nothing to match")
-    return Gate(
-        tuple(text.lower() for text in fields.get("contains", ())),
-        tuple(map(_pattern, fields.get("regex", ()))),
-        tuple(map(_pattern, fields.get("line_regex", ()))),
-        *(
-            tuple(_gate(each, depth + 1) for each in fields.get(key, ()))
-            for key in ("all", "any", "not")
-        ),
-    )
+def _patterns_of(rule: Rule) -> list[str]:
+    in_gates = (each for gate in rule.gate.with_nested() for each in gate.regex + gate.line_regex)
+    return [*in_gates, *rule.region.patterns, *rule.answering.question.patterns]
 
 
-def _pattern(text: str) -> re.Pattern[str]:
+@contextmanager
+def _inside(place: str) -> Iterator[None]:
     try:
-        return re.compile(text)
-    except re.error as error:
-        raise UserError(f"bad pattern {text!r}: {error}") from None
+        yield
+    except UserError as error:
+        raise UserError(f"{place}: {error}") from None
+
+
+def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rule, ...]:
+    if not 1 <= len(tables) <= MAX_RULES:
+        raise UserError(f"a manifest has 1 to {MAX_RULES} rules")
+    rules, reader = [], _GateReader()
+    for number, fields in enumerate(tables, 1):
+        with _inside(f"rule {str(fields.get('id', '')).strip() or number}"):
+            rules.append(_rule(fields, answering, reader))
+            if engine < 3 and "top_non_empty_lines" in rules[-1].region.name:
+                raise UserError("top_non_empty_lines needs min_engine_version 3")
+    return tuple(rules)
+
+
+def _rule(fields: Fields, answering: Answering, gates: "_GateReader") -> Rule:
+    _check(fields, _RULE_KEYS, required=("id",))
+    state, priority = _state(fields.get("state", "unknown")), fields.get("priority", 0)
+    keeps_state = fields.get("skip_state_update", False)
+    if keeps_state and (state != "unknown" or any(map(fields.get, _VISIBLE.values()))):
+        raise UserError("skip_state_update goes with no state but unknown, and no visible_ key")
+    if not -(2**31) <= priority < 2**31:
+        raise UserError("the priority is out of range")
+    return Rule(
+        id=fields["id"],
+        state=state,
+        priority=priority,
+        region=_region(fields.get("region", "whole_recent")),
+        gate=gates.read({key: fields[key] for key in _GATE_KEYS if key in fields}),
+        answering=_answering(fields["answer"], answering) if "answer" in fields else answering,
+        visible=fields.get(_VISIBLE.get(state, ""), False),
+        background=fields.get("background", False),
+        keeps_state=keeps_state,
+    )
+
+
+class _GateReader:
+    """Counts as it goes: YAML's aliases can make a small file stand for millions of gates."""
+
+    def __init__(self) -> None:
+        self._gates = self._matchers = 0
+
+    def read(self, fields: Fields, depth: int = 0, negated: bool = False) -> Gate:
+        _check(fields, _GATE_KEYS)
+        matchers = [text for key in _MATCHERS for text in fields.get(key, ())]
+        self._gates, self._matchers = self._gates + 1, self._matchers + len(matchers)
+        for count, most, what in (
+            (depth, MAX_GATE_DEPTH, "levels of gates"),
+            (self._gates, MAX_GATES, "gates in the manifest"),
+            (self._matchers, MAX_MATCHERS, "matchers in the manifest"),
+            (len(matchers), MAX_GATE_MATCHERS, "matchers in one gate"),
+            (max(map(len, matchers), default=0), MAX_MATCHER_LENGTH, "characters in one matcher"),
+        ):
+            if count > most:
+                raise UserError(f"more than {most} {what}")
+        if not any(value for key, value in fields.items() if negated or key != "not"):
+            raise UserError("a gate needs contains, regex, line_regex, all or any")
+        contains, regex, line_regex = (tuple(fields.get(key, ())) for key in _MATCHERS)
+        all_of, any_of, none_of = (
+            tuple(self.read(each, depth + 1, key == "not") for each in fields.get(key, ()))
+            for key in _NESTED
+        )
+        return Gate(contains, regex, line_regex, all_of, any_of, none_of)
+
+
+def _answering(fields: Fields, inherited: Answering) -> Answering:
+    _check(fields, _ANSWER_KEYS)
+    changes: dict[str, Any] = {key: tuple(fields[key]) for key in _KEY_LISTS if key in fields}
+    for name in (name for names in changes.values() for name in names):
+        if name != "{n}" and parse_key(name) is None:
+            raise UserError(f"unknown key name: {name}")
+    if "question" in fields:
+        changes["question"] = _region(fields["question"])
+    return replace(inherited, **changes)
+
+
+@_inside("prompt")
+def _prompt(fields: Fields) -> PromptBox:
+    _check(fields, _PROMPT_KEYS)
+    region = _region(fields["region"]) if "region" in fields else None
+    return replace(PromptBox(**fields), region=region)
+
+
+@_inside("resume")
+def _resuming(fields: Fields) -> Resuming:
+    _check(fields, _RESUME_KEYS)
+    if "conversation" in fields and not any("{id}" in word for word in fields["conversation"]):
+        raise UserError("conversation needs {id}")
+    special = fields.get("special_ids", ())
+    for each in special:
+        _check(each, {"id": _TEXT, "run": _TEXTS}, required=("id", "run"))
+    return Resuming(
+        special_ids=tuple((each["id"], tuple(each["run"])) for each in special),
+        **{key: tuple(fields.get(key, ())) for key in _RESUME_LISTS},
+    )
+
+
+@_inside("reports")
+def _reporting(fields: Fields, kind: str) -> Reporting:
+    _check(fields, _REPORT_KEYS)
+    return Reporting(
+        fields.get("source", f"herdr:{kind}"),
+        fields.get("decides_state", False),
+        tuple(fields.get("replaces_on", ("clear", "new", "resume"))),
+        fields.get("uses_path", False),
+    )
+
+
+def _region(names: str | list[str]) -> Region:
+    return Region([names] if isinstance(names, str) else names)
 
 
 def _state(name: str) -> AgentState:
     if name not in ("idle", "working", "blocked", "unknown"):
-        raise UserError(f"unknown state: {name}")
+        raise UserError(f"the state is idle, working, blocked or unknown, not {name}")
     return AgentState(name)
 
 
-def _check(fields: Any, known: dict[str, Any], required: tuple[str, ...] = ()) -> None:
+def _check(fields: Any, known: Mapping[str, str], required: tuple[str, ...] = ()) -> None:
     if not isinstance(fields, dict):
-        raise UserError("expected a mapping")
-    for key in required:
-        if not fields.get(key):
-            raise UserError(f"{key} is missing")
+        raise UserError("expected a mapping of keys to values")
     for key, value in fields.items():
         if key not in known:
             raise UserError(f"unknown key: {key}")
-        expected = known[key]
-        if expected in _TYPE_NAMES:
-            fits = type(value) is expected
-        else:
-            item = str if expected == _TEXTS else dict
-            fits = isinstance(value, list) and all(isinstance(each, item) for each in value)
-        if not fits:
-            raise UserError(f"{key} must be {_TYPE_NAMES.get(expected, expected)}")
+        if not _fits(value, known[key]):
+            hint = " (put it in quotes)" if known[key] == _TEXT and value is not None else ""
+            raise UserError(f"{key} must be {known[key]}{hint}")
+    for key in required:
+        if not fields.get(key) or not str(fields[key]).strip():
+            raise UserError(f"{key} is missing")
+
+
+def _fits(value: object, expected: str) -> bool:
+    if expected in _TYPES:
+        return type(value) is _TYPES[expected]
+    if expected == _REGION and isinstance(value, str):
+        return True
+    item = dict if expected == _TABLES else str
+    return isinstance(value, list) and all(isinstance(each, item) for each in value)

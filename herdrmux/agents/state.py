@@ -1,12 +1,12 @@
-"""An agent's state over time."""
+"""An agent's state, as one look shows it and as it is published."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import final
 
-# Spinners vanish between steps, so an idle screen that proves nothing has to last this long.
-SETTLE_SECONDS = 0.7
+# Spinners vanish between steps, so the end of a turn that nothing proves has to last this long.
+SETTLE_SECONDS = 0.45
 
 
 class AgentState(StrEnum):
@@ -18,42 +18,55 @@ class AgentState(StrEnum):
     DONE = "done"  # idle after a turn that nobody has looked at
     BLOCKED = "blocked"
 
+    @property
+    def urgency(self) -> int:
+        return list(AgentState).index(self)
+
+    @property
+    def is_busy(self) -> bool:
+        return self in (AgentState.WORKING, AgentState.BLOCKED)
+
 
 def most_urgent(states: Iterable[AgentState]) -> AgentState | None:
-    return max(states, key=list(AgentState).index, default=None)
-
-
-@dataclass(frozen=True)
-class Observation:
-    """What one look at the screen says. No state means: keep the last one."""
-
-    state: AgentState | None
-    certain: bool = False
+    return max(states, key=lambda state: state.urgency, default=None)
 
 
 @final
 @dataclass(frozen=True)
 class AgentStatus:
-    kind: str
+    """What everyone reads: `pane.agent`."""
+
+    kind: str  # a manifest's id, or a reporter's own label
+    state: AgentState
     since: float
-    state: AgentState = AgentState.UNKNOWN
+    change_number: int = 0  # of one count for the whole server; done to idle is no change
+    completed: bool = False  # this idle ended a turn, seen or not
+    guessed: bool = False  # no rule matched
+    name: str = ""
+    message: str = ""  # the agent's own words
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What one look says. No state means: keep the last one."""
+
+    state: AgentState | None
+    certain: bool = False  # it is live interface, not old text or a gap between frames
+    guessed: bool = False
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Debounced:
+    shown: Observation = Observation(AgentState.UNKNOWN)
     quiet_since: float | None = None
 
-    def observe(self, seen: Observation, watched: bool, now: float) -> "AgentStatus":
-        """`watched` says whether a person has the agent's window in front of them."""
-        state = seen.state
-        if state is None or state == self.state:
-            return replace(self, quiet_since=None)
-        if state is AgentState.IDLE:
-            if self.state is AgentState.DONE:
-                return self
-            if self.state is AgentState.WORKING and not seen.certain:
-                quiet_since = now if self.quiet_since is None else self.quiet_since
-                if now - quiet_since < SETTLE_SECONDS:
-                    return replace(self, quiet_since=quiet_since)
-            if self.state is not AgentState.UNKNOWN and not watched:
-                state = AgentState.DONE
-        return AgentStatus(self.kind, now, state)
-
-    def looked_at(self) -> "AgentStatus":
-        return replace(self, state=AgentState.IDLE) if self.state is AgentState.DONE else self
+    def after(self, seen: Observation, now: float) -> "Debounced":
+        if seen.state is None:
+            return Debounced(self.shown)
+        was_busy = self.shown.state is not None and self.shown.state.is_busy
+        if was_busy and not seen.state.is_busy and not seen.certain:
+            quiet_since = now if self.quiet_since is None else self.quiet_since
+            if now - quiet_since < SETTLE_SECONDS:
+                return Debounced(self.shown, quiet_since)
+        return Debounced(seen)

@@ -19,7 +19,8 @@ class Event:
     The others: pane-created, pane-closed, pane-moved (to another window), pane-unpiped,
     pane-resized, pane-changed (its looks), pane-output,
     pane-bell, paste-buffer-changed, paste-buffer-deleted, client-described (by its terminal),
-    agent-changed, window-closed, session-changed (its looks), client-changed (its looks),
+    agent-* (see operations/agents.py), manifests-changed,
+    window-closed, session-changed (its looks), client-changed (its looks),
     client-closed, message-shown and option-changed (with the option's name as `detail`).
     """
 

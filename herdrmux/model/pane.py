@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, final
 
 from herdrmux.agents.state import AgentStatus
+from herdrmux.agents.tracking import Tracking
 from herdrmux.model.options.store import Options
+from herdrmux.model.scroll_times import ScrollTimes
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.keys import Key, Mouse
 from herdrmux.terminal.screen import Screen
@@ -60,6 +62,9 @@ class PaneMode(ABC):
     def cursor(self) -> tuple[int, int] | None:
         return None
 
+    def scroll_extent(self) -> tuple[int, int] | None:
+        return None
+
     def key_table(self) -> str | None:
         """The table whose bindings take the mode's keys; None if `press` takes them."""
         return None
@@ -95,9 +100,13 @@ class Pane:
     piped: bool = False
     modes: list[PaneMode] = field(default_factory=list)  # the one on show is last
     search_string: str = ""
+    search_is_regex: bool = False
+    scroll_times: ScrollTimes = field(default_factory=ScrollTimes)
+    gutter: tuple[int, int] = (0, 0)  # columns that a scrollbar takes, left and right
     unseen_changes: bool = False
     activated: int = 0  # orders panes by when they were last active
     agent: AgentStatus | None = None
+    tracking: Tracking = field(default_factory=Tracking)  # what `agent` is derived from
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
 
@@ -112,6 +121,14 @@ class Pane:
     @property
     def height(self) -> int:
         return self.emulator.screen.lines
+
+    @property
+    def left_edge(self) -> int:
+        return self.x - self.gutter[0]
+
+    @property
+    def right_edge(self) -> int:
+        return self.x + self.width + self.gutter[1]
 
     @property
     def mode(self) -> PaneMode | None:

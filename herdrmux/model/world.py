@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from herdrmux.agents.library import Library
 from herdrmux.model.bindings import KeyTables
 from herdrmux.model.buffers import PasteBuffers
 from herdrmux.model.channels import WaitChannel
@@ -49,6 +50,8 @@ class World:
         self.channels: dict[str, WaitChannel] = {}
         self.messages: deque[tuple[float, str]] = deque()  # for show-messages, oldest first
         self.prompt_history: dict[str, list[str]] = {}  # by prompt type, oldest first
+        self.guests: dict[int, bool] = {}  # server-access: by user id, whether the user may write
+        self.manifests = Library()
         self.counters: Counter[str] = Counter()
 
     def next_number(self, counter: str) -> int:

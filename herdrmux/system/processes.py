@@ -1,6 +1,7 @@
 """What is running in the foreground of a pty."""
 
 import os
+from contextlib import suppress
 from typing import NamedTuple
 
 import psutil
@@ -37,25 +38,47 @@ def working_directory(pid: int) -> str | None:
         return None
 
 
-def group_members(group: int) -> list[ProcessInfo]:
-    """The leader, then its descendants in the same group."""
-    members: list[ProcessInfo] = []
-    waiting = [group]
+def environment_value(pid: int, name: str) -> str:
+    try:
+        return psutil.Process(pid).environ().get(name, "")
+    except psutil.Error:
+        return ""
+
+
+def resolve_path(pid: int, path: str) -> str:
+    """As that process sees it, with links followed."""
+    start = "/" if path.startswith("/") else working_directory(pid) or "/"
+    return os.path.realpath(os.path.join(start, path))
+
+
+def descends_from(pid: int, ancestor: int) -> bool:
+    with suppress(psutil.Error):
+        while pid > 1:
+            if (pid := psutil.Process(pid).ppid()) == ancestor:
+                return True
+    return False
+
+
+def group_members(group: int, shell: int) -> list[ProcessInfo]:
+    """The leader, the rest of its pipeline, then their descendants in the same group."""
+    members: dict[int, ProcessInfo] = {}
+    waiting = [group, *(_children(shell) if group != shell else ())]
     while waiting and len(members) < _MOST_DESCENDANTS:
         pid = waiting.pop(0)
-        try:
-            if os.getpgid(pid) == group and (info := describe(pid)):
-                members.append(info)
+        with suppress(OSError):
+            if pid not in members and os.getpgid(pid) == group and (info := describe(pid)):
+                members[pid] = info
                 waiting += _children(pid)
-        except (OSError, psutil.Error):
-            continue
-    return members
+    return list(members.values())
 
 
 def _children(pid: int) -> list[int]:
-    # psutil reads every process to find children; Linux can list them directly.
-    try:
-        with open(f"/proc/{pid}/task/{pid}/children") as listing:
-            return list(map(int, listing.read().split()))
-    except FileNotFoundError:
-        return [child.pid for child in psutil.Process(pid).children()]
+    found: list[int] = []
+    with suppress(OSError, psutil.Error):
+        # psutil reads every process to find children; Linux lists them for each thread.
+        if not os.path.exists("/proc/thread-self/children"):
+            return [child.pid for child in psutil.Process(pid).children()]
+        for thread in os.listdir(f"/proc/{pid}/task")[:_MOST_DESCENDANTS]:
+            with open(f"/proc/{pid}/task/{thread}/children", "rb", buffering=0) as listing:
+                found += map(int, listing.read().split())
+    return found

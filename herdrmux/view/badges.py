@@ -1,12 +1,17 @@
-"""The mark that shows an agent's state beside its window, under any theme."""
+"""The mark that shows an agent's state beside its window and its pane, under any theme."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from herdrmux.agents.state import AgentState
-from herdrmux.model.variables.agent import agent_state_of
+from herdrmux.agents.state import AgentState, most_urgent
+from herdrmux.language.styles import apply_style
+from herdrmux.model.pane import Pane
+from herdrmux.model.variables.agent import agent_state_of, agent_states, windows_of
 from herdrmux.model.variables.context import FormatContext
+from herdrmux.model.window import Window
+from herdrmux.terminal.style import Run
+from herdrmux.view.rows import Row, paste
 
-# Each has its own colours and its own text, so that it reads on any background and in none.
+# Each has its own colours and its own mark, so that it reads on any background and in none.
 BADGES = {
     AgentState.BLOCKED: ("fg=colour231,bg=colour160,bold", "! blocked"),
     AgentState.DONE: ("fg=colour231,bg=colour26,bold", "✓ done"),
@@ -14,12 +19,42 @@ BADGES = {
     AgentState.IDLE: ("fg=colour252,bg=colour238", "○ idle"),
     AgentState.UNKNOWN: ("fg=colour252,bg=colour238", "? agent"),
 }
+_WIDEST = max(len(text) for _, text in BADGES.values()) + 2
+# Beyond this share of the status line, badges lose their words.
+_MOST_OF_LINE = 0.35
 _WINDOW_ENTRIES = ("window-status-format", "window-status-current-format")
 
 
-def badge(state: AgentState) -> str:
+def badge(state: AgentState, short: bool = False) -> str:
     style, text = BADGES[state]
-    return f"#[none,{style}] {text} #[default]"
+    return f"#[none,{style}]{text[0] if short else f' {text} '}#[default]"
+
+
+def badge_for(context: FormatContext, template: str = "") -> str:
+    """For the context's pane, window or session; empty if it has no agent or wants no badge.
+
+    A `template` that shows the state itself needs none.
+    """
+    if context.subject == "pane" and context.pane is not None:
+        state = context.pane.agent.state if context.pane.agent else None
+    elif context.subject == "window" and context.window is not None:
+        state = agent_state_of([context.window])
+    else:
+        state = agent_state_of(windows_of(context.session)) if context.session else None
+    return _badge_if_wanted(context, state, template)
+
+
+def _setting(context: FormatContext) -> str:
+    value = context.option("@agent-badges")
+    return "off" if value in ("0", "no", "false") else value or "on"
+
+
+def _badge_if_wanted(
+    context: FormatContext, state: AgentState | None, template: str, crowded: bool = False
+) -> str:
+    if state is None or "agent_state" in template or (setting := _setting(context)) == "off":
+        return ""
+    return badge(state, short=setting == "short" or (crowded and setting != "long"))
 
 
 @dataclass(frozen=True)
@@ -30,8 +65,49 @@ class BadgedContext(FormatContext):
         value = super().option(name)
         if name not in _WINDOW_ENTRIES or self.window is None or value is None:
             return value
-        state = agent_state_of([self.window])
-        # A format that shows the state itself needs no second badge.
-        if state is None or "agent_state" in value or super().option("@agent-badges") == "off":
-            return value
-        return value + badge(state)
+        state = most_urgent(agent_states([self.window]))
+        return value + _badge_if_wanted(self, state, value, bool(state) and self._is_crowded())
+
+    def _is_crowded(self) -> bool:
+        if self.session is None or self.client is None:
+            return False
+        badged = sum(bool(agent_states([window])) for window in windows_of(self.session))
+        return badged * _WIDEST > self.client.terminal.width * _MOST_OF_LINE
+
+
+def add_border_badges(context: FormatContext, window: Window, rows: list[Row]) -> None:
+    """On a border of each agent's pane. Where two panes share one, an arrow says whose it is."""
+    for pane in window.visible_panes:
+        if pane.agent is None or not badge_for(_about(context, pane), _border_format(pane)):
+            continue
+        style, text = BADGES[pane.agent.state]
+        is_short = pane.width < 2 * _WIDEST + 4 or _setting(_about(context, pane)) == "short"
+        for x, y, piece in _places(pane, text[0] if is_short else text):
+            if 0 <= y < len(rows) and x >= 0:
+                rows[y] = paste(rows[y], x, [Run(piece, len(piece), apply_style(style))])
+
+
+def _about(context: FormatContext, pane: Pane) -> FormatContext:
+    return replace(context, pane=pane, subject="pane")
+
+
+def _border_format(pane: Pane) -> str:
+    has_title = pane.window.layout.status_edge != "off"
+    return pane.options.text("pane-border-format") if has_title else ""
+
+
+def _places(pane: Pane, text: str) -> list[tuple[int, int, str]]:
+    window, right, bottom = pane.window, pane.x + pane.width, pane.y + pane.height
+    if pane.width < 8 and pane.height < 4:
+        return []
+    if (edge := window.layout.status_edge) != "off":
+        return [(right - len(text) - 2, pane.y - 1 if edge == "top" else bottom, f" {text} ")]
+    if pane.y > 0 and pane.width >= 8:
+        return [(pane.x, pane.y - 1, f"▾{text} ")]
+    if bottom < window.height and pane.width >= 8:
+        return [(right - len(text) - 2, bottom, f" {text}▴")]
+    if pane.x > 0:
+        return [(pane.left_edge - 1, pane.y + n, char) for n, char in enumerate(text[0] + "▸")]
+    if pane.right_edge < window.width:
+        return [(pane.right_edge, bottom - 2 + n, char) for n, char in enumerate("◂" + text[0])]
+    return []

@@ -1,34 +1,61 @@
 """Variables that tmux does not have: agents, and herdr's ids."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import TypeVar
 
 from herdrmux.agents.state import AgentState, most_urgent
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.variables.table import Variables
 from herdrmux.model.window import Window
+from herdrmux.model.world import World
+
+Subject = TypeVar("Subject")
+
+
+def agent_states(windows: Iterable[Window]) -> list[AgentState]:
+    return [pane.agent.state for window in set(windows) for pane in window.panes if pane.agent]
 
 
 def agent_state_of(windows: Iterable[Window]) -> AgentState | None:
     """The most urgent state among the windows' agents; None if they have none."""
-    return most_urgent(
-        pane.agent.state for window in windows for pane in window.panes if pane.agent
-    )
+    return most_urgent(agent_states(windows))
+
+
+def windows_of(session: Session) -> list[Window]:
+    return [link.window for link in session.links.values()]
+
+
+def _roll_up(scope: str, windows: Callable[[Subject], Iterable[Window]]) -> Variables[Subject]:
+    """All are unset where there is no agent, so that `display-message -a` stays tmux's."""
+
+    def count(state: AgentState | None, world: World, subject: Subject) -> int | None:
+        states = agent_states(windows(subject))
+        return (states.count(state) if state else len(states)) if states else None
+
+    return {
+        f"{scope}_agent_state": lambda _, subject: agent_state_of(windows(subject)),
+        f"{scope}_agents": partial(count, None),
+        **{f"{scope}_agents_{state}": partial(count, state) for state in AgentState},
+    }
 
 
 PANE_VARIABLES: Variables[Pane] = {
+    "agent_guessed": lambda _, pane: pane.agent and pane.agent.guessed,
     "agent_kind": lambda _, pane: pane.agent and pane.agent.kind,
+    "agent_message": lambda _, pane: pane.agent and pane.agent.message,
+    "agent_name": lambda _, pane: pane.agent and pane.agent.name,
     "agent_state": lambda _, pane: pane.agent and pane.agent.state,
     "agent_state_since": lambda _, pane: pane.agent and pane.agent.since,
     "herdr_pane_id": lambda _, pane: pane.herdr_id,
 }
 WINDOW_VARIABLES: Variables[Window] = {
     "herdr_tab_id": lambda _, window: window.herdr_id,
-    "window_agent_state": lambda _, window: agent_state_of([window]),
+    **_roll_up("window", lambda window: [window]),
 }
 SESSION_VARIABLES: Variables[Session] = {
     "herdr_workspace_id": lambda _, session: session.workspace.id,
-    "session_agent_state": lambda _, session: agent_state_of(
-        link.window for link in session.links.values()
-    ),
+    **_roll_up("session", windows_of),
 }
+SERVER_VARIABLES: Variables[World] = _roll_up("server", lambda world: world.windows.values())

@@ -1,0 +1,212 @@
+"""All that is known about the agent in one pane, and whose word decides its state."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, final
+
+from herdrmux.agents.identify import AgentProcess
+from herdrmux.agents.manifest import Manifest, Reporting
+from herdrmux.agents.reports import (
+    START_SOURCES,
+    AgentError,
+    Conversation,
+    Report,
+    ResumeCommand,
+)
+from herdrmux.agents.state import AgentState, Debounced, Observation
+
+# A new agent's screen may still be the shell's, and its start may look like a turn.
+STARTING_SECONDS = 3.0
+# An agent's last hooks may outlive it by this long.
+LINGER_SECONDS = 1.0
+
+
+class Holder(NamedTuple):
+    """The source whose report stands."""
+
+    source: str
+    kind: str
+    state: AgentState
+    message: str
+    is_own_hook: bool
+    group: int | None  # the job that was in the foreground, unless that was the pane's own
+
+
+class PendingLaunch(NamedTuple):
+    kind: str
+    started: float
+    deadline: float | None  # none once it has asked a question
+
+
+class Departed(NamedTuple):
+    """Kept for a process that has left the foreground, since `fg` may bring it back."""
+
+    process: AgentProcess
+    time: float
+    name: str
+    conversation: Conversation | None
+    resume: ResumeCommand | None
+
+
+@final
+@dataclass
+class Tracking:
+    process: AgentProcess | None = None
+    announced: str = ""  # the label of a program that is known only by its OSC 7501 reports
+    arrived: float = 0
+    has_rested: bool = True  # False from its arrival until its first idle
+    screen: Debounced = field(default_factory=Debounced)
+    dialog_is_newer: bool = False  # than the holder's report
+    holder: Holder | None = None
+    sequences: dict[str, int] = field(default_factory=dict)
+    conversation: Conversation | None = None
+    resume: ResumeCommand | None = None
+    name: str = ""
+    launch: PendingLaunch | None = None
+    is_ready: bool = False  # it was launched by us, and has come to its prompt
+    departed: Departed | None = None
+
+    @property
+    def screen_kind(self) -> str:
+        return self.process.kind if self.process else self.announced
+
+    @property
+    def hook_decides(self) -> bool:
+        holder = self.holder
+        return bool(holder and holder.is_own_hook and holder.kind == self.screen_kind)
+
+    def verdict(self) -> tuple[str, Observation] | None:
+        """The agent's kind and its state; None if there is no agent."""
+        holder, shown = self.holder, self.screen.shown
+        if holder is not None and (self.hook_decides or not holder.is_own_hook):
+            overruled = self.dialog_is_newer and holder.kind == self.screen_kind
+            if holder.is_own_hook or not overruled:
+                return holder.kind, Observation(holder.state, True, message=holder.message)
+        kind = self.screen_kind or (self.launch.kind if self.launch else "")
+        return (kind, shown) if kind else None
+
+    def arrive(self, process: AgentProcess | None, announced: str, now: float) -> None:
+        self.process, self.announced, self.screen = process, announced, Debounced()
+        self.arrived, self.has_rested = now, False
+        kind, departed = self.screen_kind, self.departed
+        if departed is not None and process is not None and departed.process.pid == process.pid:
+            self.conversation, self.resume = departed.conversation, departed.resume
+        self.departed = None
+        if self.conversation is not None and self.conversation.kind != kind:
+            self.conversation = None
+        if self.launch is not None and self.launch.kind != kind:
+            self.launch, self.name = None, ""
+
+    def leave(self, now: float) -> None:
+        """The agent's process has gone, so nothing that it said counts any more."""
+        departed = self.process and Departed(
+            self.process, now, self.name, self.conversation, self.resume
+        )
+        vars(self).update(vars(Tracking(departed=departed)))
+
+    def observe(self, seen: Observation, now: float) -> None:
+        is_starting = self.screen.shown.state is AgentState.UNKNOWN and self.is_starting(now)
+        if not (seen.guessed and is_starting):
+            self.screen = self.screen.after(seen, now)
+        if seen.state is not None:
+            self.dialog_is_newer = seen.state is AgentState.BLOCKED and seen.certain
+
+    def is_starting(self, now: float) -> bool:
+        return self.process is not None and now - self.arrived < STARTING_SECONDS
+
+    def follow_launch(self, state: AgentState, now: float) -> None:
+        launch = self.launch
+        if launch is None:
+            return
+        if self.process and state is AgentState.IDLE and now - launch.started >= STARTING_SECONDS:
+            self.launch, self.is_ready = None, True
+        elif self.process and state is AgentState.BLOCKED:
+            self.launch = launch._replace(deadline=None)
+        elif launch.deadline is not None and now >= launch.deadline:
+            self.launch, self.name = None, ""
+
+    def take(self, report: Report, agent: Manifest | None, group: int | None, now: float) -> bool:
+        """False if it is ignored. `agent` is the manifest that its label names."""
+        is_own_hook = agent is not None and report.source == agent.reporting.source
+        trust = agent.reporting if agent and is_own_hook else Reporting()
+        holds = report.state is not None or self._is_held_by(report.source, report.label)
+        if report.resume_argv is not None and not is_own_hook and not holds:
+            raise AgentError("resume_not_accepted", "report a state before a resume command")
+        conversation = report.conversation(trust.uses_path) if is_own_hook else None
+        if (
+            not self._is_newer(report.source, report.seq)
+            or (agent is not None and not self._may_be_here(report, now))
+            or self._belongs_to_another(report, conversation, trust)
+        ):
+            return False
+        self._count(report.source, report.seq)
+        if conversation is not None and conversation != self.conversation:
+            self.conversation, self.resume = conversation, None
+        if report.state is not None and (trust.decides_state or not is_own_hook):
+            self._hold(report, report.state, is_own_hook, group)
+        if report.resume_argv is not None:
+            self.resume = ResumeCommand(report.source, report.label, report.resume_argv)
+        return True
+
+    def release(self, source: str, label: str, seq: int | None) -> bool:
+        kept = self.conversation
+        is_owner = kept is not None and (kept.source, kept.kind) == (source, label)
+        if not (is_owner or self._is_held_by(source, label)) or not self._is_newer(source, seq):
+            return False
+        self._count(source, seq)
+        self.drop_holder()
+        return True
+
+    def clear(self, source: str | None, seq: int | None) -> bool:
+        owner = self.holder or self.conversation
+        if owner is None or source not in (None, owner.source):
+            return False
+        if source is not None:
+            if not self._is_newer(source, seq):
+                return False
+            self._count(source, seq)
+        self.drop_holder()
+        return True
+
+    def drop_holder(self) -> None:
+        self.holder = self.conversation = self.resume = None
+        self.name = self.name if self.screen_kind or self.launch else ""
+
+    def _hold(
+        self, report: Report, state: AgentState, is_own_hook: bool, group: int | None
+    ) -> None:
+        if self.holder is not None and not self._is_held_by(report.source, report.label):
+            self.resume = None
+            self.name = self.name if self.holder.kind == report.label else ""
+        self.holder = Holder(report.source, report.label, state, report.message, is_own_hook, group)
+        self.dialog_is_newer = False
+
+    def _is_held_by(self, source: str, label: str) -> bool:
+        return self.holder is not None and (self.holder.source, self.holder.kind) == (source, label)
+
+    def _is_newer(self, source: str, seq: int | None) -> bool:
+        return source not in self.sequences or (seq is not None and seq > self.sequences[source])
+
+    def _count(self, source: str, seq: int | None) -> None:
+        if seq is not None:
+            self.sequences[source] = seq
+
+    def _may_be_here(self, report: Report, now: float) -> bool:
+        if self.process is not None:
+            return self.process.kind == report.label
+        departed = self.departed
+        lingers = departed and departed.process.kind == report.label
+        is_recent = departed and now - departed.time < LINGER_SECONDS
+        return not (lingers and is_recent) or report.start_source in ("startup", "resume")
+
+    def _belongs_to_another(
+        self, report: Report, new: Conversation | None, trust: Reporting
+    ) -> bool:
+        """Such as a one-shot agent that the pane's agent has started."""
+        old = self.conversation
+        if old is None:
+            return False
+        if old.source != report.source:
+            return self.process is None or self.process.kind != report.label
+        start = report.start_source if report.start_source in START_SOURCES else ""
+        is_another = new is not None and new != old and new.is_path == old.is_path
+        return is_another and start not in trust.replaces_on

@@ -1,0 +1,189 @@
+"""What becomes of the agents in panes. `pane.agent` is always derived from `pane.tracking`.
+
+Events, each with its pane:
+
+    agent-changed    it came, went, or has another kind or state; `detail` is the state before
+    agent-blocked    after agent-changed, when it starts to wait for an answer
+    agent-done       after agent-changed, when it ends a turn that nobody is watching
+    agent-described  its name, message, launch, conversation or resume command changed
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from herdrmux.agents.identify import AgentProcess
+from herdrmux.agents.manifest import Manifest
+from herdrmux.agents.reading import printable
+from herdrmux.agents.reports import AgentError, Report, check_resume_argv
+from herdrmux.agents.state import AgentState, AgentStatus, Debounced, Observation
+from herdrmux.agents.tracking import PendingLaunch
+from herdrmux.model.pane import Pane
+from herdrmux.model.world import World
+
+MAX_LABEL_LENGTH = 80
+
+
+def agents_by_urgency(panes: Iterable[Pane]) -> list[tuple[Pane, AgentStatus]]:
+    """Within one state, the one that has been in it longest comes first."""
+    agents = ((pane, pane.agent) for pane in panes if pane.agent)
+    return sorted(agents, key=lambda pair: (-pair[1].state.urgency, pair[1].since))
+
+
+def pane_of_agent(world: World, name: str) -> Pane | None:
+    return next((p for p in world.panes.values() if name and p.tracking.name == name), None)
+
+
+def manifest_of(world: World, pane: Pane) -> Manifest | None:
+    """Of the agent that is on the pane's screen, whatever a reporter calls it."""
+    kind = pane.tracking.screen_kind
+    return world.manifests.find(kind) if kind else None
+
+
+def is_watched(world: World, pane: Pane) -> bool:
+    return any("focused" in client.flags for client in world.viewers(pane.window))
+
+
+def mark_seen(world: World, panes: Iterable[Pane]) -> None:
+    for pane in panes:
+        if pane.agent is not None and pane.agent.state is AgentState.DONE:
+            pane.agent = replace(pane.agent, state=AgentState.IDLE)
+            world.publish("agent-changed", pane=pane, detail=AgentState.DONE)
+
+
+def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label: str = "") -> None:
+    """With no process, a program has announced itself under `label`."""
+    with _changing(world, pane):
+        departed = pane.tracking.departed
+        pane.tracking.arrive(process, label, world.clock())
+        is_back = departed and process and departed.process.pid == process.pid
+        if departed and is_back and not pane_of_agent(world, departed.name):
+            pane.tracking.name = departed.name
+
+
+def agent_left(world: World, pane: Pane) -> None:
+    """It is idle for a moment first, which ends its turn for whoever waits on that."""
+    tracking = pane.tracking
+    if pane.agent is not None and pane.agent.state.is_busy:
+        with _changing(world, pane):
+            tracking.screen = Debounced(Observation(AgentState.IDLE))
+            tracking.holder = tracking.holder and tracking.holder._replace(state=AgentState.IDLE)
+            tracking.dialog_is_newer, tracking.launch = False, None
+    with _changing(world, pane):
+        tracking.leave(world.clock())
+
+
+def observe_agent(world: World, pane: Pane, seen: Observation) -> None:
+    with _changing(world, pane):
+        pane.tracking.observe(seen, world.clock())
+
+
+def report_agent(world: World, pane: Pane, report: Report) -> bool:
+    """A state, a conversation, or both. False if it is ignored, which is no error."""
+    if report.state is AgentState.DONE:
+        raise AgentError("invalid_request", "done cannot be reported")
+    if report.resume_argv is not None:
+        check_resume_argv(report.resume_argv)
+    label, process = _label(world, report.label), pane.process
+    report = replace(report, label=label, message=printable(report.message))
+    group = process.foreground_group() if process else None
+    job = group if process and group != process.pid else None
+    with _changing(world, pane):
+        return pane.tracking.take(report, world.manifests.find(label), job, world.clock())
+
+
+def release_agent(world: World, pane: Pane, source: str, label: str, seq: int | None) -> bool:
+    with _changing(world, pane):
+        return pane.tracking.release(source, _label(world, label), seq)
+
+
+def clear_authority(world: World, pane: Pane, source: str | None, seq: int | None) -> bool:
+    with _changing(world, pane):
+        return pane.tracking.clear(source, seq)
+
+
+def reporter_left(world: World, pane: Pane) -> None:
+    """Its job has ended without a release. The next one may count from 1."""
+    with _changing(world, pane):
+        pane.tracking.drop_holder()
+        pane.tracking.sequences.clear()
+
+
+def check_agent_name(world: World, name: str, pane: Pane | None = None) -> None:
+    if not re.fullmatch("[a-z][a-z0-9_-]{0,31}", name):
+        raise AgentError(
+            "invalid_agent_name",
+            "an agent's name is a lower-case letter, then up to 31 of a-z, 0-9, _ and -",
+        )
+    if pane_of_agent(world, name) not in (None, pane):
+        raise AgentError("agent_name_taken", f"agent name {name} is already used")
+
+
+def rename_agent(world: World, pane: Pane, name: str | None) -> None:
+    if pane.agent is None:
+        raise AgentError("agent_not_found", f"no agent in pane %{pane.id}")
+    if pane.tracking.launch is not None:
+        raise AgentError("agent_launch_pending", f"agent {pane.agent.name} is still starting")
+    if name is not None:
+        check_agent_name(world, name, pane)
+    with _changing(world, pane):
+        pane.tracking.name = name or ""
+
+
+def expect_agent(world: World, pane: Pane, kind: str, name: str, seconds: float) -> None:
+    """Its command is about to be typed. The name counts from now, and goes if it does not come."""
+    check_agent_name(world, name)
+    if pane.agent is not None:
+        raise AgentError("agent_pane_busy", f"pane %{pane.id} already has an agent")
+    with _changing(world, pane):
+        now = world.clock()
+        pane.tracking.name, pane.tracking.launch = name, PendingLaunch(kind, now, now + seconds)
+
+
+def _label(world: World, text: str) -> str:
+    label = printable(text, MAX_LABEL_LENGTH)
+    if not label:
+        raise AgentError("invalid_agent", "the agent's label is empty")
+    manifest = world.manifests.find(label)
+    return manifest.id if manifest else label
+
+
+def _description(pane: Pane) -> tuple[object, ...]:
+    known, agent = pane.tracking, pane.agent
+    words = (agent.message, agent.guessed) if agent else ("", False)
+    return known.name, known.launch, known.conversation, known.resume, *words
+
+
+@contextmanager
+def _changing(world: World, pane: Pane) -> Iterator[None]:
+    before, description = pane.agent, _description(pane)
+    yield
+    pane.agent = after = _status(world, pane)
+    if (before and before.change_number) != (after and after.change_number):
+        world.publish("agent-changed", pane=pane, detail=before.state if before else "")
+        if after is not None and after.state in (AgentState.BLOCKED, AgentState.DONE):
+            world.publish(f"agent-{after.state}", pane=pane, detail=before.state if before else "")
+    if description != _description(pane):
+        world.publish("agent-described", pane=pane)
+
+
+def _status(world: World, pane: Pane) -> AgentStatus | None:
+    tracking, now = pane.tracking, world.clock()
+    was_launching = tracking.launch is not None
+    if verdict := tracking.verdict():
+        tracking.follow_launch(verdict[1].state or AgentState.UNKNOWN, now)
+    if not (verdict := tracking.verdict()):
+        return None
+    kind, seen = verdict
+    state = seen.state or AgentState.UNKNOWN
+    status = before = pane.agent if pane.agent and pane.agent.kind == kind else None
+    if status is None or state != status.state.replace(AgentState.DONE, AgentState.IDLE):
+        # The first idle ends the start, unless the agent was given work on its command line.
+        worked = before and before.state is AgentState.WORKING and not tracking.is_starting(now)
+        ends_turn = before is not None and not was_launching and (tracking.has_rested or worked)
+        completed = state is AgentState.IDLE and bool(ends_turn)
+        shown = AgentState.DONE if completed and not is_watched(world, pane) else state
+        status = AgentStatus(kind, shown, now, world.next_number("agent-change") + 1, completed)
+    tracking.has_rested |= state is AgentState.IDLE
+    return replace(status, guessed=seen.guessed, name=tracking.name, message=seen.message)
