@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from herdrmux.commands.choices import commands_for
@@ -13,10 +14,15 @@ from herdrmux.language.syntax import CommandList
 from herdrmux.model.bindings import Binding, KeyTables
 from herdrmux.model.client import Client
 from herdrmux.model.keymap import read_keymap
+from herdrmux.model.target import Target
+from herdrmux.model.variables.context import FormatContext
 from herdrmux.system.paths import data_path, is_usable_shell
 from herdrmux.system.yaml_files import load_yaml
 from herdrmux.terminal.keys import Key
 from herdrmux.view.modes.pickers.host import Choice, MenuEntry
+from herdrmux.view.overlays.line_prompt import LinePrompt
+from herdrmux.view.overlays.menu import SEPARATOR, Menu, MenuItem
+from herdrmux.view.overlays.prompt import CharacterPrompt
 
 
 class CommandHost:
@@ -35,15 +41,26 @@ class CommandHost:
                 origin.current = choice.target
                 await self._runner.run(commands, origin)
 
-        self._runner.in_background(run_each())
+        if client is not None and client.session is not None:
+            self._runner.services.server.enqueue(client, run_each)
+        else:
+            self._runner.in_background(run_each())
 
     def ask(
         self, client: Client, label: str, text: str, done: Callable[[str], None], kind: str
     ) -> None:
-        raise UserError("prompts are not supported yet")
+        def answered(answer: str | None) -> None:
+            if answer is not None:
+                done(answer)
+
+        LinePrompt(self._formats(client), _as_text(label), answered, text, kind).open(client)
 
     def confirm(self, client: Client, question: str, agreed: Callable[[], None]) -> None:
-        raise UserError("prompts are not supported yet")
+        def answered(char: str | None) -> None:
+            if char in ("y", "Y"):
+                agreed()
+
+        CharacterPrompt(self._formats(client), _as_text(question), answered).open(client)
 
     def menu(
         self,
@@ -53,7 +70,17 @@ class CommandHost:
         centre: tuple[int, int],
         chosen: Callable[[Key], None],
     ) -> None:
-        raise UserError("menus are not supported yet")
+        def answered(item: MenuItem | None) -> None:
+            if item is not None and item.key is not None:
+                chosen(item.key)
+
+        items = [MenuItem(*entry) if entry else SEPARATOR for entry in entries]
+        title = title and f"#[align=centre]{_as_text(title)}"
+        menu = Menu(self._formats(client), client, title, items, answered)
+        menu.open(client, centre[0] - menu.width // 2, centre[1])
+
+    def _formats(self, client: Client) -> FormatContext:
+        return replace(self._runner.formats, client=client).at(Target(client.session))
 
     def edit(self, client: Client, data: bytes, done: Callable[[bytes], None]) -> None:
         raise UserError("popups are not supported yet")
@@ -70,3 +97,7 @@ class CommandHost:
 
     def later(self, seconds: float, action: Callable[[], None]) -> None:
         asyncio.get_running_loop().call_later(seconds, action)
+
+
+def _as_text(name: str) -> str:
+    return name.replace("#", "##")

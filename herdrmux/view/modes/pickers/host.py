@@ -45,7 +45,7 @@ class PickerHost(Protocol):
         centre: tuple[int, int],
         chosen: Callable[[Key], None],
     ) -> None:
-        """`centre` is the middle of the menu's top edge, in the window. None is a separator."""
+        """`centre` is the middle of the menu's top edge, on the screen. None is a separator."""
 
     def edit(self, client: Client, data: bytes, done: Callable[[bytes], None]) -> None:
         """Open the user's editor on the data."""

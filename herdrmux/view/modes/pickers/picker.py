@@ -19,7 +19,7 @@ from herdrmux.model.operations.panes import enter_mode, leave_mode, select_pane
 from herdrmux.model.pane import Pane, PaneMode
 from herdrmux.model.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import CTRL, ENTER, META, Key, Mouse
+from herdrmux.terminal.keys import ENTER, META, Key, Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.terminal.width import text_width
 from herdrmux.view.modes.pickers.canvas import Canvas
@@ -31,9 +31,10 @@ from herdrmux.view.rows import Row, text_row
 
 Wanted = Callable[[T], bool]
 
+_TAG = Key("t")
 TAG_ENTRIES = (
-    MenuEntry("Tag", Key("t")),
-    MenuEntry("Tag All", Key("t", CTRL)),
+    MenuEntry("Tag", _TAG),
+    MenuEntry("Tag All", Key("\x14")),  # C-t, which tmux's menu shows as [DC4]
     MenuEntry("Tag None", Key("T")),
 )
 CANCEL_ENTRY = MenuEntry("Cancel", Key("q"))
@@ -257,6 +258,15 @@ class Picker(PaneMode, Generic[T]):
             elif not self._navigate(name := key_name(key)) and not self._arrange(name, client):
                 self.act(name, client)
 
+    def press_sent(self, key: Key, client: Client | None) -> None:
+        """From a script or a menu, `t` does not move on to the next line."""
+        if key != _TAG:
+            self.press(key, client)
+            return
+        with self._acting(client):
+            if not self._closed and self.tree.current.taggable:
+                self.tree.toggle_tag()
+
     @contextmanager
     def _acting(self, client: Client | None) -> Iterator[None]:
         """Act on the items as they are now, show any error, and then what came of it."""
@@ -308,8 +318,8 @@ class Picker(PaneMode, Generic[T]):
             case "t" if self.tree.current.taggable:
                 self.tree.toggle_tag()
                 self.tree.move(1)
-            case "T" | "C-t":
-                self.tree.tag_all(key == "C-t")
+            case "T" | "C-t" | "[DC4]":
+                self.tree.tag_all(key != "T")
             case "/" | "?" | "C-s":
                 self.ask(client, "(search) ", "", self._search_for, "search")
             case "f":
@@ -377,8 +387,8 @@ class Picker(PaneMode, Generic[T]):
                 client,
                 "" if in_preview else tree.current.name,
                 _PREVIEW_MENU if in_preview else self.menu,
-                (self.pane.x + mouse.x, self.pane.y + mouse.y),
-                partial(self.press, client=client),
+                (mouse.x, mouse.y),
+                partial(self.press_sent, client=client),
             )
 
     def ask(
