@@ -3,13 +3,15 @@
 import re
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.copy_commands import run_copy_command
 from herdrmux.commands.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, parse_key
-from herdrmux.language.numbers import parse_number
+from herdrmux.language.numbers import UINT_MAX, parse_number
 from herdrmux.model.operations import input as pane_input
 from herdrmux.model.target import Target
 from herdrmux.terminal.keys import Key
+from herdrmux.view.modes.copy.mode import CopyMode
 
 MAX_REPEAT = 100_000
 
@@ -24,14 +26,18 @@ MAX_REPEAT = 100_000
     client_flag="c",
     after_hook=True,
     client_optional=True,
+    differs=f"-N repeats at most {MAX_REPEAT:,} times.",
 )
 async def send_keys(call: Call) -> None:
     """Type keys in a pane, or with -X give its mode a command."""
     args, pane, count = call.args, call.pane, 1
+    to_mode = "X" in args or ("N" in args and not len(args) and pane.mode is not None)
     if (text := args.get("N")) is not None:
-        count = parse_number(call.expand(text), 1, MAX_REPEAT, "repeat count")
-    if "X" in args or ("N" in args and not len(args) and pane.mode is not None):
-        return await _command_mode(call, count if "N" in args else None)
+        count = parse_number(
+            call.expand(text), 1, UINT_MAX if to_mode else MAX_REPEAT, "repeat count"
+        )
+    if to_mode:
+        return _command_mode(call, count if "N" in args else None)
     if "M" in args:
         return _pass_mouse(call)
     if "R" in args:
@@ -81,5 +87,12 @@ def _pass_mouse(call: Call) -> None:
     pane_input.pass_mouse(call.world, mouse.pane, key, mouse, call.client)
 
 
-async def _command_mode(call: Call, count: int | None) -> None:
-    raise UserError("not in a mode")
+def _command_mode(call: Call, count: int | None) -> None:
+    """A count with no command is kept for the next one."""
+    mode = call.pane.mode
+    if not isinstance(mode, CopyMode):
+        raise UserError("not in a mode")
+    if count is not None:
+        mode.count = min(count, MAX_REPEAT)
+    if "X" in call.args:
+        run_copy_command(call, mode)

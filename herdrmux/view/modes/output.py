@@ -1,44 +1,55 @@
-"""View mode: the output of a command that was run from a key or a prompt."""
+"""View mode: copy mode on the output of a command that was run from a key or a prompt."""
 
-from herdrmux.model.client import Client
-from herdrmux.model.operations.panes import enter_mode, leave_mode
-from herdrmux.model.pane import Pane, PaneMode
+from herdrmux.model.operations.panes import enter_mode
+from herdrmux.model.pane import Pane
+from herdrmux.model.scroll_times import ScrollTimes
 from herdrmux.model.world import World
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.keys import CTRL, ENTER, ESCAPE, Key, Mouse
-from herdrmux.view.rows import Row
-
-_QUIT = (Key("q"), Key("c", CTRL), ESCAPE, ENTER)
+from herdrmux.view.modes.copy.document import Document, Point
+from herdrmux.view.modes.copy.mode import CopyMode
 
 
 def show_output(world: World, pane: Pane, text: str) -> None:
     """Add lines to the pane's view mode, entering it if need be."""
     mode = pane.mode
-    if not isinstance(mode, OutputMode):
-        enter_mode(world, pane, mode := OutputMode(world, pane))
-    mode.emulator.feed(text.replace("\n", "\r\n").encode(errors="surrogateescape"))
+    if not isinstance(mode, ViewMode):
+        mode = next((each for each in pane.modes if isinstance(each, ViewMode)), None)
+        if mode is not None:
+            pane.modes.remove(mode)
+        enter_mode(world, pane, mode := mode or ViewMode(world, pane, pane))
+    mode.add(text)
     world.publish("pane-changed", pane=pane)
 
 
-class OutputMode(PaneMode):
+class ViewMode(CopyMode):
     name = "view-mode"
 
-    def __init__(self, world: World, pane: Pane) -> None:
-        self._world, self._pane, self._top = world, pane, 0
-        self.emulator = Emulator(pane.width, pane.height, history_limit=1 << 30)
+    def _read_source(self) -> tuple[Document, Point]:
+        self._emulator = Emulator(self.pane.width, self.pane.height, history_limit=1 << 30)
+        self._emulator.screen.settings.alternate_screen = False
+        self._scroll_times = ScrollTimes()
+        self._line_break = ""  # held back, so that no empty row follows the last
+        return Document(self._emulator.screen.grid), Point(0, 0)
 
-    def rows(self, width: int, height: int) -> list[Row]:
-        grid = self.emulator.screen.grid
-        first = min(self._top - grid.history.size, 0)
-        return [line.runs(0, width) for line in grid.lines(first, first + height)]
+    def add(self, text: str) -> None:
+        document, caret = self.document, self.caret
+        body = text.removesuffix("\n")
+        data = (self._line_break + body).replace("\n", "\r\n")
+        self._line_break = text[len(body) :]
+        self._emulator.feed(data.encode(errors="surrogateescape"))
+        self._scroll_times.note(document.grid.history, self.world.clock())
+        if caret.top > document.history_size:  # the output cleared the history
+            caret.selection = None
+            caret.put_on_top(Point(0, 0))
+            self._document_changed()
 
     def resize(self, width: int, height: int) -> None:
-        self.emulator.screen.resize(height, width)
+        super().resize(width, height)
+        screen, grid = self._emulator.screen, self.document.grid
+        screen.columns, screen.lines = width, height
+        screen.set_margins()
+        y = max((y for y in range(height) if grid.text[y]), default=0)
+        screen.move_to(y, len(grid.text[y]))
 
-    def press(self, key: Key, client: Client | None, mouse: Mouse | None = None) -> None:
-        page = self._pane.height - 1
-        steps = {"Up": -1, "k": -1, "Down": 1, "j": 1, "PPage": -page, "NPage": page, " ": page}
-        last = self.emulator.screen.grid.history.size
-        self._top = min(max(self._top + steps.get(key.name, 0), 0), last)
-        if key in _QUIT:
-            leave_mode(self._world, self._pane)
+    def refresh(self) -> None:
+        """There is no pane to read again."""

@@ -1,0 +1,1 @@
+"""Copy mode: moving, selecting and searching in a frozen copy of a pane and its history."""
