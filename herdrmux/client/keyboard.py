@@ -11,6 +11,7 @@ from herdrmux.wire.screen_protocol import InputSettings
 
 # More than an Escape and one character can only be a sequence, so its rest is worth waiting for.
 _REST_OF_SEQUENCE_SECONDS = 0.5
+_REST_OF_REPORT_SECONDS = 2.0
 
 
 class Keyboard:
@@ -30,6 +31,7 @@ class Keyboard:
 
     def configure(self, settings: InputSettings) -> None:
         self._escape_seconds = settings.escape_time / 1000
+        self._decoder.kitty = settings.keyboard == "kitty"
         self._decoder.user_keys = {text: Key(f"User{n}") for n, text in settings.user_keys if text}
 
     def _read(self) -> None:
@@ -47,6 +49,7 @@ class Keyboard:
         self._deliver(self._decoder.feed(data))
         if undecided := self._decoder.undecided:
             wait = max(self._escape_seconds, _REST_OF_SEQUENCE_SECONDS * (len(undecided) > 2))
+            wait = _REST_OF_REPORT_SECONDS if self._decoder.awaits_report else wait
             self._timer = self._loop.call_later(wait, lambda: self._deliver(self._decoder.flush()))
 
     def _deliver(self, events: list[InputEvent]) -> None:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from herdrmux.client.application import ClientApplication
+from herdrmux.client.description import read_terminfo
 from herdrmux.client.keyboard import Keyboard
 from herdrmux.client.painter import Painter
 from herdrmux.client.terminal import UserTerminal
@@ -73,6 +74,7 @@ class Client:
         )
         self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
         self._send("hello", screen_protocol.VERSION, token, self._size)
+        self._send("terminfo", read_terminfo(self._terminal.descriptor))
         self._keyboard = Keyboard(
             self._terminal, self._typed, lambda: self._end(Ending("lost tty"))
         )
@@ -109,8 +111,9 @@ class Client:
         elif name == "settings":
             settings = InputSettings(*fields)
             self._keyboard.configure(settings)
-            self._terminal.request_input_modes(settings)
-            self._painter.set_features(frozenset(settings.features))
+            self._terminal.apply(settings)
+            if self._painter.set_capabilities(dict(settings.capabilities), settings.utf8):
+                self._application.show_rows()
         elif name == "write":
             self._terminal.write(fields[0])
         elif name == "suspend":

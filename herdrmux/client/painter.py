@@ -4,9 +4,10 @@ from typing import Any
 
 from prompt_toolkit.output import Output
 
-from herdrmux.client.pens import select_style
+from herdrmux.client.pens import Pens
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.style import PLAIN
+from herdrmux.terminal.terminfo import expand
 from herdrmux.wire.screen_protocol import TerminalState
 
 WireRow = list[list[Any]]  # runs, each [text, cells, [fg, bg, underline colour, attributes, link]]
@@ -20,7 +21,8 @@ class Painter:
         self.output = output
         self.rows: list[WireRow] = []
         self.state = TerminalState()
-        self._features: frozenset[str] = frozenset()
+        self._pens = Pens({})
+        self._sync = ("", "")
         self.forget_terminal()
 
     def forget_terminal(self) -> None:
@@ -28,9 +30,15 @@ class Painter:
         self._painted: list[WireRow] = []
         self._painted_state = TerminalState(cursor=(0, 0))
 
-    def set_features(self, features: frozenset[str]) -> None:
-        if features != self._features:
-            self._features, self._painted = features, []
+    def set_capabilities(self, capabilities: dict[str, str], utf8: bool) -> bool:
+        """Whether what is on the terminal should be painted again."""
+        if (capabilities, utf8) == (self._pens.capabilities, self._pens.utf8):
+            return False
+        self._pens, sync = Pens(capabilities, utf8), capabilities.get("Sync", "")
+        self._sync, self._painted = (expand(sync, 1), expand(sync, 2)), []
+        shown = self._painted_state
+        self._painted_state = TerminalState(shown.cursor, mouse_mode=shown.mouse_mode)
+        return bool(self.rows)
 
     def update(
         self, changed: list[tuple[int, WireRow]], state: TerminalState, height: int | None
@@ -58,8 +66,8 @@ class Painter:
                 self._painted_state._replace(cursor=None),
             )
         text += self._state_change()
-        if len(changes) > 1 and "sync" in self._features:
-            text = f"\x1b[?2026h{text}\x1b[?2026l"
+        if len(changes) > 1:
+            text = self._sync[0] + text + self._sync[1]
         self.output.write_raw(text)
         self.output.flush()
 
@@ -86,29 +94,42 @@ class Painter:
         if erase and style == _PLAIN and text.endswith(" "):
             text = text.rstrip(" ") + "\x1b[K"
         fg, bg, underline, attrs, link = style
-        if link and "hyperlinks" in self._features:
+        if self._pens.respells:
+            text = self._pens.respelled(text)
+        if link and "Hls" in self._pens.capabilities:
             text = f"\x1b]8;{link}\x1b\\{text}\x1b]8;;\x1b\\"
-        return select_style(fg, bg, underline, attrs, self._features) + text
+        return self._pens.select(fg, bg, underline, attrs) + text
 
     def _state_change(self) -> str:
-        old, new, out = self._painted_state, self.state, []
-        if new.mouse_mode != old.mouse_mode:
-            out.append(
-                _MOUSE_OFF + (f"\x1b[?1006h\x1b[?{new.mouse_mode}h" if new.mouse_mode else "")
-            )
-        if new.title != old.title and new.title is not None and "title" in self._features:
-            out.append(f"\x1b]0;{''.join(filter(str.isprintable, new.title))}\a")
-        if new.cursor_style != old.cursor_style and "cstyle" in self._features:
-            out.append(f"\x1b[{new.cursor_style} q")
-        if new.cursor_colour != old.cursor_colour and "ccolour" in self._features:
-            parts = components(new.cursor_colour)
-            out.append(f"\x1b]12;rgb:{bytes(parts).hex('/')}\a" if parts else "\x1b]112\a")
+        old, new = self._painted_state, self.state
+        out = self._rare_changes(old, new) if old[1:] != new[1:] else []
         if new.cursor is not None:
             out.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")
         if (new.cursor is None) != (old.cursor is None):
             out.append("\x1b[?25l" if new.cursor is None else "\x1b[?25h")
         self._painted_state = new
         return "".join(out)
+
+    def _rare_changes(self, old: TerminalState, new: TerminalState) -> list[str]:
+        have, out = self._pens.capabilities, []
+        if new.mouse_mode != old.mouse_mode:
+            out.append(_MOUSE_OFF)
+            out.append(f"\x1b[?1006h\x1b[?{new.mouse_mode}h" if new.mouse_mode else "")
+        for name, before, text in (
+            ("tsl", old.title, new.title),
+            ("Swd", old.directory_url, new.directory_url),
+        ):
+            if text != before and text is not None and name in have and "fsl" in have:
+                out += [have[name], *filter(str.isprintable, text), have["fsl"]]
+        if new.cursor_style != old.cursor_style and "Ss" in have:
+            template = have["Ss"] if new.cursor_style else have.get("Se", have["Ss"])
+            out.append(expand(template, new.cursor_style))
+        if new.cursor_colour != old.cursor_colour and "Cs" in have:
+            parts = components(new.cursor_colour)
+            out.append(
+                expand(have["Cs"], f"rgb:{bytes(parts).hex('/')}") if parts else have.get("Cr", "")
+            )
+        return out
 
 
 def _shared_prefix(old: list[Any] | None, new: list[Any]) -> int:

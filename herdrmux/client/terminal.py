@@ -14,12 +14,16 @@ from herdrmux.wire.screen_protocol import InputSettings
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _APPLICATION_KEYS, _NORMAL_KEYS = "\x1b[?1h\x1b=", "\x1b[?1l\x1b>"
-# Which program it is, and its default colours.
-_QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
+# Which program it is, its default colours, and whether it has kitty's keys and mode 2026.
+_QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?u\x1b[?2026$p"
+_WATCH_THEME, _IGNORE_THEME = "\x1b[?2031h\x1b[?996n", "\x1b[?2031l"
+# How to ask for exact keys, and how to stop. 5 is kitty's flags for no ambiguity and alternates.
+_KEYBOARDS = {"": ("", ""), "xterm": ("\x1b[>4;2m", "\x1b[>4m"), "kitty": ("\x1b[>5u", "\x1b[<u")}
 _UNDO_FRAMES = (
     "\x1b[?2026l\x1b]8;;\x1b\\\x1b[0m\x1b[0 q\x1b]112\a\x1b[?25h"
     "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l"
 )
+_CLEAR = "\x1b[H\x1b[2J"
 _PLAIN_TERMINALS = ("linux", "vt1", "vt2", "dumb")
 
 
@@ -30,7 +34,8 @@ class UserTerminal:
         self.descriptor = sys.stdin.fileno()
         self._found = termios.tcgetattr(self.descriptor)
         self.erase = os.fsdecode(self._found[6][termios.VERASE]).strip("\0") or "\x7f"
-        self._settings = InputSettings()
+        self._settings: InputSettings | None = None
+        self._on_alternate_screen = False
         self._is_modern = not os.environ.get("TERM", "").startswith(_PLAIN_TERMINALS)
         stream = open(self.descriptor, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
         self.output = Vt100_Output.from_pty(stream, os.environ.get("TERM"))
@@ -42,15 +47,18 @@ class UserTerminal:
         self.output.write_raw(text)
         self.output.flush()
 
-    def request_input_modes(self, settings: InputSettings) -> None:
-        self._switch_input_modes(self._settings, settings)
+    def apply(self, settings: InputSettings) -> None:
+        """The first settings open the screen, since `smcup@` decides which screen that is."""
+        if self._settings is None:
+            self._open_screen(settings)
+        self._switch_input_modes(self._settings or InputSettings(), settings)
         self._settings = settings
 
     def _switch_input_modes(self, old: InputSettings, new: InputSettings) -> None:
         if new.focus_events != old.focus_events:
             self.write("\x1b[?1004h" if new.focus_events else "\x1b[?1004l")
-        if new.extended_keys != old.extended_keys:
-            self.write("\x1b[>4;2m" if new.extended_keys else "\x1b[>4m")
+        if new.keyboard != old.keyboard and self._is_modern:
+            self.write(_KEYBOARDS[old.keyboard][1] + _KEYBOARDS[new.keyboard][0])
 
     @contextmanager
     def taken(self) -> Iterator[None]:
@@ -70,20 +78,32 @@ class UserTerminal:
     def _take(self) -> None:
         os.set_blocking(self.descriptor, True)
         tty.setraw(self.descriptor, termios.TCSANOW)
-        self.output.enter_alternate_screen()
+        if self._settings is not None:
+            self._open_screen(self._settings)
+            self._switch_input_modes(InputSettings(), self._settings)
+
+    def _open_screen(self, settings: InputSettings) -> None:
+        self._on_alternate_screen = "smcup" in dict(settings.capabilities)
+        if self._on_alternate_screen:
+            self.output.enter_alternate_screen()
         self.output.enable_bracketed_paste()
-        self.write(_APPLICATION_KEYS + (_SAVE_TITLE + _QUESTIONS) * self._is_modern)
-        self._switch_input_modes(InputSettings(), self._settings)
+        self.output.write_raw((_SAVE_TITLE + _QUESTIONS + _WATCH_THEME) * self._is_modern)
+        # A terminal may print the part of a question that it does not understand.
+        self.write(_APPLICATION_KEYS + _CLEAR)
 
     def _give_back(self) -> None:
         try:
-            self._switch_input_modes(self._settings, InputSettings())
-            self.output.write_raw(
-                _UNDO_FRAMES + _RESTORE_TITLE if self._is_modern else "\x1b[0m\x1b[?25h"
-            )
-            self.output.disable_bracketed_paste()
-            self.output.erase_screen()
-            self.output.quit_alternate_screen()
-            self.write(_NORMAL_KEYS)
+            if self._settings is not None:
+                self._switch_input_modes(self._settings, InputSettings())
+                self._close_screen()
         finally:
             termios.tcsetattr(self.descriptor, termios.TCSANOW, self._found)
+
+    def _close_screen(self) -> None:
+        undo = _UNDO_FRAMES + _IGNORE_THEME + _RESTORE_TITLE
+        self.output.write_raw(undo if self._is_modern else "\x1b[0m\x1b[?25h")
+        self.output.disable_bracketed_paste()
+        self.output.write_raw(_CLEAR)
+        if self._on_alternate_screen:
+            self.output.quit_alternate_screen()
+        self.write(_NORMAL_KEYS)

@@ -101,8 +101,13 @@ class Terminal:
     cell_height: int = 0
     program: str = ""  # its answer to XTVERSION
     features: set[str] = field(default_factory=set)
+    capabilities: dict[str, str] = field(default_factory=dict)  # by terminfo's names
     foreground: int = NONE
     background: int = NONE
+    theme: str = ""  # light or dark, if it has said
+    # Until when each pane, by id, waits for the clipboard; None stands for a new buffer.
+    clipboard_requests: dict[int | None, float] = field(default_factory=dict)
+    last_passthrough: tuple[int, float] = (-1, 0)  # a pane's id, and when
 
 
 @final

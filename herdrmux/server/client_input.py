@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import deque
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -21,11 +21,8 @@ from herdrmux.model.target import Target
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.key_burst import KeyBurst
 from herdrmux.server.mouse_input import MouseInput
-from herdrmux.terminal.colours import NONE, parse_x11_colour
 from herdrmux.terminal.keys import ENTER, Focus, InputEvent, Key, Mouse, Paste, Report
 
-_VERSION_REPORT = re.compile(r"\x1bP>\|([ -~]{1,128})\x1b\\")
-_COLOUR_REPORT = re.compile(r"\x1b\]1([01]);([ -~]+)")
 _LINE_BREAK = re.compile("\r\n?|\n")
 
 
@@ -40,10 +37,15 @@ class _Held:
 
 class ClientInput:
     def __init__(
-        self, client: Client, runner: Runner, queue: CommandQueue, frames: FrameSender
+        self,
+        client: Client,
+        runner: Runner,
+        queue: CommandQueue,
+        frames: FrameSender,
+        on_report: Callable[[str], None] = lambda report: None,
     ) -> None:
         self._client, self._runner, self._world = client, runner, runner.world
-        self._queue, self._frames = queue, frames
+        self._queue, self._frames, self._on_report = queue, frames, on_report
         self._mouse = MouseInput(client, frames.composer, self._hold_mouse)
         self._burst = KeyBurst()
         self._held: deque[_Held] = deque()
@@ -71,7 +73,7 @@ class ClientInput:
         if client.session is None:
             return
         if isinstance(event, Report):
-            self._learn(event.sequence)
+            self._on_report(event.sequence)
         elif isinstance(event, Focus):
             (client.flags.add if event.gained else client.flags.discard)("focused")
             world.publish(
@@ -135,17 +137,6 @@ class ClientInput:
             self._frames.request()
         return taken
 
-    def _learn(self, report: str) -> None:
-        terminal = self._client.terminal
-        if version := _VERSION_REPORT.fullmatch(report):
-            terminal.program = version[1]
-        elif match := _COLOUR_REPORT.match(report):
-            colour = parse_x11_colour(match[2]) or NONE
-            setattr(terminal, "background" if match[1] == "1" else "foreground", colour)
-        else:
-            return
-        self._world.publish("client-described", client=self._client)
-
     def _route(self, held: _Held) -> Awaitable[None] | None:
         client, session, event, mouse = self._client, self._client.session, held.event, held.mouse
         if session is None:
@@ -159,7 +150,12 @@ class ClientInput:
         if held.seems_pasted:
             may_type = may_type and pane is not None and pane.mode is None
         elif isinstance(event, Key) and (mouse is None or session.options.flag("mouse")):
-            binding, passes = self._look_up(event, session, target)
+            key = (
+                pane_input.key_for_bindings(self._world, session, event)
+                if event.modifiers
+                else event
+            )
+            binding, passes = self._look_up(key, session, target)
             if binding is not None:
                 return self._run(binding, event, mouse, target)
             may_type = may_type and passes

@@ -12,9 +12,9 @@ from herdrmux.model.client import Client
 from herdrmux.model.events import Event
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
-from herdrmux.model.terminal_features import features_of
 from herdrmux.server.client_input import ClientInput
 from herdrmux.server.frame_sender import FrameSender
+from herdrmux.server.terminal_link import TerminalLink
 from herdrmux.system.channel import Channel
 from herdrmux.wire.frames import frame
 from herdrmux.wire.screen_protocol import InputSettings, Widget, unpack_event
@@ -29,17 +29,17 @@ class Display:
     def __init__(self, client: Client, runner: Runner, queue: CommandQueue) -> None:
         self.client, self._world, self._queue = client, runner.world, queue
         self.frames = FrameSender(client, runner.formats)
-        self.input = ClientInput(client, runner, queue, self.frames)
+        self._terminal = TerminalLink(runner.world, client, self._send_settings)
+        self.input = ClientInput(client, runner, queue, self.frames, self._terminal.take_report)
         self._channel: Channel | None = None
         self._early = b""
-        self._settings: InputSettings | None = None
         self._widgets: list[Widget] = []
         self._message_timer: asyncio.TimerHandle | None = None
 
     def connect(self, channel: Channel) -> None:
         self._channel = channel
         channel.on_close = lambda: clients.close_client(self._world, self.client)
-        self._send_settings()
+        self._terminal.start()
         channel.writer.write(self._early)
         self.frames.connect(channel.writer)
 
@@ -47,6 +47,8 @@ class Display:
         name, payload = message
         if name == "input":
             self.input.take_all(map(unpack_event, payload))
+        elif name == "terminfo":
+            self._terminal.take_terminfo(payload)
         elif name == "resize":
             terminal = self.client.terminal
             width, height, terminal.cell_width, terminal.cell_height = (
@@ -57,9 +59,8 @@ class Display:
             self.frames.start_afresh()
 
     def notice(self, event: Event) -> None:
-        if event.name in ("option-changed", "client-described"):
-            self._send_settings()
-        elif event.name == "message-shown":
+        self._terminal.notice(event)
+        if event.name == "message-shown":
             self._time_message()
         self._send_widgets()
         self.input.notice_change()
@@ -75,20 +76,9 @@ class Display:
         else:
             self._channel.writer.write(frame(message))
 
-    def _send_settings(self) -> None:
-        options, terminal = self._world.server_options, self.client.terminal
-        terminal.features |= features_of(self.client, options)
-        settings = InputSettings(
-            options.number("escape-time"),
-            tuple(options.get("user-keys").items()),
-            options.flag("focus-events"),
-            options.text("extended-keys") != "off",
-            tuple(sorted(terminal.features)),
-        )
-        if settings != self._settings:
-            self._settings = settings
+    def _send_settings(self, settings: InputSettings) -> None:
+        if self._channel is not None:
             self._send("settings", *settings)
-            self.frames.start_afresh()
 
     def _send_widgets(self) -> None:
         client = self.client

@@ -1,12 +1,11 @@
 """What a program prints: into its emulator, and from there to whatever it asks of the world."""
 
 import asyncio
-import base64
-import binascii
 import logging
 
 from herdrmux.model.events import Event
-from herdrmux.model.operations.buffers import set_buffer
+from herdrmux.model.operations.clipboard import serve_program
+from herdrmux.model.operations.input import note_keyboard_request
 from herdrmux.model.operations.options import option_changed
 from herdrmux.model.operations.windows import rename_window
 from herdrmux.model.pane import Pane
@@ -39,7 +38,11 @@ class PaneOutput:
         settings.allow_set_title = options.flag("allow-set-title")
         settings.max_string_length = self._world.server_options.number("input-buffer-size")
         for client in self._world.attached():
-            if client.session and client.session.link_to(pane.window):
+            if (
+                client.session
+                and client.session.link_to(pane.window)
+                and "control-mode" not in client.flags
+            ):
                 terminal = client.terminal
                 settings.foreground, settings.background = terminal.foreground, terminal.background
                 settings.cell_width = terminal.cell_width or settings.cell_width
@@ -92,7 +95,7 @@ class PaneOutput:
     def _act(self, pane: Pane, kind: SignalKind, text: str) -> None:
         world = self._world
         if kind is SignalKind.REPLY:
-            if pane.process is not None and pane.process.backlog < _MOST_UNREAD:
+            if _is_reading(pane):
                 pane.write(text)
         elif kind is SignalKind.BELL:
             world.publish("pane-bell", pane=pane)
@@ -104,21 +107,12 @@ class PaneOutput:
             else:
                 pane.window.options.unset("automatic-rename")
                 option_changed(world, "automatic-rename")
-        elif kind is SignalKind.CLIPBOARD and world.server_options.text("set-clipboard") == "on":
-            self._set_clipboard(pane, text)
+        elif kind is SignalKind.CLIPBOARD and _is_reading(pane):
+            serve_program(world, pane, text)
+        elif kind is SignalKind.KEYBOARD:
+            note_keyboard_request(world, pane)
         elif kind is SignalKind.PASSTHROUGH:
             self._pass_through(pane, text)
-
-    def _set_clipboard(self, pane: Pane, text: str) -> None:
-        try:
-            data = base64.b64decode(text.partition(";")[2], validate=True)
-        except (binascii.Error, ValueError):
-            return
-        if data:
-            set_buffer(self._world, data)
-            for client in self._world.viewers(pane.window):
-                client.connection.send_to_terminal(f"\x1b]52;;{base64.b64encode(data).decode()}\a")
-            self._world.publish("pane-set-clipboard", pane=pane)
 
     def _pass_through(self, pane: Pane, text: str) -> None:
         policy = pane.options.text("allow-passthrough")
@@ -127,4 +121,9 @@ class PaneOutput:
             if client in showing or (
                 policy == "all" and client.session and client.session.link_to(pane.window)
             ):
+                client.terminal.last_passthrough = pane.id, self._world.clock()
                 client.connection.send_to_terminal(text)
+
+
+def _is_reading(pane: Pane) -> bool:
+    return pane.process is None or pane.process.backlog < _MOST_UNREAD

@@ -9,7 +9,7 @@ class SignalKind(Enum):
     BELL = auto()
     TITLE = auto()
     RENAME_WINDOW = auto()
-    CLIPBOARD = auto()  # OSC 52's "selection;base64", or "selection;?"
+    CLIPBOARD = auto()  # OSC 52's "selection;base64", or "selection;?" and its terminator
     PASSTHROUGH = auto()
     NOTIFICATION = auto()
     KEYBOARD = auto()  # it has asked for other key encodings

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from herdrmux.terminal import queries
 from herdrmux.terminal.colours import NONE, parse_x11_colour
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
+from herdrmux.terminal.program_status import with_report
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal, SignalKind
 
@@ -73,7 +74,7 @@ class ControlStrings:
         elif number in _DYNAMIC_COLOURS:
             self._dynamic_colour(number, text, terminator)
         elif number == 52:
-            self._signal(Signal(SignalKind.CLIPBOARD, text))
+            self._signal(Signal(SignalKind.CLIPBOARD, text + terminator * text.endswith(";?")))
         elif number == 104:
             for index in (
                 [_palette_index(field) for field in text.split(";")]
@@ -86,7 +87,7 @@ class ControlStrings:
         elif number == 7501 and text == "?":
             self.reply(f"\x1b]7501;?{terminator}")
         elif number == 7501:
-            declared.program_status = text[:MAX_TITLE_LENGTH]
+            declared.program_status = with_report(declared.program_status, text)
         elif number == 133:
             screen.grid.flags[screen.cursor.y] |= _SHELL_MARKS.get(text[:1], 0)
 

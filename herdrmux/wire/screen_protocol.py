@@ -25,6 +25,7 @@ class TerminalState(NamedTuple):
     cursor_colour: int = -1
     mouse_mode: int = 0  # 1000, 1002 or 1003
     title: str | None = None
+    directory_url: str = ""
 
 
 class Widget(NamedTuple):
@@ -47,8 +48,9 @@ class InputSettings(NamedTuple):
     escape_time: int = 10
     user_keys: tuple[tuple[int, str], ...] = ()
     focus_events: bool = False
-    extended_keys: bool = False
-    features: tuple[str, ...] = ()
+    keyboard: str = ""  # the protocol in which to ask for exact keys: xterm, kitty or none
+    capabilities: tuple[tuple[str, str], ...] = ()  # by terminfo's names
+    utf8: bool = True
 
 
 def pack_event(event: InputEvent) -> list[Any]:

@@ -3,29 +3,101 @@
 from herdrmux.model.client import Client
 from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
+from herdrmux.terminal.key_decoder import KeyDecoder
 from herdrmux.terminal.key_encoder import KeyboardMode, encode_key, encode_mouse
+from herdrmux.terminal.keyboard_requests import has_keyboard_requests, kitty_flags
 from herdrmux.terminal.keys import Key, Paste
+from herdrmux.terminal.screen import Screen
+
+_STANDARD = KeyboardMode(frozenset())
 
 
 def keyboard_mode(world: World, pane: Pane) -> KeyboardMode:
+    return _keyboard_mode(world, pane.screen)
+
+
+def _keyboard_mode(world: World, screen: Screen) -> KeyboardMode:
     options = world.server_options
-    policy, asked = options.text("extended-keys"), pane.screen.declared.modify_other_keys
-    level = 0 if policy == "off" else asked or int(policy == "always")
-    backspace = encode_key(options.key("backspace"), KeyboardMode(frozenset()))
+    policy, asked = options.text("extended-keys"), screen.declared.modify_other_keys
     return KeyboardMode(
-        pane.screen.mode, level, options.text("extended-keys-format") == "csi-u", backspace
+        screen.mode,
+        0 if policy == "off" else asked or int(policy == "always"),
+        options.text("extended-keys-format") == "csi-u",
+        encode_key(options.key("backspace"), _STANDARD),
+        kitty_flags(screen),
     )
 
 
-def press_key(world: World, pane: Pane, key: Key, client: Client | None = None) -> None:
+def spell_key(world: World, screen: Screen, key: Key) -> str:
+    """The key as the program on this screen has asked to get it."""
+    keyboard = _keyboard_mode(world, screen)
+    if key.name == "\r" and not keyboard.extended_level and screen.declared.modify_other_keys:
+        # Agents start a new line on Shift+Enter, so that much works with extended-keys off.
+        keyboard = keyboard._replace(extended_level=1)
+    return encode_key(key, keyboard)
+
+
+def wants_exact_keys(world: World, client: Client) -> bool:
+    """With extended-keys off, only while typing goes to a program that has asked."""
+    if world.server_options.text("extended-keys") != "off":
+        return True
+    if client.session is None or client.prompt or client.overlay:
+        return False
+    pane = client.session.current.window.active
+    return pane.mode is None and has_keyboard_requests(pane.screen)
+
+
+def key_for_bindings(world: World, session: Session, key: Key) -> Key:
+    """Bindings see the same keys whether or not the program in the pane asked for exact ones.
+
+    So C-i is Tab, unless extended-keys is on or something is bound to C-i itself.
+    """
+    if len(key.name) > 1 or world.server_options.text("extended-keys") != "off":
+        return key
+    prefixes = session.options.get("prefix"), session.options.get("prefix2")
+    if key in prefixes or any(key in table for table in world.key_tables.values()):
+        return key
+    decoder = KeyDecoder()
+    events = decoder.feed(encode_key(key, _STANDARD).encode(errors="surrogateescape"))
+    return next((event for event in events + decoder.flush() if isinstance(event, Key)), key)
+
+
+def press_key(
+    world: World, pane: Pane, key: Key, client: Client | None = None, literal: bool = False
+) -> None:
+    """A `literal` key is one character, which no keyboard mode respells."""
     if pane.mode is not None:
         pane.mode.press(key, client)
         world.publish("pane-changed", pane=pane)
         return
     for receiver in _receivers(pane):
-        receiver.write(key.text or encode_key(key, keyboard_mode(world, receiver)))
+        screen = receiver.emulator.screen
+        if screen.settings.keyboard_job and not literal:
+            _forget_ended_job(world, receiver)
+            receiver.write(spell_key(world, screen, key))
+        else:
+            receiver.write(key.name if literal else key.text or spell_key(world, screen, key))
+
+
+def _forget_ended_job(world: World, pane: Pane) -> None:
+    """A job that dies in a keyboard mode must not leave its shell without Ctrl+C."""
+    screen, process = pane.screen, pane.process
+    job = screen.settings.keyboard_job
+    if process is not None and job != process.pid and process.foreground_group() == process.pid:
+        screen.declared.kitty_flags, screen.declared.alternate_kitty_flags = [], []
+        screen.declared.modify_other_keys = screen.settings.keyboard_job = 0
+        world.publish("pane-changed", pane=pane)
+
+
+def note_keyboard_request(world: World, pane: Pane) -> None:
+    process, asked = pane.process, has_keyboard_requests(pane.screen)
+    job = (process.foreground_group() or process.pid) if process and asked else 0
+    had_asked, pane.screen.settings.keyboard_job = bool(pane.screen.settings.keyboard_job), job
+    if asked != had_asked:
+        world.publish("pane-changed", pane=pane)
 
 
 def paste(pane: Pane, pasted: Paste) -> None:
@@ -56,10 +128,10 @@ def pass_mouse(
     world: World, pane: Pane, key: Key, event: MouseEvent, client: Client | None
 ) -> None:
     report = event.within(pane)
-    if report is None or key.name.startswith("DoubleClick"):  # made up from clicks already passed
+    if report is None:
         return
     if pane.mode is not None:
         pane.mode.press(key, client, report)
         world.publish("pane-changed", pane=pane)
-    elif not pane.input_off:
+    elif not (pane.input_off or key.name.startswith("DoubleClick")):  # its clicks were passed
         pane.write(encode_mouse(report, pane.screen.mode).decode(errors="surrogateescape"))
