@@ -7,6 +7,7 @@ from functools import partial
 import pyte
 
 from herdrmux.terminal import modes, queries
+from herdrmux.terminal.keyboard_requests import KeyboardRequests
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.sgr import MAX_PARAMETER_TEXT, MAX_PARAMETERS
 from herdrmux.terminal.signals import Signal, SignalKind
@@ -19,7 +20,6 @@ Step = tuple[tuple[int, int] | None, Action]
 PEN, ERASE = (-1, 0), (-1, 1)
 
 MAX_TITLE_STACK = 10
-MAX_KITTY_STACK = 16
 
 _CSI = re.compile(r"\x1b\[([<=>?]?)([0-9;:]*)([ -/]*[@-~])")
 _NOT_PART_OF_CSI = re.compile(r"[^\x1b -~]")
@@ -65,11 +65,7 @@ class Dispatcher:
             "?l": partial(screen.reset_mode, private=True),
             "t": self._window_operation,
             " q": self._set_cursor_style,
-            ">m": self._modify_keys,
-            ">n": lambda resource, *_: self._modify_keys(resource),
-            ">u": self._push_kitty_flags,
-            "<u": self._pop_kitty_flags,
-            "=u": self._set_kitty_flags,
+            **KeyboardRequests(screen, signal).handlers,
         }
 
     def bind(self, sequence: str) -> Step:
@@ -152,19 +148,3 @@ class Dispatcher:
             self._strings.set_title(declared.title_stack.pop())
         else:
             self._strings.reply(queries.size(self._screen, operation))
-
-    def _modify_keys(self, resource: int, level: int = 0, *_: int) -> None:
-        if resource == 4:
-            self._screen.declared.modify_other_keys = level if level <= 2 else 0
-
-    def _push_kitty_flags(self, flags: int, *_: int) -> None:
-        declared = self._screen.declared
-        declared.kitty_flags = [*declared.kitty_flags, flags & 31][-MAX_KITTY_STACK:]
-
-    def _pop_kitty_flags(self, count: int, *_: int) -> None:
-        del self._screen.declared.kitty_flags[-min(count or 1, MAX_KITTY_STACK) :]
-
-    def _set_kitty_flags(self, flags: int, how: int = 1, *_: int) -> None:
-        stack = self._screen.declared.kitty_flags
-        current = stack.pop() if stack else 0
-        stack.append({2: current | flags, 3: current & ~flags}.get(how, flags) & 31)
