@@ -8,6 +8,7 @@ from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Window
 from herdrmux.terminal.style import REVERSE, Run, Style
 from herdrmux.terminal.width import text_width
+from herdrmux.view.badges import add_border_badges
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.rows import Row, cut, paste
 from herdrmux.view.status import option_style
@@ -27,7 +28,9 @@ LINE_SETS = {
 
 def draw_borders(context: FormatContext, window: Window, width: int, height: int) -> list[Row]:
     """Rows that cover the window and at least `width` by `height`, blank where the panes go."""
-    return _Borders(context, window).rows(max(width, window.width), max(height, window.height))
+    rows = _Borders(context, window).rows(max(width, window.width), max(height, window.height))
+    add_border_badges(context, window, rows)
+    return rows
 
 
 class _Borders:
@@ -51,7 +54,7 @@ class _Borders:
 
     def _outline(self, pane: Pane) -> list[Point]:
         left, right, top, bottom = pane.x - 1, pane.x + pane.width, pane.y - 1, pane.y + pane.height
-        rows = {"top": [top], "bottom": [bottom]}.get(self._edge, [top, bottom])
+        rows = [top] if self._edge == "top" else [top, bottom]
         points = [(x, y) for x in (left, right) for y in range(top, bottom + 1)]
         points += [(x, y) for y in rows for x in range(left, right + 1)]
         return [(x, y) for x, y in points if x >= 0 and y >= 0]
