@@ -30,4 +30,4 @@ class ServerParseContext:
         return home_of(user)
 
     def expand(self, template: str) -> str:
-        return self.formats.expand(template)
+        return self.formats.expand_argument(template)

@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from herdrmux.commands import families
-from herdrmux.language.syntax import Signature
+from herdrmux.language.syntax import BlockRule, Signature
 from herdrmux.model.target_syntax import TargetKind
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def command(
     flags: str = "",
     args: tuple[int, int | None] = (0, 0),
     usage: str = "",
-    blocks: bool = False,
+    blocks: bool | BlockRule = False,
     target: TargetKind | None = None,
     source: TargetKind | None = None,
     source_is_marked: bool = False,
@@ -65,12 +65,13 @@ def command(
     lenient: bool = False,
     after_hook: bool = False,
     read_only: bool = False,
+    own: bool = False,
     differs: str = "",
 ) -> Callable[[B], B]:
     """The first line of the body's docstring describes the command in the manual."""
 
     def declare(body: B) -> B:
-        signature = Signature(name, alias, flags, args, usage, blocks)
+        signature = Signature(name, alias, flags, args, usage, blocks, own)
         _DECLARED[name] = Declaration(
             signature,
             body,

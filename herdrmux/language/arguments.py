@@ -14,7 +14,7 @@ class Signatures:
     def find(self, name: str) -> Signature:
         if name in self._exact:
             return self._exact[name]
-        matches = [signature for signature in self._listed if signature.name.startswith(name)]
+        matches = [each for each in self._listed if each.name.startswith(name) and not each.own]
         if not matches:
             raise UserError(f"unknown command: {name}")
         if len(matches) > 1:
@@ -48,6 +48,7 @@ def parse_arguments(signature: Signature, words: list[Word]) -> Arguments:
                 values.append(word[position:])
             elif optional and (not rest or str(rest[-1]).startswith("-")):
                 values.append(None)
+                args.left_out += flag
             elif not rest:
                 raise fail(f"-{flag} expects an argument")
             elif isinstance(value := rest.pop(), str):
@@ -57,9 +58,10 @@ def parse_arguments(signature: Signature, words: list[Word]) -> Arguments:
             break
 
     args.values = rest[::-1]
-    for number, value in enumerate(args.values, 1):
-        if not isinstance(value, str) and not signature.takes_blocks:
-            raise fail(f'argument {number} must be "string"')
+    rule = signature.takes_blocks
+    for index, value in enumerate(args.values):
+        if not isinstance(value, str) and not (rule(args, index) if callable(rule) else rule):
+            raise fail(f'argument {index + 1} must be "string"')
     least, most = signature.arguments
     if len(args) < least:
         raise fail(f"too few arguments (need at least {least})")

@@ -29,6 +29,7 @@ class Modifier(NamedTuple):
 class Replacement(NamedTuple):
     modifiers: tuple[Modifier, ...]
     body: str
+    spelling: str  # as it stood in the format
 
 
 class Job(NamedTuple):
@@ -40,18 +41,18 @@ Piece = str | Replacement | Job
 
 def find_unnested(text: str, wanted: str, start: int = 0) -> int:
     """The first of the `wanted` characters that is neither escaped nor in a `#{}`; else -1."""
-    depth, position = 0, start
-    while position < len(text):
-        char = text[position]
-        if char == "#" and text[position + 1 : position + 2] in tuple(",#{}:"):
-            depth += text[position + 1] == "{"
-            position += 2
-            continue
-        depth -= char == "}"
-        if depth == 0 and char in wanted:
-            return position
-        position += 1
+    depth = 0
+    for match in _landmarks(wanted).finditer(text, start):
+        found = match[0]
+        depth += (found == "#{") - (found == "}")
+        if depth == 0 and len(found) == 1 and found in wanted:
+            return match.start()
     return -1
+
+
+@lru_cache(maxsize=64)
+def _landmarks(wanted: str) -> re.Pattern[str]:
+    return re.compile(f"#[,#{{}}:]|[}}{re.escape(wanted)}]")
 
 
 @lru_cache(maxsize=2048)
@@ -104,7 +105,7 @@ def parse_format(text: str) -> tuple[Piece, ...]:
         elif char in ("#", ",", "}"):
             pieces.append(char)
         elif char in _ALIASES and position > style_end:
-            pieces.append(Replacement((), _ALIASES[char]))
+            pieces.append(Replacement((), _ALIASES[char], f"#{char}"))
         else:
             pieces.append("#" + char)
     pieces.append(text[position:])
@@ -121,7 +122,7 @@ def _closing_parenthesis(text: str, start: int) -> int:
 
 
 def _replacement(text: str) -> Replacement:
-    modifiers, position = [], 0
+    modifiers, position, spelling = [], 0, f"#{{{text}}}"
     while position < len(text) and text[position] != ":":
         position += text[position] == ";"
         if bare := _BARE_MODIFIER.match(text, position):
@@ -129,14 +130,16 @@ def _replacement(text: str) -> Replacement:
             position = bare.end()
             continue
         name = text[position : position + 1]
+        if name == ":":
+            break
         found = _arguments(text, position + 1) if name and name in _TAKE_ARGUMENTS else None
         if found is None:
-            return Replacement((), text)
+            return Replacement((), text, spelling)
         arguments, position = found
         modifiers.append(Modifier(name, arguments))
     if text[position : position + 1] != ":":
-        return Replacement((), text)
-    return Replacement(tuple(modifiers), text[position + 1 :])
+        return Replacement((), text, spelling)
+    return Replacement(tuple(modifiers), text[position + 1 :], spelling)
 
 
 def _arguments(text: str, position: int) -> tuple[tuple[str, ...], int] | None:

@@ -10,7 +10,8 @@ from herdrmux.language.numbers import number_or_none
 from herdrmux.terminal.colours import components, parse_colour
 
 _SHELL_SPECIAL = re.compile(r"""[|&;<>()$`\\"'*?\[# =%]""")
-_NUMBER = re.compile(r"\s*[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_DECIMAL = re.compile(r"\s*[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_HEXADECIMAL = re.compile(r"\s*[+-]?0[xX][0-9a-fA-F]{1,100}")
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -28,19 +29,23 @@ _OPERATORS: dict[str, Callable[[float, float], float]] = {
 _DAY = 24 * 3600
 
 
+def parse_real(text: str) -> float | None:
+    """A number as C reads one. Empty text is 0."""
+    if _HEXADECIMAL.fullmatch(text):
+        return float.fromhex(text)
+    return float(text or 0) if not text or _DECIMAL.fullmatch(text) else None
+
+
 def arithmetic(arguments: list[str], left: str, right: str) -> str:
     """`#{e|operator|flags|precision:left,right}`; empty if anything is wrong with it."""
     name, flags, digits = (*arguments, "", "")[:3]
-    floating = "f" in flags
+    floating, a, b = "f" in flags, parse_real(left), parse_real(right)
     precision = number_or_none(digits, 0, 100) if digits else 2 * floating
-    if name not in _OPERATORS or precision is None:
-        return ""
-    if not all(not text or _NUMBER.fullmatch(text) for text in (left, right)):
+    if name not in _OPERATORS or len(arguments) > 3 or precision is None or a is None or b is None:
         return ""
     settle: Callable[[float], float] = float if floating else math.trunc
     try:
-        result = settle(_OPERATORS[name](settle(float(left or 0)), settle(float(right or 0))))
-        return f"{result:.{precision}f}"
+        return f"{settle(_OPERATORS[name](settle(a), settle(b))):.{precision}f}"
     except (ArithmeticError, ValueError):
         return ""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from herdrmux.errors import UserError
@@ -12,12 +12,11 @@ from herdrmux.language import format_values as values
 from herdrmux.language.format_syntax import Job, Replacement, parse_format, split_operands, unescape
 from herdrmux.language.numbers import number_or_none
 from herdrmux.language.patterns import glob_matches, regex_matches, substitute
-from herdrmux.language.quoting import quote
 from herdrmux.language.styled_text import styled_width, trim_to
 from herdrmux.terminal.width import text_width
 
 MAX_DEPTH = 100
-MAX_STEPS = 100_000
+MAX_STEPS = 50_000
 MAX_LENGTH = 4 << 20
 MAX_WIDTH = 10_000
 
@@ -39,10 +38,13 @@ class FormatSource(Protocol):
     def now(self) -> float: ...
     def option(self, name: str) -> str | None: ...
     def variable(self, name: str) -> str | None: ...
-    def has_name(self, name: str, of_session: bool) -> bool: ...
+    def environment(self, name: str) -> str | None: ...
     def search(self, pattern: str, flags: str) -> int: ...
 
-    def loop(self, kind: str, order: str) -> Sequence[tuple[FormatSource, bool]]:
+    def has_name(self, name: str, of_session: bool) -> bool | None:
+        """None if there is no session to look for a window in."""
+
+    def loop(self, kind: str, order: str) -> Sequence[tuple[FormatSource, bool]] | None:
         """Each session (S), window (W), pane (P) or client (L), and whether it is current."""
 
     def job(self, template: str, command: str) -> str:
@@ -53,8 +55,18 @@ def is_true(value: str | None) -> bool:
     return bool(value) and value != "0"
 
 
-def expand(template: str, source: FormatSource, with_time: bool = False) -> str:
-    return _Expansion(source, with_time).text(template)
+def expand(
+    template: str,
+    source: FormatSource,
+    with_time: bool = False,
+    trace: Callable[[str], None] | None = None,
+) -> str:
+    """Raises UserError for a format that would take too much time or room."""
+    expansion = _Traced(source, with_time, trace) if trace else _Expansion(source, with_time)
+    try:
+        return expansion.text(template)
+    except RecursionError:
+        raise UserError("format is too complex") from None
 
 
 class _Expansion:
@@ -63,16 +75,18 @@ class _Expansion:
         self._depth = self._steps = 0
         self._jobs_allowed = True
         self._variables_with_jobs = 0
+        self._work = 0  # characters read and made
 
     def text(self, template: str) -> str:
         if self._with_time and "%" in template:
             template = values.strftime(template, self._source.now)
         if "#" not in template:
             return template
+        self._spend(template)
         if self._depth >= MAX_DEPTH:
             return ""
         self._depth += 1
-        out, length = [], 0
+        out = []
         for piece in parse_format(template):
             if isinstance(piece, str):
                 value: str | None = piece
@@ -81,11 +95,14 @@ class _Expansion:
             if value is None:  # a malformed replacement ends the format
                 break
             out.append(value)
-            length += len(value)
-            if length > MAX_LENGTH:
-                raise UserError("format is too long")
+            self._spend(value)
         self._depth -= 1
         return "".join(out)
+
+    def _spend(self, text: str) -> None:
+        self._work += len(text)
+        if self._work > MAX_LENGTH:
+            raise UserError("format is too long")
 
     def _within(self, template: str, source: FormatSource, with_time: bool, jobs: bool) -> str:
         saved = self._source, self._with_time, self._jobs_allowed
@@ -145,22 +162,28 @@ class _Expansion:
             return self._choose(split_operands(body[1:]), modifiers)
         return self.text(body) if "#{" in body else self._find(body, modifiers) or ""
 
-    def _unary(self, name: str, flags: str, operand: str) -> str:
+    def _unary(self, name: str, flags: str, operand: str) -> str | None:
         if name == "a":
             return values.character(operand)
         if name == "c":
             return values.colour_as_hex(operand)
         if name == "N":
-            return _flag(self._source.has_name(operand, of_session="s" in flags))
+            exists = self._source.has_name(operand, of_session="s" in flags)
+            return (
+                None if exists is None else _flag(exists) * (not flags or bool({*flags} & {*"sw"}))
+            )
         if name == "C":
             return str(self._source.search(operand, flags))
         return _flag(is_true(operand) == (name == "!!"))
 
-    def _loop(self, kind: str, order: str, body: str) -> str:
+    def _loop(self, kind: str, order: str, body: str) -> str | None:
+        if (items := self._source.loop(kind, order)) is None:
+            return None
+        self._steps += len(items)
         usual, current = (*split_operands(body, 2), body)[:2] if kind != "L" else (body, body)
         return "".join(
             self._within(current if is_current else usual, source, self._with_time, jobs=True)
-            for source, is_current in self._source.loop(kind, order)
+            for source, is_current in items
         )
 
     def _choose(self, operands: tuple[str, ...], modifiers: Modifiers) -> str:
@@ -178,6 +201,8 @@ class _Expansion:
         if value is None:
             value = self._source.variable(name)
             self._variables_with_jobs += value is not None and "#" in value
+        if value is None and "t" not in modifiers:
+            value = self._source.environment(name)
         if value is None or not modifiers:
             return value
         if "t" in modifiers:
@@ -190,7 +215,7 @@ class _Expansion:
             how = "".join(modifiers["q"])
             if not how:
                 return values.quote_for_shell(value)
-            return quote(value) if "a" in how else value.replace("#", "##")
+            return value.replace("#", "##") if "e" in how or "h" in how else value
         return value
 
     def _time(self, value: str, args: list[str]) -> str | None:
@@ -205,6 +230,40 @@ class _Expansion:
         return time.ctime(moment)
 
 
+class _Traced(_Expansion):
+    """Tells its main steps, for display-message -v."""
+
+    def __init__(self, source: FormatSource, with_time: bool, trace: Callable[[str], None]) -> None:
+        super().__init__(source, with_time)
+        self._trace = trace
+
+    def _say(self, text: str, deeper: int = 0) -> None:
+        self._trace(f"#{' ' * min(self._depth + deeper, 10)}{text}")
+
+    def text(self, template: str) -> str:
+        if not template:
+            return ""
+        self._say(f"expanding format: {template}", deeper=1)
+        result = super().text(template)
+        self._say(f"result is: {result}", deeper=1)
+        return result
+
+    def _replace(self, replacement: Replacement) -> str | None:
+        spelling = replacement.spelling
+        kind, text = ("#{}", spelling[2:-1]) if spelling[1] == "{" else (spelling, replacement.body)
+        self._say(f"found {kind}: {text}")
+        for number, modifier in enumerate(replacement.modifiers):
+            self._say(f"modifier {number} is {modifier.name}")
+        value = super()._replace(replacement)
+        self._say(f"failed {text}" if value is None else f"replaced '{text}' with '{value}'")
+        return value
+
+    def _find(self, name: str, modifiers: Modifiers) -> str | None:
+        value = super()._find(name, modifiers)
+        self._say(f"format '{name}' " + ("not found" if value is None else f"found: {value}"))
+        return value
+
+
 def _flag(value: bool) -> str:
     return "1" if value else "0"
 
@@ -213,8 +272,10 @@ def _binary(name: str, args: list[str], left: str, right: str) -> str:
     if name == "e":
         return values.arithmetic(args, left, right) if args else ""
     if name == "R":
-        count = number_or_none(right, 1, MAX_WIDTH) or 0
-        return left * min(count, MAX_LENGTH // max(len(left), 1) + 1)
+        count = number_or_none(right, 1) or 0
+        if len(left) * count > MAX_LENGTH:
+            raise UserError("format is too long")
+        return left * count
     if name == "m":
         flags = "".join(args[:1])
         return _flag((regex_matches if "r" in flags else glob_matches)(left, right, "i" in flags))

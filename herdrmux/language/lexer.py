@@ -49,6 +49,7 @@ class Lexer:
         self._position = 0
         self._after_directive = False
         self._counted, self._line = 0, 1
+        self.after_comment = False  # the last token is the line break that ended a comment
 
     @property
     def line(self) -> int:
@@ -66,7 +67,8 @@ class Lexer:
         self._take(_BLANKS)
         if self._text.startswith("#{", self._position) and after_directive:
             return Token(Kind.FORMAT, self._format())
-        if self._peek() == "#":
+        self.after_comment = self._peek() == "#"
+        if self.after_comment:
             self._take(_REST_OF_LINE)
         char = self._peek()
         if not char:
@@ -142,8 +144,15 @@ class Lexer:
             return bytes([int(digits, 8)]).decode(errors="surrogateescape")
         self._position += 1
         if char in "uU":
-            digits = self._take(re.compile(f"[0-9a-fA-F]{{{4 if char == 'u' else 8}}}"))
-            if not digits or int(digits, 16) > 0x10FFFF or 0xD800 <= int(digits, 16) < 0xE000:
+            width = 4 if char == "u" else 8
+            digits = self._take(re.compile(f"[0-9a-fA-F]{{1,{width}}}"))
+            if len(digits) < width and self._peek() == "\n":
+                raise ParseError("syntax error")
+            if (
+                len(digits) < width
+                or int(digits, 16) > 0x10FFFF
+                or 0xD800 <= int(digits, 16) < 0xE000
+            ):
                 raise ParseError(f"invalid \\{char} argument")
             return chr(int(digits, 16))
         return _ESCAPES.get(char, char)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Protocol
 
 from herdrmux.errors import UserError
@@ -14,6 +15,7 @@ from herdrmux.language.quoting import fill_template
 from herdrmux.language.syntax import Arguments, Command, CommandList, Word
 
 MAX_NESTING = 100
+MAX_ASSIGNMENT = 16384
 
 _NEWLINE = Token(Kind.PUNCTUATION, "\n")
 _SEMICOLON = Token(Kind.PUNCTUATION, ";")
@@ -41,12 +43,16 @@ class ParseContext(Protocol):
 @dataclass
 class _Statement:
     words: list[Word | list[_Statement]]
-    line: int
+    line: int = 0
+    first_line: int = 0
 
 
-def parse_file(text: str, file: str, context: ParseContext) -> CommandList:
-    """Each line is a group of its own."""
-    return _Builder(context, file, one_group=False).build(_Reader(text, file, context).read())
+def parse_file(
+    text: str, file: str, context: ParseContext, trace: Callable[[str], None] | None = None
+) -> CommandList:
+    """Each line is a group of its own. `trace` is told each group, inner ones first."""
+    builder = _Builder(context, file, one_group=False, trace=trace)
+    return builder.build(_Reader(text, file, context).read())
 
 
 def parse_string(text: str, context: ParseContext) -> CommandList:
@@ -55,7 +61,7 @@ def parse_string(text: str, context: ParseContext) -> CommandList:
 
 def parse_words(words: Sequence[Word], context: ParseContext) -> CommandList:
     """Arguments that a shell has already split. One that ends in `;` ends a command."""
-    statements = [_Statement([], 0)]
+    statements = [_Statement([])]
     for word in words:
         if not isinstance(word, str) or not word.endswith(";"):
             statements[-1].words.append(word)
@@ -63,7 +69,7 @@ def parse_words(words: Sequence[Word], context: ParseContext) -> CommandList:
             statements[-1].words.append(word[:-2] + ";")
         else:
             statements[-1].words += [word[:-1]] if word[:-1] else []
-            statements.append(_Statement([], 0))
+            statements.append(_Statement([]))
     return _Builder(context, None, one_group=True).build(statements)
 
 
@@ -82,10 +88,9 @@ def fill_commands(template: Word, answers: Sequence[str], context: ParseContext)
             args = Arguments(
                 {flag: [v and fill_text(v) for v in values] for flag, values in old.flags.items()},
                 [fill_text(v) if isinstance(v, str) else fill_block(v) for v in old.values],
+                old.left_out,
             )
-            filled.append(
-                Command(command.signature, args, command.group, command.file, command.line)
-            )
+            filled.append(replace(command, args=args))
         return filled
 
     if isinstance(template, str):
@@ -109,11 +114,17 @@ class _Reader:
 
     def read(self) -> list[_Statement]:
         try:
-            statements = self._statements()
+            statements = self._lines()
             self._expect(_END)
         except ParseError as error:
-            raise _located(error, self._file, self._lexer.line) from None
+            raise _located(error, self._file, self._line) from None
         return statements
+
+    @property
+    def _line(self) -> int:
+        # tmux has counted a comment's line by the time that it sees the line break. So a command
+        # with a comment after it is numbered, and grouped, with the next line.
+        return self._lexer.line + self._lexer.after_comment
 
     def _advance(self) -> Token:
         token, self._token = self._token, self._lexer.next()
@@ -124,52 +135,64 @@ class _Reader:
             raise ParseError("syntax error")
         self._advance()
 
-    def _statements(self) -> list[_Statement]:
+    def _nested(self, read: Callable[[], list[_Statement]]) -> list[_Statement]:
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise ParseError("too deeply nested")
-        statements: list[_Statement] = []
-        while self._token not in (_END, _CLOSE, *_BRANCH_ENDS):
-            if self._token == _NEWLINE:
-                self._advance()
-                continue
-            statements += self._statement()
-            if self._token == _SEMICOLON:
-                while self._token == _SEMICOLON:
-                    self._advance()
-            elif self._token not in (_NEWLINE, _CLOSE, *_BRANCH_ENDS):
-                raise ParseError("syntax error")
+        statements = read()
         self._depth -= 1
         return statements
 
-    def _statement(self) -> list[_Statement]:
-        if self._token == _IF:
-            return self._condition()
-        hidden = self._token == _HIDDEN
-        if hidden:
+    def _lines(self) -> list[_Statement]:
+        statements: list[_Statement] = []
+        while self._token not in (_END, _CLOSE, *_BRANCH_ENDS):
+            if self._token == _HIDDEN:
+                self._advance()
+                self._assignment(hidden=True)
+            elif self._token != _NEWLINE:
+                statements += self._commands(starts_line=True)
+            if self._token != _CLOSE:
+                self._expect(_NEWLINE)
+        return statements
+
+    def _commands(self, starts_line: bool = False) -> list[_Statement]:
+        statements = self._condition(starts_line) if self._token == _IF else self._command()
+        while self._token == _SEMICOLON:
             self._advance()
-        assigns = self._token.kind is Kind.ASSIGNMENT
-        if assigns:
-            name, _, value = self._token.text.partition("=")
-            if self._live:
-                self._context.assign(name, value, hidden)
-            self._advance()
-        if assigns and (hidden or self._token.kind is not Kind.WORD):
-            return []
-        if hidden or self._token.kind is not Kind.WORD:
+            if self._token == _IF:
+                statements += self._condition(may_span_lines=False)
+            elif self._token.kind in (Kind.WORD, Kind.ASSIGNMENT):
+                statements += self._command()
+        return statements
+
+    def _assignment(self, hidden: bool = False) -> None:
+        if self._token.kind is not Kind.ASSIGNMENT:
             raise ParseError("syntax error")
+        name, _, value = self._token.text.partition("=")
+        if len(self._token.text) > MAX_ASSIGNMENT:
+            raise ParseError("environment variable is too long")
+        if self._live:
+            self._context.assign(name, value, hidden)
+        self._advance()
+
+    def _command(self) -> list[_Statement]:
+        first_line = self._lexer.line
+        if self._token.kind is not Kind.WORD:
+            self._assignment()
+        if self._token.kind is not Kind.WORD:
+            return []
         words: list[Word | list[_Statement]] = []
         while self._token == _OPEN or self._token.kind in (Kind.WORD, Kind.ASSIGNMENT):
             token = self._advance()
-            words.append(self._block() if token == _OPEN else token.text)
-        return [_Statement(words, self._lexer.line)]
+            words.append(self._nested(self._block) if token == _OPEN else token.text)
+        return [_Statement(words, self._line, first_line)]
 
     def _block(self) -> list[_Statement]:
-        statements = self._statements()
+        statements = self._lines()
         self._expect(_CLOSE)
         return statements
 
-    def _condition(self) -> list[_Statement]:
+    def _condition(self, may_span_lines: bool) -> list[_Statement]:
         outer, decided = self._live, False
         chosen: list[_Statement] = []
         directive = _IF
@@ -177,7 +200,9 @@ class _Reader:
             directive = self._advance()
             holds = directive == _ELSE or self._test()
             self._live = outer and holds and not decided
-            statements = self._statements()
+            if directive == _IF:
+                spans_lines = may_span_lines and self._token == _NEWLINE
+            statements = self._nested(self._branch if spans_lines else self._commands)
             if holds and not decided:
                 chosen, decided = statements, True
             if directive == _ELSE:
@@ -186,45 +211,70 @@ class _Reader:
         self._expect(_ENDIF)
         return chosen
 
+    def _branch(self) -> list[_Statement]:
+        """At least one line, though it may be blank."""
+        self._expect(_NEWLINE)
+        if self._token in _BRANCH_ENDS:
+            raise ParseError("syntax error")
+        return self._lines()
+
     def _test(self) -> bool:
         if self._token.kind not in (Kind.WORD, Kind.FORMAT):
             raise ParseError("syntax error")
-        return is_true(self._context.expand(self._advance().text))
+        try:
+            holds = is_true(self._context.expand(self._token.text))
+        except UserError as error:
+            raise ParseError(str(error)) from None
+        self._advance()
+        return holds
 
 
+@dataclass
 class _Builder:
     """Statements to commands: aliases, names and flags."""
 
-    def __init__(self, context: ParseContext, file: str | None, one_group: bool) -> None:
-        self._context, self._file, self._one_group = context, file, one_group
+    context: ParseContext
+    file: str | None
+    one_group: bool
+    trace: Callable[[str], None] | None = None
+    line: int = 0  # of the latest statement, which after a block is the last one inside it
 
     def build(self, statements: list[_Statement], aliases: bool = True) -> CommandList:
         commands = CommandList()
-        for statement in statements:
-            if statement.words:
-                commands += self._build_one(statement, aliases)
+        for _, same_line in groupby(statements, lambda statement: statement.line):
+            group = CommandList()
+            for statement in same_line:
+                group += self._build_one(statement, aliases)
+            if self.trace is not None and group:
+                self.trace(f"{self.file}:{self.line}: {group}")
+            commands += group
         return commands
 
     def _build_one(self, statement: _Statement, aliases: bool) -> list[Command]:
-        name, *rest = statement.words
-        alias = self._context.alias(name) if aliases and isinstance(name, str) else None
-        if alias is not None:
-            expanded = _Reader(alias, None, self._context).read()
-            for each in expanded:
-                each.line = statement.line
-            if expanded:
-                expanded[-1].words += rest
-            return self.build(expanded, aliases=False)
+        self.line = statement.line
+        if not statement.words or not isinstance(name := statement.words[0], str):
+            return []
+        if aliases and (alias := self.context.alias(name)) is not None:
+            return self.build(self._expand_alias(alias, statement), aliases=False)
         words = [
             word if isinstance(word, str | CommandList) else self.build(word, aliases)
-            for word in rest
+            for word in statement.words[1:]
         ]
         try:
-            if not isinstance(name, str):
-                raise UserError("no command")
-            signature = self._context.signatures.find(name)
+            signature = self.context.signatures.find(name)
             args = parse_arguments(signature, words)
         except UserError as error:
-            raise _located(error, self._file, statement.line) from None
-        group = 0 if self._one_group else statement.line
-        return [Command(signature, args, group, self._file, statement.line)]
+            raise _located(error, self.file, self.line) from None
+        group, verbose = 0 if self.one_group else statement.line, self.trace is not None
+        return [
+            Command(signature, args, group, self.file, self.line, statement.first_line, verbose)
+        ]
+
+    def _expand_alias(self, alias: str, use: _Statement) -> list[_Statement]:
+        try:
+            expanded = _Reader(alias, None, self.context).read()
+        except UserError as error:
+            raise _located(error, self.file, use.line) from None
+        if expanded:
+            expanded[-1].words += use.words[1:]
+        return [replace(use, words=statement.words) for statement in expanded]

@@ -24,9 +24,10 @@ _CLASSES = {
     "print": " -~\u00a0-\U0010ffff",
     "graph": "!-~\u00a1-\U0010ffff",
 }
-_BRACKET = r"\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*\]"
-_REGEX_PIECE = re.compile(rf"{_BRACKET}|\\.|\$", re.DOTALL)
-_GLOB_PIECE = re.compile(rf"{_BRACKET}|\\?.", re.DOTALL)
+_BRACKET = r"\[[!^]?\]?(?:\[:[a-z]+:\]|[^\]])*+\]"
+_REPEAT = re.compile(r"[*+?]|\{[0-9]*,?[0-9]*\}")
+_REGEX_PIECE = re.compile(rf"{_BRACKET}|{_REPEAT.pattern}|\\?.", re.DOTALL)
+_GLOB_PIECE = re.compile(r"\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\]])*+\]|\\?.", re.DOTALL)
 _ANCHORS = {"$": r"\Z", r"\<": r"\b(?=\w)", r"\>": r"\b(?<=\w)"}
 
 
@@ -70,16 +71,32 @@ def _compile(pattern: str, ignore_case: bool) -> re.Pattern[str] | None:
 @lru_cache(maxsize=256)
 def posix_regex(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | None:
     """None if the pattern is not valid."""
+    groups: list[list[str]] = [[]]  # the pieces of each open parenthesis
+    for piece in _REGEX_PIECE.findall(pattern):
+        pieces = groups[-1]
+        if piece == "(":
+            groups.append([])
+        elif piece == ")" and len(groups) > 1:
+            groups.pop()
+            groups[-1].append(f"({''.join(pieces)})")
+        elif _REPEAT.fullmatch(piece):
+            if not pieces or pieces[-1] in ("|", "^"):
+                return None
+            # `a+?` is `(a+)?` here, and nothing lazy.
+            pieces[-1] = f"(?:{pieces[-1]}){piece}"
+        else:
+            pieces.append(_atom(piece))
+    return _compile("".join(groups[0]), ignore_case) if len(groups) == 1 else None
 
-    def translate(match: re.Match[str]) -> str:
-        piece = match[0]
-        if piece[0] == "[":
-            return _bracket(piece, "^")
-        if piece in _ANCHORS:
-            return _ANCHORS[piece]
-        return piece if piece[1] in "wWsSbB123456789" else re.escape(piece[1])
 
-    return _compile(_REGEX_PIECE.sub(translate, pattern), ignore_case)
+def _atom(piece: str) -> str:
+    if piece in _ANCHORS:
+        return _ANCHORS[piece]
+    if len(piece) == 1:
+        return r"\)" if piece == ")" else piece
+    if piece[0] == "[":
+        return _bracket(piece, "^")
+    return piece if piece[1] in "wWsSbB123456789" else re.escape(piece[1])
 
 
 @lru_cache(maxsize=256)
@@ -89,7 +106,7 @@ def _glob(pattern: str, ignore_case: bool) -> re.Pattern[str] | None:
         if piece == "*":
             stretches.append("")
         elif piece[0] == "[" and len(piece) > 2:
-            stretches[-1] += _bracket(piece, "!^")
+            stretches[-1] += _bracket(re.sub(r"\\(.)", r"\1", piece), "!^")
         else:
             stretches[-1] += "." if piece == "?" else re.escape(piece.removeprefix("\\") or piece)
     # The earliest place for each middle stretch is always right, so nothing backtracks.
@@ -115,7 +132,14 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool = Fa
     if compiled is None or not text:
         return text
 
+    is_anchored, previous_end = pattern.startswith("^"), 0
+
     def replace(match: re.Match[str]) -> str:
+        nonlocal previous_end
+        if match.end() == previous_end and not is_anchored:
+            return ""  # an empty match counts neither at the start nor right after another
+        previous_end = match.end()
+
         def group(escape: re.Match[str]) -> str:
             char = escape[1]
             found = char in "0123456789" and int(char) <= match.re.groups and match[int(char)]
@@ -124,4 +148,4 @@ def substitute(pattern: str, replacement: str, text: str, ignore_case: bool = Fa
         return re.sub(r"\\(.)", group, replacement)
 
     with time_limit():
-        return compiled.sub(replace, text)
+        return compiled.sub(replace, text, count=is_anchored)

@@ -8,6 +8,7 @@ from herdrmux.language.format_syntax import find_unnested
 from herdrmux.terminal.width import clusters, text_width
 
 _HASHES = re.compile(r"(#+)(\[?)")
+_SPELLED = re.compile(r"##|#\[(?P<style>[^\]]*)\]?|#|[^#]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -44,14 +45,15 @@ def trim_to(text: str, limit: int) -> str:
     if width <= abs(limit):
         return text
     first, last = (0, limit) if limit > 0 else (width + limit, width)
-    doubles_hashes, out, column = "##" in text, [], 0
-    for piece in styled_pieces(text):
-        if piece.is_style:
+    out, column = [], 0
+    for match in _SPELLED.finditer(text):
+        if match["style"] is not None:
             if column < last or limit < 0:
-                out.append(f"#[{piece.text}]")
+                out.append(match[0])
             continue
-        for cluster, cells in clusters(piece.text):
+        plain = clusters(_UNPRINTABLE.sub("", match[0]))
+        for cluster, cells in [(match[0], 1)] if match[0][0] == "#" else plain:
             if first <= column and column + cells <= last:
-                out.append("##" if cluster == "#" and doubles_hashes else cluster)
+                out.append(cluster)
             column += cells
     return "".join(out)

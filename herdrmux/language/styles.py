@@ -32,6 +32,7 @@ _CHOICES = {
     "list": ("on", "focus", "left-marker", "right-marker"),
 }
 _RANGE = re.compile(r"left|right|pane\|%[0-9]+|window\|[0-9]+|session\|\$[0-9]+|user\|.+", re.I)
+_RANGE_KINDS = ("left", "right", "pane", "window", "session", "user")
 _SWITCHES: dict[str, dict[str, object]] = {
     "ignore": {"ignore": True},
     "noignore": {"ignore": False},
@@ -89,6 +90,8 @@ def _apply_word(word: str, spec: StyleSpec, base: Style) -> StyleSpec | None:
         return spec._replace(cell=cell._replace(attrs=0))
     if lowered in _SWITCHES:
         return spec._replace(**_SWITCHES[lowered])  # type: ignore[arg-type]
+    if lowered in ("nonone", "nodefault"):
+        return spec
     if not equals:
         bits = [_ATTRIBUTES.get(part) for part in lowered.removeprefix("no").split("|")]
         if None in bits:
@@ -107,7 +110,9 @@ def _apply_word(word: str, spec: StyleSpec, base: Style) -> StyleSpec | None:
     if name == "range" and _RANGE.fullmatch(value):
         kind, bar, argument = word[len("range=") :].partition("|")
         return spec._replace(range=kind.lower() + bar + argument)
-    if name == "width" and re.fullmatch("[0-9]{1,9}%?", value):
+    if name == "range" and value and value.partition("|")[0] not in _RANGE_KINDS:
+        return spec  # tmux passes over a kind of range that it does not know
+    if name == "width" and number_or_none(value) is not None:
         return spec._replace(width=value)
     if name == "pad" and (pad := number_or_none(value)) is not None:
         return spec._replace(pad=pad)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from herdrmux.language.quoting import quote
@@ -16,7 +17,8 @@ class Signature:
     flags: str = ""
     arguments: tuple[int, int | None] = (0, 0)
     usage: str = ""
-    takes_blocks: bool = False
+    takes_blocks: bool | BlockRule = False
+    own: bool = False  # tmux lacks it, so it is never listed or abbreviated
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Arguments:
 
     flags: dict[str, list[str | None]] = field(default_factory=dict)
     values: list[Word] = field(default_factory=list)
+    left_out: str = ""  # the flags that came without their optional value
 
     def __contains__(self, flag: str) -> bool:
         return flag in self.flags
@@ -47,9 +50,17 @@ class Arguments:
 
     def __str__(self) -> str:
         flags = sorted(self.flags.items())
-        bare = "".join(flag * len(values) for flag, values in flags if not self.all(flag))
+        bare = "".join(
+            flag * len(values)
+            for flag, values in flags
+            if values[0] is None and flag not in self.left_out
+        )
         words = [f"-{bare}"] if bare else []
-        words += [f"-{flag} {quote(value)}" for flag, _ in flags for value in self.all(flag)]
+        for flag, _ in flags:
+            words += [f"-{flag} {quote(value)}" for value in self.all(flag)]
+            words += [f"-{flag}"] * (flag in self.left_out)
+        if self.left_out and words[-1] == f"-{max(self.left_out)}":
+            words.append("--")
         words += [
             quote(value) if isinstance(value, str) else f"{{ {value} }}" for value in self.values
         ]
@@ -64,7 +75,9 @@ class Command:
     args: Arguments
     group: int = 0
     file: str | None = None
-    line: int = 0
+    line: int = 0  # as tmux counts it, which is often past the command's start
+    first_line: int = 0
+    verbose: bool = False  # read by source-file -v, which the files that it sources inherit
 
     def __str__(self) -> str:
         args = str(self.args)
@@ -85,3 +98,4 @@ class CommandList(list[Command]):
 
 
 Word = str | CommandList
+BlockRule = Callable[[Arguments, int], bool]  # may the argument at this index be a `{ }` block?

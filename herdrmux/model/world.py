@@ -11,6 +11,7 @@ from herdrmux.model.bindings import KeyTables
 from herdrmux.model.buffers import PasteBuffers
 from herdrmux.model.channels import WaitChannel
 from herdrmux.model.client import Client
+from herdrmux.model.config_state import ConfigState
 from herdrmux.model.environment import Environment
 from herdrmux.model.events import Event, EventStream
 from herdrmux.model.options.kinds import Scope
@@ -45,6 +46,7 @@ class World:
         self.session_options = Options.defaults(Scope.SESSION)
         self.window_options = Options.defaults(Scope.WINDOW, Scope.PANE)
         self.environment = Environment()
+        self.config = ConfigState()
         self.key_tables: KeyTables = {}
         self.buffers = PasteBuffers()
         self.channels: dict[str, WaitChannel] = {}

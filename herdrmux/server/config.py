@@ -9,6 +9,7 @@ from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.events import Event
+from herdrmux.server.prompt_history_file import load_prompt_history
 from herdrmux.system.paths import default_config_files
 from herdrmux.view.modes.output import show_output
 
@@ -21,32 +22,40 @@ class StartupConfig:
         self._are_optional = files is None
         self._world.facts.config_files = default_config_files() if files is None else files
         self._started = False
-        self.output = ConfigOutput()
+        self._output = ConfigOutput()
+        self._output.notes = self._world.config.notes
         self._world.events.subscribe(self._report_soon, "client-session-changed")
 
     async def load_once(self, client: Client) -> None:
         if self._started:
             return
         self._started, runner = True, self._runner
-        runner.loading_directory = client.directory
+        runner.loading_directory = client.directory or "/"
         for path in self._world.facts.config_files:
             try:
                 commands = parse_config(runner, await read_config(path), path, runner.formats)
-                await run_config(runner, commands, path, Origin(None, self.output))
+                await run_config(runner, commands, path, Origin(None, self._output))
             except OSError as error:
                 if not (
                     self._are_optional and isinstance(error, FileNotFoundError | NotADirectoryError)
                 ):
-                    self.output.error(f"{path}: {error.strerror}")
+                    self._output.error(f"{path}: {error.strerror}")
             except UserError as error:
-                self.output.error(str(error))
+                self._output.error(str(error))
         runner.loading_directory = ""
+        await load_prompt_history(self._world)
+        self._report(next(iter(self._world.attached()), None))
 
     def _report_soon(self, event: Event) -> None:
         asyncio.get_running_loop().call_soon(self._report, event.client)
 
     def _report(self, client: Client | None) -> None:
-        if self.output.notes and client is not None and client.session is not None:
-            text = "".join(f"{note}\n" for note in self.output.notes)
-            self.output.notes.clear()
+        if client is None or client.session is None or self._runner.loading_directory:
+            return
+        notes = self._world.config.take_notes()
+        if "control-mode" in client.flags:
+            for note in notes:
+                client.connection.write(f"%config-error {note}\n")
+        elif notes:
+            text = "".join(f"{note}\n" for note in notes)
             show_output(self._world, client.session.current.window.active, text)

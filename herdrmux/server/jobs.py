@@ -17,7 +17,7 @@ MAX_OUTPUT = 16 << 20
 class Jobs:
     def __init__(self, environment: ProcessEnvironment) -> None:
         self._environment = environment
-        self._running: set[Process] = set()
+        self._running: dict[Process, str] = {}
 
     @asynccontextmanager
     async def started(
@@ -33,16 +33,22 @@ class Jobs:
         directories = (directory, environment.get("HOME", ""), "/")
         directory = await asyncio.to_thread(lambda: next(filter(os.path.isdir, directories)))
         try:
-            process = await asyncio.create_subprocess_shell(
-                command, stdin, PIPE, stderr, cwd=directory, env=environment | {"PWD": directory}
+            process = await asyncio.create_subprocess_exec(
+                *("sh", "-c", command),
+                executable="/bin/sh",
+                stdin=stdin,
+                stdout=PIPE,
+                stderr=stderr,
+                cwd=directory,
+                env=environment | {"PWD": directory},
             )
         except (OSError, ValueError) as error:
             raise UserError(f"failed to run command: {command} ({error})") from None
-        self._running.add(process)
+        self._running[process] = command
         try:
             yield process
         finally:
-            self._running.discard(process)
+            del self._running[process]
             _terminate(process)
 
     async def run(
@@ -62,6 +68,9 @@ class Jobs:
             while process.stdout is not None and (data := await process.stdout.read(1 << 16)):
                 output += data[: MAX_OUTPUT - len(output)]
             return JobResult(await process.wait(), output.decode(errors="surrogateescape"))
+
+    def running(self) -> list[tuple[str, int]]:
+        return [(command, process.pid) for process, command in self._running.items()]
 
     def end_all(self) -> None:
         for process in self._running:

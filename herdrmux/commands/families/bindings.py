@@ -1,5 +1,7 @@
 """Binding keys, and listing what is bound."""
 
+from itertools import groupby
+
 from herdrmux.commands.call import Call
 from herdrmux.commands.registry import command
 from herdrmux.errors import UserError
@@ -11,9 +13,18 @@ from herdrmux.model.operations.clients import show_message
 from herdrmux.terminal.keys import Key
 from herdrmux.terminal.width import text_width
 
+_Entry = tuple[str, Key, Binding]
+_Line = tuple[str, str]  # a table's name, and the text
+
 
 def _table_name(call: Call) -> str:
-    return call.args.get("T") or ("root" if "n" in call.args else "prefix")
+    named = call.args.get("T")
+    return named if named is not None else "root" if "n" in call.args else "prefix"
+
+
+def _check_table(call: Call, name: str) -> None:
+    if name not in call.world.key_tables and name != "root":
+        raise UserError(f"table {name} doesn't exist")
 
 
 def _key(text: str, complaint: str = "unknown key") -> Key:
@@ -63,8 +74,8 @@ def unbind_key(call: Call) -> None:
         if ("a" in args) == bool(len(args)):
             raise UserError("key given with -a" if len(args) else "missing key")
         key = _key(args[0]) if len(args) else None
-        if name not in tables and ("T" in args or key is None):
-            raise UserError(f"table {name} doesn't exist")
+        if "T" in args or key is None:
+            _check_table(call, name)
     except UserError as error:
         raise UserError("" if "q" in args else str(error)) from None
     if key is not None:
@@ -85,9 +96,9 @@ def list_keys(call: Call) -> None:
     """List the bindings as commands that make them, or with -N by their notes."""
     args, tables = call.args, call.world.key_tables
     only, named = _key(args[0], "invalid key") if len(args) else None, args.get("T")
-    if named is not None and named not in tables:
-        raise UserError(f"table {named} doesn't exist")
-    names = [named] if named else ["root", "prefix"] if "N" in args else sorted(tables)
+    if named is not None:
+        _check_table(call, named)
+    names = [named] if named is not None else ["root", "prefix"] if "N" in args else sorted(tables)
     entries = [
         (name, key, tables[name][key])
         for name in names
@@ -97,7 +108,9 @@ def list_keys(call: Call) -> None:
     lines = _as_notes(call, entries) if "N" in args else _as_commands(call, entries)
     if only is not None and not lines:
         raise UserError(f"unknown key: {args[0]}")
-    for line in lines[:1] if "1" in args else lines:
+    if "1" in args:  # the first of each table
+        lines = [next(same_table) for _, same_table in groupby(lines, lambda line: line[0])]
+    for _, line in lines:
         if "1" in args and call.client is not None:
             show_message(call.world, call.client, line)
         else:
@@ -113,28 +126,33 @@ def _text(call: Call, binding: Binding) -> str:
     return binding.commands(call.runner.parse).text("\\;")
 
 
-def _as_commands(call: Call, entries: list[tuple[str, Key, Binding]]) -> list[str]:
+def _as_commands(call: Call, entries: list[_Entry]) -> list[_Line]:
     repeats = _padded(["-r " * binding.repeat for _, _, binding in entries])
     tables = _padded([table for table, _, _ in entries])
     keys = _padded([quote(key_name(key)) for _, key, _ in entries])
     return [
-        f"bind-key {repeat}-T {table} {key} {_text(call, entry[2])}"
-        for repeat, table, key, entry in zip(repeats, tables, keys, entries, strict=True)
+        (name, f"bind-key {repeat}-T {table} {key} {_text(call, binding)}")
+        for repeat, table, key, (name, _, binding) in zip(
+            repeats, tables, keys, entries, strict=True
+        )
     ]
 
 
-def _as_notes(call: Call, entries: list[tuple[str, Key, Binding]]) -> list[str]:
-    args, options = (
-        call.args,
-        call.target.session.options if call.target.session else call.world.session_options,
-    )
-    entries = [e for e in entries if not is_mouse_key(e[1]) and (e[2].note or "a" in args)]
-    prefix, prefix_key = args.get("P"), options.key("prefix")
-    if prefix is None:
+def _as_notes(call: Call, entries: list[_Entry]) -> list[_Line]:
+    args, prefix_key = call.args, call.world.session_options.key("prefix")
+    entries = [entry for entry in entries if not is_mouse_key(entry[1])]
+    noted = [(table, key) for table, key, binding in entries if binding.note]
+    if "T" not in args and (prefix_key == NO_KEY or "prefix" not in dict(noted)):
+        entries = [entry for entry in entries if entry[0] == "root"]
+    if (prefix := args.get("P")) is None:
         prefix = "" if "T" in args or prefix_key == NO_KEY else f"{key_name(prefix_key)} "
-    keys = _padded([key_name(key) for _, key, _ in entries])
-    return [
-        f"{' ' * text_width(prefix) if table == 'root' and 'T' not in args else prefix}"
-        f"{key} {binding.note or _text(call, binding)}"
-        for key, (table, _, binding) in zip(keys, entries, strict=True)
-    ]
+    # Only keys with notes count towards the width, so with -a a longer one runs into its text.
+    width = 1 + max((text_width(key_name(key)) for _, key in noted), default=0)
+    lines = []
+    for table, key, binding in entries:
+        if binding.note or "a" in args:
+            start = " " * text_width(prefix) if table == "root" and "T" not in args else prefix
+            padding = " " * (width - text_width(key_name(key)))
+            text = binding.note or _text(call, binding)
+            lines.append((table, start + key_name(key) + padding + text))
+    return lines

@@ -1,14 +1,27 @@
-"""Showing a message."""
+"""Showing a message, and the log of past ones."""
 
 from dataclasses import replace
 
 from herdrmux.commands.call import Call
 from herdrmux.commands.registry import PANE, command
 from herdrmux.errors import UserError
+from herdrmux.language import formats
+from herdrmux.language.format_values import pretty_time
+from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.panes import show_text
 from herdrmux.model.target import best_client
 
+# The capabilities that programs look for in `show-messages -T`, by the feature that gives them.
+_CAPABILITIES = {
+    "Hls": ("hyperlinks", r"(string) \033]8;%?%p1%l%tid=%p1%s%;;%p2%s\033\\"),
+    "Ms": ("clipboard", r"(string) \033]52;%p1%s;%p2%s\a"),
+    "RGB": ("RGB", "(flag) true"),
+    "Smulx": ("usstyle", r"(string) \033[4::%p1%dm"),
+    "Ss": ("cstyle", r"(string) \033[%p1%d q"),
+    "Sync": ("sync", r"(string) \033[?2026%?%p1%{1}%-%tl%eh%;"),
+    "Tc": ("RGB", "(flag) true"),
+}
 _DEFAULT = (
     "[#{session_name}] #{window_index}:#{window_name}, "
     "current pane #{pane_index} - (%H:%M %d-%b-%y)"
@@ -26,6 +39,7 @@ _DEFAULT = (
     client_optional=True,
     lenient=True,
     after_hook=True,
+    differs="-v tells fewer steps. -a also lists the variables about agents and herdr's ids.",
 )
 async def display_message(call: Call) -> None:
     """Show a format in the status line, or with -p print it."""
@@ -47,7 +61,11 @@ async def display_message(call: Call) -> None:
         return None
     template = args[0] if len(args) else args.get("F")
     text = _DEFAULT if template is None else template
-    text = text if "l" in args else context.expand(text, with_time=True)
+    text = (
+        text
+        if "l" in args
+        else formats.expand(text, context, True, call.print if "v" in args else None)
+    )
     if call.caller is None:
         call.complain(text)
     elif "p" in args:
@@ -58,7 +76,49 @@ async def display_message(call: Call) -> None:
 
 
 async def _show_input(call: Call) -> None:
+    if call.target.pane is None:
+        return
     if call.pane.process is not None:
         raise UserError("pane is not empty")
     if call.caller is not None and call.caller.session is None:
         show_text(call.world, call.pane, await call.caller.connection.read_file("-"))
+
+
+@command(
+    "show-messages",
+    "showmsgs",
+    flags="JTt:",
+    usage="[-JT] [-t target-client]",
+    client_flag="t",
+    client_optional=True,
+    after_hook=True,
+    differs="-T lists only the capabilities that stand for a feature; -J gives only a job's pid.",
+)
+def show_messages(call: Call) -> None:
+    """Show the log of commands and messages, or with -T the terminals and with -J the jobs."""
+    args, world, lines = call.args, call.world, []
+    if "T" in args:
+        chosen = call.client if "t" in args else None
+        clients = [c for c in world.attached() if c.has_terminal and chosen in (None, c)]
+        for number, client in enumerate(reversed(clients)):
+            lines += _describe_terminal(number, client)
+    if "J" in args and (jobs := call.runner.services.jobs.running()):
+        lines += [""] * bool(lines)
+        lines += [f"Job {n}: {text} [pid={pid}]" for n, (text, pid) in enumerate(reversed(jobs))]
+    if "T" not in args and "J" not in args:
+        now = world.clock()
+        lines = [f"{pretty_time(time, now)}: {text}" for time, text in reversed(world.messages)]
+    for line in lines:
+        call.print(line)
+
+
+def _describe_terminal(number: int, client: Client) -> list[str]:
+    features = client.terminal.features
+    values = {"colors": f"(number) {256 if '256' in features else 8}"} | {
+        name: value if feature in features else "[missing]"
+        for name, (feature, value) in _CAPABILITIES.items()
+    }
+    return [
+        f"Terminal {number}: {client.terminal.name} for {client.name}:",
+        *(f"{index:4}: {name}: {value}" for index, (name, value) in enumerate(values.items())),
+    ]

@@ -7,16 +7,20 @@ from herdrmux.commands.call import Call
 from herdrmux.commands.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import quote
-from herdrmux.language.syntax import Word
+from herdrmux.language.syntax import Arguments
 from herdrmux.model.operations.options import option_changed
-from herdrmux.model.options.kinds import TEXT, Commands, Option, Scope
+from herdrmux.model.options.kinds import FLAG, TEXT, Commands, Option, Scope
 from herdrmux.model.options.store import Options, kind_of
-from herdrmux.model.options.table import OPTIONS, UnknownOption, match_option
+from herdrmux.model.options.table import HOOKS, OPTIONS, UnknownOption, match_option
 from herdrmux.system.paths import is_usable_shell
 
 
 class _NoScope(UserError):
     pass
+
+
+def _is_value(args: Arguments, index: int) -> bool:
+    return index == 1
 
 
 def _scope_from_flags(call: Call) -> Scope:
@@ -51,18 +55,19 @@ def _store(call: Call, scope: Scope) -> Options:
     "set",
     flags="aFgopqst:uUw",
     args=(1, 2),
-    blocks=True,
+    blocks=_is_value,
     usage="[-aFgopqsuUw] [-t target-pane] option [value]",
     target=PANE,
     lenient=True,
     after_hook=True,
+    differs="An array or hook keeps its old items when a new one is refused.",
 )
 @command(
     "set-window-option",
     "setw",
     flags="aFgoqt:u",
     args=(1, 2),
-    blocks=True,
+    blocks=_is_value,
     usage="[-aFgoqu] [-t target-window] option [value]",
     target=WINDOW,
     lenient=True,
@@ -82,9 +87,11 @@ def set_option(call: Call) -> None:
     option = OPTIONS.get(name) or Option(name, scope, TEXT, "", "")
     if index is not None and not option.is_array:
         raise UserError(f"not an array: {spelled}")
-    value = args.values[1] if len(args) > 1 else None
+    value = args[1] if len(args) > 1 else None
     if value is not None and "F" in args:
-        value = call.expand(str(value))
+        value = call.formats().expand_or_refuse(value)
+    if value == "" and option.kind is FLAG:
+        value = None
 
     if "u" in args or "U" in args:
         panes = call.window.panes if "U" in args and scope is Scope.WINDOW else []
@@ -102,10 +109,9 @@ def set_option(call: Call) -> None:
     option_changed(call.world, name)
 
 
-def _new_value(call: Call, option: Option, old: Any, value: Word) -> Any:
+def _new_value(call: Call, option: Option, old: Any, text: str) -> Any:
     if isinstance(option.kind, Commands):
-        return call.commands(value)
-    text = str(value)
+        return call.commands(text)
     if "a" in call.args and option.kind.is_text and old is not None:
         text = (
             old + ("," if option.name.endswith("-style") and option.name[0] != "@" else "") + text
@@ -116,12 +122,12 @@ def _new_value(call: Call, option: Option, old: Any, value: Word) -> Any:
 
 
 def _new_array(
-    call: Call, option: Option, items: dict[int, Any], index: int | None, value: Word
+    call: Call, option: Option, items: dict[int, Any], index: int | None, value: str
 ) -> dict[int, Any]:
     if index is not None:
         return items | {index: _new_value(call, option, items.get(index), value)}
     items = items if "a" in call.args else {}
-    parts = re.split(f"[{option.separators}]", str(value)) if option.separators else [value]
+    parts = re.split(f"[{option.separators}]", value) if option.separators else [value]
     for part in filter(None, parts):
         free = next(n for n in range(len(items) + 1) if n not in items)
         items[free] = _new_value(call, option, None, part)
@@ -132,7 +138,7 @@ def _new_array(
     "set-hook",
     flags="agpRt:uw",
     args=(1, 2),
-    blocks=True,
+    blocks=_is_value,
     usage="[-agpRuw] [-t target-pane] hook [command]",
     target=PANE,
     lenient=True,
@@ -140,10 +146,10 @@ def _new_array(
 )
 async def set_hook(call: Call) -> None:
     """Set or unset a hook, or with -R run it now."""
-    if "R" in call.args:
-        await call.runner.run_hook(call.expand(call.args[0]), call.target, {})
-    else:
+    if "R" not in call.args:
         set_option(call)
+    elif (name := call.expand(call.args[0]))[:1] == "@" or name in HOOKS:
+        await call.runner.run_hook(name, call.target, {})
 
 
 @command(
@@ -204,13 +210,13 @@ def _show(call: Call, store: Options, name: str, index: int | None) -> bool:
     value = store.get(name) if "A" in call.args or not inherited else None
     if value is None:
         return False
-    kind, entries = kind_of(name), [(name, value)]
+    kind, entries = kind_of(name), [(name if index is None else f"{name}[{index}]", value)]
     if isinstance(value, dict):
         entries = [
             (f"{name}[{n}]", value.get(n)) for n in (sorted(value) if index is None else [index])
         ]
         if not entries and "v" not in call.args:
-            call.print(name)
+            call.print(name + "*" * (inherited and not len(call.args)))
     for label, item in entries:
         text = "" if item is None else kind.show(item)
         shown = quote(text) if kind.is_text else text

@@ -67,8 +67,9 @@ OPTIONS = {
         *(_hook(name, scope, f"Runs when {when}.") for name, scope, when in _EVENT_HOOKS),
     )
 }
+HOOKS = {name for name, option in OPTIONS.items() if option.is_hook}
 _AMERICAN_NAMES = {name.replace("colour", "color"): name for name in OPTIONS if "colour" in name}
-_INDEXED = re.compile(r"([^\[]+)\[([0-9]{1,9})\]")
+_INDEXED = re.compile(r"([^\[]+)\[([0-9]{1,10})\]")
 
 
 class UnknownOption(UserError):
@@ -87,7 +88,8 @@ def match_option(text: str) -> tuple[str, int | None]:
     name = _AMERICAN_NAMES.get(name, name)
     if name in OPTIONS or (name.startswith("@") and "[" not in name):
         return name, index
-    matches = [candidate for candidate in OPTIONS if name and candidate.startswith(name)]
+    matches = [candidate for candidate in OPTIONS if candidate.startswith(name)]
     if len(matches) != 1:
-        raise UnknownOption(f"{'ambiguous' if matches else 'invalid'} option: {text}")
+        is_ambiguous = matches or "[" in name  # which is what tmux calls a bad index
+        raise UnknownOption(f"{'ambiguous' if is_ambiguous else 'invalid'} option: {text}")
     return matches[0], index

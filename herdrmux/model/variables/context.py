@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from herdrmux.errors import UserError
 from herdrmux.language import formats
 from herdrmux.language.patterns import glob_matches, posix_regex, time_limit
 from herdrmux.model.client import Client
@@ -14,7 +15,7 @@ from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
-from herdrmux.model.variables import agent, client, pane, server, session, window
+from herdrmux.model.variables import agent, buffer, client, pane, server, session, window
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
 
@@ -26,6 +27,8 @@ VARIABLES: dict[str, tuple[str, Callable[[World, Any], Value]]] = {
     name: (subject, getter)
     for subject, table in (
         ("world", server.VARIABLES),
+        ("world", buffer.VARIABLES),
+        ("world", agent.SERVER_VARIABLES),
         ("client", client.VARIABLES),
         ("session", session.VARIABLES),
         ("session", agent.SESSION_VARIABLES),
@@ -37,6 +40,19 @@ VARIABLES: dict[str, tuple[str, Callable[[World, Any], Value]]] = {
     )
     for name, getter in table.items()
 }
+
+# The variables that describe the expansion itself.
+_OF_CONTEXT: dict[str, Callable[[FormatContext], Value]] = {
+    "loop_last_flag": lambda _: False,
+    "pane_format": lambda context: context.subject == "pane",
+    "session_active": lambda context: (
+        context.client.session is context.session if context.client and context.session else None
+    ),
+    "session_format": lambda context: context.subject == "session",
+    "window_format": lambda context: context.subject == "window",
+}
+# A refused format has cost its whole allowance, so it is not tried again at every redraw.
+_REFUSAL_SECONDS = 5
 
 
 def _no_jobs(context: FormatContext, template: str, command: str) -> str:
@@ -56,6 +72,7 @@ class FormatContext:
     subject: str = ""
     extra: Mapping[str, Value] = field(default_factory=dict)
     jobs: JobReader = _no_jobs
+    refusals: dict[tuple[str, Pane | None], tuple[float, str]] = field(default_factory=dict)
 
     def at(self, target: Target, **extra: Value) -> FormatContext:
         """The same client and jobs, about something else. What is left out is the current one."""
@@ -73,12 +90,35 @@ class FormatContext:
         pane = target.pane or (link.window.active if link else None)
         window = pane.window if pane else None
         extras = {**self.extra, **extra}
-        return type(self)(
-            self.world, self.client, session, link, window, pane, subject, extras, self.jobs
+        return replace(
+            self,
+            session=session,
+            link=link,
+            window=window,
+            pane=pane,
+            subject=subject,
+            extra=extras,
         )
 
     def expand(self, template: str, with_time: bool = False) -> str:
+        """For showing: a format that is refused gives the reason in place of its text."""
+        key = template, self.pane
+        for old in [old for old, (until, _) in self.refusals.items() if until < self.now]:
+            del self.refusals[old]
+        if key not in self.refusals:
+            try:
+                return formats.expand(template, self, with_time)
+            except UserError as error:
+                self.refusals[key] = self.now + _REFUSAL_SECONDS, f"<{error}>"
+        return self.refusals[key][1]
+
+    def expand_or_refuse(self, template: str, with_time: bool = False) -> str:
+        """For a command, which fails with the reason."""
         return formats.expand(template, self, with_time)
+
+    def expand_argument(self, template: str) -> str:
+        """A name, title or path may come from anywhere, so a job in it does not run."""
+        return replace(self, jobs=_no_jobs).expand_or_refuse(template)
 
     def holds(self, template: str) -> bool:
         return formats.is_true(self.expand(template))
@@ -106,35 +146,33 @@ class FormatContext:
             attribute, getter = VARIABLES[name]
             subject = getattr(self, attribute)
             return None if subject is None else _text(getter(self.world, subject))
-        if name in ("session_format", "window_format", "pane_format"):
-            return _text(name == f"{self.subject}_format")
-        if name == "loop_last_flag":
-            return "0"
-        if (
-            self.pane
-            and self.pane.mode
-            and (value := self.pane.mode.variables().get(name)) is not None
-        ):
-            return value
+        if name in _OF_CONTEXT:
+            return _text(_OF_CONTEXT[name](self))
+        return self.pane.mode.variables().get(name) if self.pane and self.pane.mode else None
+
+    def environment(self, name: str) -> str | None:
         if self.session and name in self.session.environment:
             return self.session.environment.value(name)
         return self.world.environment.value(name)
 
     def all_variables(self) -> list[tuple[str, str]]:
         """The built-in ones by name, then those of this use."""
-        flags = ("session_format", "window_format", "pane_format", "loop_last_flag")
         own = {*self.extra, *(self.pane.mode.variables() if self.pane and self.pane.mode else ())}
-        names = [*sorted({*VARIABLES, *flags} - own), *sorted(own)]
-        return [(name, value) for name in names if (value := self.variable(name)) is not None]
+        values = {name: self.variable(name) for name in sorted({*VARIABLES, *_OF_CONTEXT} - own)}
+        if self.session and not self.session.last_attached:
+            values["session_last_attached"] = "0"  # though it expands to nothing
+        values |= {name: self.variable(name) for name in sorted(own)}
+        return [(name, value) for name, value in values.items() if value is not None]
 
     def job(self, template: str, command: str) -> str:
         return self.jobs(self, template, command)
 
-    def has_name(self, name: str, of_session: bool) -> bool:
+    def has_name(self, name: str, of_session: bool) -> bool | None:
         if of_session:
             return self.world.session_named(name) is not None
-        links = self.session.links.values() if self.session else ()
-        return any(link.window.name == name for link in links)
+        if self.session is None:
+            return None
+        return any(link.window.name == name for link in self.session.links.values())
 
     def search(self, pattern: str, flags: str) -> int:
         """The number of the pane's first row that matches, or 0."""
@@ -150,8 +188,9 @@ class FormatContext:
                     return number
         return 0
 
-    def loop(self, kind: str, order: str) -> Sequence[tuple[FormatContext, bool]]:
-        items = self._loop_items(kind, order)
+    def loop(self, kind: str, order: str) -> Sequence[tuple[FormatContext, bool]] | None:
+        if (items := self._loop_items(kind, order)) is None:
+            return None
         if "r" in order:
             items.reverse()
         return [
@@ -159,7 +198,7 @@ class FormatContext:
             for count, (context, current) in enumerate(items, 1)
         ]
 
-    def _loop_items(self, kind: str, order: str) -> list[tuple[FormatContext, bool]]:
+    def _loop_items(self, kind: str, order: str) -> list[tuple[FormatContext, bool]] | None:
         world, viewer = self.world, self.client
         if kind == "S":
             sessions = _ordered(
@@ -169,7 +208,7 @@ class FormatContext:
         if kind == "L":
             return [
                 (replace(self, client=c), False)
-                for c in _ordered(world.attached(), order, lambda c: c)
+                for c in _ordered(world.clients, order, lambda c: c)
             ]
         if kind == "W" and (session := self.session):
             links = _ordered(session.ordered_links, order, lambda link: link.window)
@@ -179,7 +218,7 @@ class FormatContext:
             return [
                 (self.at(Target(self.session, self.link, p)), p is window.active) for p in panes
             ]
-        return []
+        return None
 
 
 def _ordered(items: list[Any], order: str, described: Callable[[Any], Any]) -> list[Any]:

@@ -7,6 +7,7 @@ from herdrmux.language.numbers import UINT_MAX
 from herdrmux.language.quoting import quote
 from herdrmux.language.styles import apply_style
 from herdrmux.model.operations.input import keyboard_mode
+from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
 from herdrmux.model.variables.table import Variables
 from herdrmux.model.world import World
@@ -78,6 +79,10 @@ VARIABLES: Variables[Pane] = {
     "cursor_very_visible": _mode_flag(modes.CURSOR_VERY_VISIBLE),
     "cursor_x": lambda _, pane: pane.screen.cursor.x,
     "cursor_y": lambda _, pane: pane.screen.cursor.y,
+    "history_all_bytes": lambda _, pane: (
+        # Lines, cells and extended cells, each as a count and a size. Ours are all in one.
+        f"{pane.screen.grid.history.size + pane.height},{_history_bytes(pane)},0,0,0,0"
+    ),
     "history_bytes": lambda _, pane: _history_bytes(pane),
     "history_limit": lambda _, pane: pane.screen.grid.history.limit,
     "history_size": lambda _, pane: pane.screen.grid.history.size,
@@ -104,7 +109,7 @@ VARIABLES: Variables[Pane] = {
     "pane_current_path": lambda _, pane: (
         pane.process.foreground_directory() if pane.process and not pane.exit else None
     ),
-    "pane_dead": lambda _, pane: pane.exit is not None,
+    "pane_dead": lambda _, pane: not is_running(pane),
     "pane_dead_signal": lambda _, pane: pane.exit and pane.exit.signal,
     "pane_dead_status": lambda _, pane: pane.exit and pane.exit.status,
     "pane_dead_time": lambda _, pane: pane.exit and pane.exit.time,

@@ -1,10 +1,13 @@
 """Format variables about the server."""
 
 from herdrmux import TMUX_VERSION
+from herdrmux.model.picker_formats import BUFFER_FORMAT, CLIENT_FORMAT, TREE_FORMAT
 from herdrmux.model.variables.table import Variables
 from herdrmux.model.world import World
 
 VARIABLES: Variables[World] = {
+    "buffer_mode_format": lambda world, _: BUFFER_FORMAT,
+    "client_mode_format": lambda world, _: CLIENT_FORMAT,
     "config_files": lambda world, _: ",".join(world.facts.config_files),
     "host": lambda world, _: world.facts.host,
     "host_short": lambda world, _: world.facts.host.partition(".")[0],
@@ -14,6 +17,7 @@ VARIABLES: Variables[World] = {
     "sixel_support": lambda world, _: False,
     "socket_path": lambda world, _: world.facts.socket_path,
     "start_time": lambda world, _: world.facts.started,
+    "tree_mode_format": lambda world, _: TREE_FORMAT,
     "uid": lambda world, _: world.facts.uid,
     "user": lambda world, _: world.facts.user,
     "version": lambda world, _: TMUX_VERSION,
