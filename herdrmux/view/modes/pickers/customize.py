@@ -56,7 +56,7 @@ class CustomizePicker(Picker[Item]):
                 option_is_array=item.option.is_array,
                 option_scope=item.owner.label,
                 option_unit=item.unit,
-                option_value=item.text(),
+                option_value=None if item.is_whole_array else item.text(),
             )
         if item is None or (binding := self._binding(item)) is None:
             return self.formats.at(self.home)

@@ -1,7 +1,8 @@
 """The lines of a tree as rows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from herdrmux.language.key_names import key_name
@@ -9,12 +10,16 @@ from herdrmux.language.styled_text import styled_width
 from herdrmux.terminal.keys import Key
 from herdrmux.terminal.style import BOLD, PLAIN, Style
 from herdrmux.view.format_draw import draw_format
-from herdrmux.view.modes.pickers.tree import Node, Tree
+from herdrmux.view.modes.pickers.tree import Node, T, Tree
 from herdrmux.view.rows import Row, blank, fit, paste, row_width, text_row
 
 
 def draw_lines(
-    tree: Tree[Any], shortcuts: Sequence[Key | None], width: int, highlight: Style
+    tree: Tree[T],
+    shortcuts: Sequence[Key | None],
+    badge_of: Callable[[T], str],
+    width: int,
+    highlight: Style,
 ) -> list[Row]:
     labels = [f"({key_name(key)}) " if key else "" for key in shortcuts]
     label_width = max(map(len, labels), default=0)
@@ -26,7 +31,9 @@ def draw_lines(
     for line, node in enumerate(tree.lines[tree.top : tree.top + tree.height], tree.top):
         name = node.name.rjust(name_widths[node.depth]) + "*" * node.tagged
         start = labels[line].ljust(label_width) + _branches(node) + name
-        rows.append(_draw_line(node, start, width, highlight if line == tree.cursor else None))
+        style = highlight if line == tree.cursor else PLAIN
+        style = style._replace(attrs=style.attrs ^ BOLD) if node.tagged else style
+        rows.append(_draw_line(start, node.text, badge_of(node.item), width, style))
     return rows
 
 
@@ -38,17 +45,16 @@ def _branches(node: Node[Any]) -> str:
     return trunk + ("└─> " if node.is_last else "├─> ") + sign
 
 
-def _draw_line(node: Node[Any], start: str, width: int, highlight: Style | None) -> Row:
-    style, text = highlight or PLAIN, node.text
-    style = style._replace(attrs=style.attrs ^ BOLD) if node.tagged else style
+@lru_cache(maxsize=256)  # a frame has few lines that the last one lacked
+def _draw_line(start: str, text: str | None, badge: str, width: int, style: Style) -> Row:
     background = Style(bg=style.bg)
     row = text_row(start if text is None else f"{start}: ", style)
     room = width - row_width(row)
     if text is None or room <= 0:
         return fit(row, width, background)
     drawn = draw_format(text, room, style, blank(room, background)).row
-    if node.badge:
-        size = styled_width(node.badge)
+    if badge:
+        size = styled_width(badge)
         x = max(min(styled_width(text) + 1, room - size), 0)
-        drawn = paste(drawn, x, draw_format(node.badge, size, PLAIN).row)
+        drawn = paste(drawn, x, draw_format(badge, size, PLAIN).row)
     return row + drawn

@@ -86,9 +86,11 @@ class OptionItem:
     def text(self, layer: Layer | None = None) -> str:
         """The value as a user would type it."""
         value = (layer or self.owner).options.get(self.name)
-        if isinstance(value, dict):
-            value = value.get(self.index)
-        return "" if value is None else self.option.kind.show(value)
+        entries = sorted(value.items()) if isinstance(value, dict) else [(None, value)]
+        wanted = (
+            each for index, each in entries if each is not None and self.index in (None, index)
+        )
+        return " ".join(map(self.option.kind.show, wanted))
 
 
 class KeyItem(NamedTuple):

@@ -12,7 +12,6 @@ from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, key_name, parse_key
 from herdrmux.language.styles import apply_style
 from herdrmux.model.client import Client
-from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.layouts import set_zoom
 from herdrmux.model.operations.panes import enter_mode, leave_mode, select_pane
@@ -23,6 +22,7 @@ from herdrmux.terminal.keys import ENTER, META, Key, Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.terminal.width import text_width
 from herdrmux.view.modes.pickers.canvas import Canvas
+from herdrmux.view.modes.pickers.following import Follower
 from herdrmux.view.modes.pickers.host import MenuEntry, PickerHost
 from herdrmux.view.modes.pickers.listing import draw_lines
 from herdrmux.view.modes.pickers.settings import Preview, Settings
@@ -45,10 +45,6 @@ _PREVIEW_MENU = (
     CANCEL_ENTRY,
 )
 _SHORTCUTS = (*map(Key, digits), *(Key(letter, META) for letter in ascii_lowercase))
-# Events that change nothing that a picker lists.
-_IGNORED_EVENTS = ("pane-changed", "pane-bell", "pane-resized", "client-changed", "message-shown")
-_REFRESH_SECONDS = 0.02
-_PREVIEW_SECONDS = 0.1
 
 
 class Picker(PaneMode, Generic[T]):
@@ -70,7 +66,7 @@ class Picker(PaneMode, Generic[T]):
         self._line_keys: list[Key | None] = []
         self._search = ""
         self._no_matches = self._unzooms = self._closed = False
-        self._stale = self._redraw_due = False
+        self._follower = Follower(self.world, host.later, self._refresh, self._reword, self._shows)
 
     @property
     def home(self) -> Target:
@@ -104,6 +100,10 @@ class Picker(PaneMode, Generic[T]):
         """Whether the pane's output may be in the preview."""
         return False
 
+    def badge(self, item: T) -> str:
+        """Styled text to show after the item's own."""
+        return ""
+
     def preview_title(self, node: Node[T]) -> str:
         return node.name
 
@@ -128,11 +128,10 @@ class Picker(PaneMode, Generic[T]):
             select_pane(world, self.pane)
             set_zoom(world, window, True)
         enter_mode(world, self.pane, self)
-        self._load()
+        self._lay_out()
         self.tree.select(self.first_selected())
         self.tree.scroll_from_start(self.tree.height)
-        world.events.subscribe(self._notice)
-        world.events.subscribe(self._notice_output, "pane-output")
+        self._follower.start()
 
     def come_to_front(self) -> None:
         if self.pane.mode is not self:
@@ -148,8 +147,7 @@ class Picker(PaneMode, Generic[T]):
 
     def close(self) -> None:
         self._closed, window = True, self.pane.window
-        self.world.events.unsubscribe(self._notice)
-        self.world.events.unsubscribe(self._notice_output)
+        self._follower.stop()
         if self._unzooms and window.links and self.pane in window.panes:
             set_zoom(self.world, window, False)
 
@@ -162,7 +160,7 @@ class Picker(PaneMode, Generic[T]):
             self.leave()
 
     def _load(self) -> None:
-        self._stale, condition = False, self.filter
+        self._follower.stale, condition = False, self.filter
         try:
             roots = self.build(lambda item: not condition or self.context(item).holds(condition))
         except UserError:
@@ -190,27 +188,18 @@ class Picker(PaneMode, Generic[T]):
     def describer(self, item: T) -> Callable[[], str]:
         return lambda: expand(self.context(item), self.settings.format)
 
-    def _notice(self, event: Event) -> None:
-        if event.name not in _IGNORED_EVENTS and not self._stale:
-            self._stale = True
-            self.host.later(_REFRESH_SECONDS, self._refresh)
-
     def _refresh(self) -> None:
-        if self._stale:
+        if self._follower.stale:
             self.rebuild()
-            self._redraw()
 
-    def _notice_output(self, event: Event) -> None:
-        if self._redraw_due or self._stale or self.preview_size is None or event.pane is None:
-            return
-        if self.previews(event.pane):
-            self._redraw_due = True
-            self.host.later(_PREVIEW_SECONDS, self._redraw)
-
-    def _redraw(self) -> None:
-        self._redraw_due = False
-        if not self._closed:
+    def _reword(self) -> None:
+        for node in self.tree.lines:
+            node.forget_text()
+        if self.pane.mode is self and self.world.viewers(self.pane.window):
             self.world.publish("pane-changed", pane=self.pane)
+
+    def _shows(self, pane: Pane) -> bool:
+        return self.preview_size is not None and self.previews(pane)
 
     def resize(self, width: int, height: int) -> None:
         old_height = self.tree.height
@@ -226,7 +215,7 @@ class Picker(PaneMode, Generic[T]):
         tree, canvas = self.tree, Canvas(width, height)
         style = expand(self.formats.at(self.home), self.pane.options.text("mode-style"))
         highlight = apply_style(style)
-        canvas.put(0, 0, *draw_lines(tree, self._line_keys, width, highlight))
+        canvas.put(0, 0, *draw_lines(tree, self._line_keys, self.badge, width, highlight))
         if tree.lines and (size := self.preview_size):
             canvas.frame(0, tree.height, width, height - tree.height)
             canvas.put(1, tree.height, self._caption(width - 2, highlight))
@@ -277,7 +266,7 @@ class Picker(PaneMode, Generic[T]):
         except UserError as error:
             if client is not None:
                 show_message(self.world, client, str(error)[:1].upper() + str(error)[1:])
-        self._redraw()
+        self.world.publish("pane-changed", pane=self.pane)
 
     def _navigate(self, key: str) -> bool:
         tree, node = self.tree, self.tree.current

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
-from herdrmux.agents.state import AgentState
 from herdrmux.model.client import Client
 from herdrmux.model.operations import closing
 from herdrmux.model.operations.moving import swap_windows
@@ -12,11 +11,10 @@ from herdrmux.model.operations.windows import select_window
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
-from herdrmux.model.variables.agent import agent_state_of
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Link
 from herdrmux.terminal.keys import ENTER, Key, Mouse
-from herdrmux.view.badges import badge
+from herdrmux.view.badges import badge_for
 from herdrmux.view.modes.pickers.canvas import Canvas, glimpse
 from herdrmux.view.modes.pickers.host import Choice, MenuEntry
 from herdrmux.view.modes.pickers.picker import CANCEL_ENTRY, TAG_ENTRIES, Picker, Wanted
@@ -85,16 +83,14 @@ class SessionPicker(Picker[Target]):
 
     def _session_node(self, session: Session, wanted: Wanted[Target]) -> Node[Target]:
         links = self._sorted(session.ordered_links, _WINDOW_ORDERS)
-        state = agent_state_of(link.window for link in links)
-        node = self._node(Target(session), session.name, state)
+        node = self._node(Target(session), session.name)
         windows = (self._window_node(link, wanted) for link in links)
         node.children = [window for window in windows if window.children]
         node.expanded = self.settings.open_to > Level.SESSION
         return node
 
     def _window_node(self, link: Link, wanted: Wanted[Target]) -> Node[Target]:
-        state = agent_state_of([link.window])
-        node = self._node(Target(link.session, link), str(link.index), state)
+        node = self._node(Target(link.session, link), str(link.index))
         node.expanded = self.settings.open_to > Level.WINDOW
         for pane in sorted(
             link.window.panes,
@@ -102,16 +98,14 @@ class SessionPicker(Picker[Target]):
             reverse=self.reverse,
         ):
             if wanted(item := Target(link.session, link, pane)):
-                state = pane.agent.state if pane.agent else None
-                node.children.append(self._node(item, str(pane.index), state))
+                node.children.append(self._node(item, str(pane.index)))
         return node
 
-    def _node(self, item: Target, name: str, state: AgentState | None) -> Node[Target]:
-        node = Node(item, item, name, self.describer(item), right_aligned=item.link is not None)
-        # A format that shows the state itself needs no second badge.
-        if state is not None and "agent_state" not in self.settings.format:
-            node.badge = "" if self.context(item).option("@agent-badges") == "off" else badge(state)
-        return node
+    def _node(self, item: Target, name: str) -> Node[Target]:
+        return Node(item, item, name, self.describer(item), right_aligned=item.link is not None)
+
+    def badge(self, item: Target) -> str:
+        return badge_for(self.context(item), self.settings.format)
 
     def searched_texts(self, node: Node[Target]) -> Sequence[str]:
         if node.item.pane is not None:

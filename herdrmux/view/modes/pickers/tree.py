@@ -23,7 +23,6 @@ class Node(Generic[T]):
     tagged: bool = False
     taggable: bool = True
     right_aligned: bool = False
-    badge: str = ""
     parent: Node[T] | None = None
     depth: int = 0
     is_last: bool = False
@@ -33,6 +32,9 @@ class Node(Generic[T]):
     def text(self) -> str | None:
         """Made only for the lines that come into view."""
         return self.describe() if self.describe else None
+
+    def forget_text(self) -> None:
+        vars(self).pop("text", None)
 
     def ancestors(self) -> Iterator[Node[T]]:
         node = self.parent
