@@ -16,6 +16,7 @@ class Game(NamedTuple):
     opening: Callable[[random.Random], str]
     move: Callable[[random.Random], str]
     probe: str  # prints the state, after each move
+    is_sound: Callable[[str], bool] = lambda _: True  # False once tmux has corrupted its state
 
 
 def flags(rng, letters, chance=0.25):
@@ -39,6 +40,8 @@ def _first_difference(tmux, game, opening, moves):
         return _first_difference(tmux, game, opening, moves[: len(moves) // 2]) if moves else None
     ours = _play(HERDRMUX, game, opening, moves) or ["the server exited\n"]
     for count, answers in enumerate(zip_longest(theirs, ours, fillvalue=""), 1):
+        if not game.is_sound(answers[0]):
+            break
         if answers[0] != answers[1]:
             return count, *answers
     return None

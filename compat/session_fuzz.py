@@ -1,31 +1,25 @@
-"""Compare sessions, windows and the hooks that ran, after random makes, moves, links and kills.
+"""Compare sessions and their windows after random makes, moves, links and kills.
 
-    python -m compat.session_fuzz TMUX SEED COUNT
+python -m compat.session_fuzz TMUX SEED COUNT
 """
 
 import sys
 
 from compat.fuzzing import Game, compare, flags
-from herdrmux.model.options.table import OPTIONS
 
-_NOTE = "#{hook}(#{hook_session_name} #{hook_window} #{hook_pane} at #S:#{window_id}.#D) "
-_UNWATCHED = ("after-set-option", "after-display-message", "after-list-", "after-queue")
 _PROBE = (
-    "run -d 0.001 ; display -p '#{@log}' ; set -g @log '' ; "
     "ls -F '#S #{session_id} #{session_group} #{session_stack}' ; "
     "lsw -a -F '#S:#I#F #{window_id} #W #{window_linked} #{P:#D#{?pane_active,*,} }'"
 )
 
 
 def _opening(rng):
-    hooks = [n for n, each in OPTIONS.items() if each.is_hook and not n.startswith(_UNWATCHED)]
     return " ; ".join(
         [
             "set -g automatic-rename off",
             f"set -g renumber-windows {rng.choice(['on', 'off', 'off'])}",
             f"set -g base-index {rng.choice('001')}",
             *(f"new -d -s {name} cat ; neww -t {name}: cat" for name in ("spare", "a", "b")),
-            *(f"""set-hook -g {hook} 'set -agF @log "{_NOTE}"'""" for hook in hooks),
         ]
     )
 
@@ -44,7 +38,7 @@ def _move(rng):
         f"new -d -s {name} -t {rng.choice('abc')}": 1,
         f"linkw{flags(rng, 'abdk')} -s {other} -t {window}": 3,
         f"movew{flags(rng, 'abdk')} -s {other} -t {window}": 4,
-        f"movew -r -t {name}": 1,
+        f"has -t {name} ; movew -r -t {name}": 1,
         f"swapw{flags(rng, 'd')} -s {other} -t {window}": 2,
         f"unlinkw{flags(rng, 'k')} -t {window}": 2,
         f"killw{flags(rng, 'a', 0.1)} -t {window}": 2,

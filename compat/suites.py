@@ -127,7 +127,9 @@ def main(words):
     for name, cases in results.items():
         causes, suite = failures(cases), SUITES[name]
         skipped = sum(case.find("skipped") is not None for case in cases)
-        print(f"{name} {suite.version}: {len(cases)} tests, {skipped} skipped, {len(causes)} failed")
+        print(
+            f"{name} {suite.version}: {len(cases)} tests, {skipped} skipped, {len(causes)} failed"
+        )
         for test, cause in causes.items():
             print(f"  {test}\n      {cause}")
         good_enough &= bool(cases) and len(causes) <= suite.needing_a_server // 100

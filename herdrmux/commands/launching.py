@@ -6,12 +6,9 @@ from herdrmux.commands.call import Call
 from herdrmux.errors import UserError
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.closing import kill_pane
-from herdrmux.model.operations.windows import rename_window
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
-from herdrmux.model.variables.pane import command_name, start_command
-from herdrmux.model.window import Window
 from herdrmux.system.paths import is_usable_shell
 
 PANE_LOCATION = "#{session_name}:#{window_index}.#{pane_index}"
@@ -27,13 +24,6 @@ def plan_launch(call: Call, session: Session, directory: str) -> Launch:
     default, shell = session.options.text("default-command"), session.options.text("default-shell")
     argv = tuple(call.args.strings) or ((default,) if default else ())
     return Launch(argv, directory, shell if is_usable_shell(shell) else "/bin/sh")
-
-
-def name_new_window(call: Call, window: Window, name: str | None) -> None:
-    if name is None:
-        window.name = command_name(start_command(window.active) or window.active.launch.shell)
-    else:
-        rename_window(call.world, window, name, announce=False)
 
 
 def launch_environment(call: Call) -> dict[str, str]:

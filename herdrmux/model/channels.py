@@ -22,7 +22,7 @@ class WaitChannel:
 
     def signal(self) -> None:
         waiters, self.waiters = self.waiters, []
-        self.signalled = not waiters
+        self.signalled = not waiters and not self.signalled  # as in tmux, two signals cancel
         for wake in waiters:
             wake()
 

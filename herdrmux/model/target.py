@@ -83,9 +83,9 @@ def default_target(
     if client is not None and client.session is not None:
         return Target.of_session(client.session)
     pane = client and pane_of_caller(world, client)
-    if pane and (found := target_of_window(world, pane.window, pane)):
-        return found
-    session = best_session(world, world.sessions.values(), prefer_unattached)
+    # The caller's pane chooses only the session, or `neww` then `splitw` would split the caller.
+    own = [link.session for link in pane.window.links] if pane else []
+    session = best_session(world, own or world.sessions.values(), prefer_unattached)
     return session and Target.of_session(session)
 
 

@@ -27,7 +27,6 @@ _PANE_WORDS = {
     "{previous}": "-",
     **{f"{{{place}}}": place for place in neighbours.PLACES},
 }
-_OFFSET = re.compile(r"([+-])([1-9][0-9]{0,8})?")
 
 
 class TargetKind(Enum):
@@ -53,7 +52,7 @@ class TargetFinder:
     mouse: Target | None = None
 
     def find(self, text: str | None) -> Target:
-        if not text or text in ("@", "{active}", "{current}"):
+        if not text:
             return self.current
         if text in ("=", "{mouse}"):
             if self.mouse is None or not self.mouse.is_valid:
@@ -74,8 +73,10 @@ class TargetFinder:
     def _split(self, text: str) -> tuple[str, str, str]:
         session, colon, rest = text.partition(":")
         window, period, pane = (rest if colon else text).partition(".")
-        if colon or period:
-            return session if colon else "", window, pane
+        if colon:
+            return session, window, pane
+        if period:
+            return "", f"\0{window}", pane
         kind = {"$": TargetKind.SESSION, "@": TargetKind.WINDOW, "%": TargetKind.PANE}.get(
             text[0], self.kind
         )
@@ -99,8 +100,10 @@ class TargetFinder:
             window = self._window(window_text, session, loose_window)
             if window is None:
                 name = window_text.removeprefix("=")
+                known = session or not (loose_window or name.startswith("@"))
                 raise TargetError(
-                    f"can't find window: {_WINDOW_WORDS.get(name, name)}", Target(found.session)
+                    f"can't find window: {_WINDOW_WORDS.get(name, name)}",
+                    Target(found.session) if known else None,
                 )
             found = window
         if not pane_text:
@@ -109,7 +112,7 @@ class TargetFinder:
         if pane is None and loose_pane:
             pane = self._window(pane_text, None, loose=True, exact_prefix=False)
         if pane is None:
-            named = session or window_text or not pane_text.startswith("%")
+            named = session or window_text or not (loose_pane or pane_text.startswith("%"))
             partial = Target(found.session, found.link) if named else None
             raise TargetError(f"can't find pane: {pane_text}", partial)
         return pane
@@ -154,7 +157,7 @@ class TargetFinder:
             if not wants_index:
                 return self._at(links[(links.index(session.current) + offset) % len(links)])
             index = session.current.index + offset
-            return Target(session, index=index) if 0 <= index <= INT_MAX else None
+            return Target(session, session.current, index=index) if 0 <= index <= INT_MAX else None
         if not exact and name in ("!", "^", "$"):
             chosen = {"!": session.last_links, "^": links, "$": links[-1:]}[name]
             return self._at(chosen[0]) if chosen else None
@@ -214,8 +217,9 @@ def _pane_in(window: Window, text: str) -> Pane | None:
 
 
 def _offset(text: str) -> int | None:
-    match = _OFFSET.fullmatch(text)
-    return match and int(match[1] + (match[2] or "1"))
+    """As in tmux, a sign before anything but a count stays where it is."""
+    sign = {"+": 1, "-": -1}.get(text[0])
+    return sign and sign * (number_or_none(text[1:] or "1") or 0)
 
 
 def _by_id(registry: dict[int, T], text: str) -> T | None:

@@ -14,16 +14,26 @@ class Alerts:
         self._silence_timers: dict[Window, asyncio.TimerHandle] = {}
         self._rung: set[Window] = set()
         world.events.subscribe(self._printed, "pane-output")
+        world.events.subscribe(self._appeared, "pane-created", "session-window-changed")
         world.events.subscribe(self._rang, "pane-bell")
         world.events.subscribe(self._option_changed, "option-changed")
 
     def _printed(self, event: Event) -> None:
         if event.pane is not None:
-            window = event.pane.window
-            if window.options.get("monitor-activity"):
-                self._raise(window, "activity")
-            if window not in self._silence_timers:
-                self._await_silence(window)
+            self._note_activity(event.pane.window)
+
+    def _appeared(self, event: Event) -> None:
+        """Making a window, or going to it, counts as activity."""
+        if event.session is not None:
+            self._loop.call_soon(self._note_activity, event.session.current.window)
+        elif event.pane is not None and len(event.pane.window.panes) == 1:
+            self._loop.call_soon(self._note_activity, event.pane.window)
+
+    def _note_activity(self, window: Window) -> None:
+        if window.options.get("monitor-activity"):
+            self._raise(window, "activity")
+        if window not in self._silence_timers:
+            self._await_silence(window)
 
     def _rang(self, event: Event) -> None:
         # A burst of bells is one bell.

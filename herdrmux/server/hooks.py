@@ -1,49 +1,65 @@
-"""Runs the hooks that events call for, in order, after the operation that caused them."""
+"""Runs the hooks that events call for, in order, once the commands behind them end or wait."""
 
 import asyncio
-from functools import partial
+from collections import deque
 
-from herdrmux.commands.queue import CommandQueue
 from herdrmux.commands.runner import Runner
 from herdrmux.model.events import Event
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.target import Target, default_target, target_of_window
 from herdrmux.model.variables.context import Value
+from herdrmux.model.world import World
 
 
 class Hooks:
     def __init__(self, runner: Runner) -> None:
         self._runner, self._world = runner, runner.world
-        self._queue = CommandQueue()
+        self._due: deque[tuple[str, Target | None, dict[str, Value]]] = deque()
+        self._task: asyncio.Task[None] | None = None
+        self._starting = 0  # programs; in tmux, starting one is no wait
         hooks = (option.name for option in OPTIONS.values() if option.is_hook)
         self._world.events.subscribe(self._notice, *hooks)
+        self._world.events.subscribe(self._count_starts, "pane-starting", "pane-started")
 
     def _notice(self, event: Event) -> None:
         # What a hook does calls no further hooks, or two of them could call each other for ever.
-        if not self._runner.in_hook.get():
-            asyncio.get_running_loop().call_soon(self._enqueue, event, _describe(event))
+        if self._task is None or self._task is not asyncio.current_task():
+            self._due.append((event.name, _target(self._world, event), _describe(event)))
+            self._wake()
 
-    def _enqueue(self, event: Event, formats: dict[str, Value]) -> None:
-        target = self._target(event)
-        if self._runner.hook_commands(event.name, target):
-            self._queue.add(partial(self._runner.run_hook, event.name, target, formats))
+    def _count_starts(self, event: Event) -> None:
+        self._starting += 1 if event.name == "pane-starting" else -1
+        self._wake()
 
-    def _target(self, event: Event) -> Target:
-        world, pane = self._world, event.pane
-        window = event.window or (pane.window if pane else None)
-        session = event.session if event.session and not event.session.closed else None
-        if window is not None and window.links:
-            found = target_of_window(
-                world, window, pane if pane and not pane.closed else None, session
-            )
-        else:
-            found = Target.of_session(session) if session else default_target(world, None)
-        return found or Target()
+    def _wake(self) -> None:
+        if self._due and self._task is None:
+            self._task = asyncio.create_task(self._run_due())
+
+    async def _run_due(self) -> None:
+        try:
+            while self._due and not self._starting:
+                hook, target, formats = self._due.popleft()
+                if target is None or not target.is_valid:
+                    target = default_target(self._world, None) or Target()
+                await self._runner.run_hook(hook, target, formats)
+        finally:
+            self._task = None
+
+
+def _target(world: World, event: Event) -> Target | None:
+    session, window = event.session, event.window or (event.pane and event.pane.window)
+    if event.client is not None and window is None:
+        session = session or event.client.session
+    if window is None:
+        return session and Target.of_session(session)
+    if session is not None and session.link_to(window) is None:
+        return None
+    return target_of_window(world, window, event.pane, session)
 
 
 def _describe(event: Event) -> dict[str, Value]:
     formats: dict[str, Value] = {}
-    window = event.window or (event.pane.window if event.pane else None)
+    window = event.window
     if event.client is not None:
         formats["hook_client"] = event.client.name
     if event.session is not None:

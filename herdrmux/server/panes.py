@@ -60,8 +60,12 @@ class Panes:
             outcome.set_result(None)
 
         self._keeper.spawn(self._request(pane, session, environment), started)
-        if error := await outcome:
-            raise error
+        self._world.publish("pane-starting", pane=pane)
+        try:
+            if error := await outcome:
+                raise error
+        finally:
+            self._world.publish("pane-started", pane=pane)
 
     def _request(self, pane: Pane, session: Session, extra: Mapping[str, str]) -> Spawn:
         words, directory, shell = pane.launch

@@ -11,9 +11,13 @@ from herdrmux.model.environment import Environment
 def _environment(call: Call) -> Environment:
     if "g" in call.args:
         return call.world.environment
+    _check_target(call)
+    return call.session.environment
+
+
+def _check_target(call: Call) -> None:
     if call.target.session is None and (named := call.args.get("t")):
         raise UserError(f"no such session: {named}")
-    return call.session.environment
 
 
 @command(
@@ -38,7 +42,7 @@ def set_environment(call: Call) -> None:
     if flag == "u":
         environment.pop(name, None)
     elif flag == "r":
-        environment.set(name, None)
+        environment.set(name, None, name in environment and environment[name].hidden)
     else:
         environment.set(name, call.expand(args[1]) if "F" in args else args[1], "h" in args)
 
@@ -55,6 +59,7 @@ def set_environment(call: Call) -> None:
 )
 def show_environment(call: Call) -> None:
     """Show one variable or all, with -s as shell commands."""
+    _check_target(call)
     environment = _environment(call)
     for name in call.args.strings or sorted(environment):
         if name not in environment:

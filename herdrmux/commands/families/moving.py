@@ -2,12 +2,11 @@
 
 from herdrmux.commands.call import Call, required
 from herdrmux.commands.families.panes import read_split
-from herdrmux.commands.launching import name_new_window, print_if_asked
+from herdrmux.commands.launching import print_if_asked
 from herdrmux.commands.registry import INDEX, PANE, SESSION, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.model.operations import closing, moving, windows
 from herdrmux.model.operations.layouts import set_zoom, unzoomed
-from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.target import Target
 
 
@@ -45,7 +44,7 @@ def break_pane(call: Call) -> None:
             raise UserError(f"index in use: {index}")
         window = moving.break_pane(world, pane)
         window.latest_client = call.client
-        name_new_window(call, window, name)
+        windows.name_new_window(world, window, name)
         link = windows.link_window(world, session, window, index)
         if select:
             windows.select_window(world, link)
@@ -78,10 +77,10 @@ def join_pane(call: Call) -> None:
     """Split a pane, and move another into the new half."""
     world, pane = call.world, required(call.source.pane, "pane")
     set_zoom(world, call.window, False)
-    moving.join_pane(world, pane, call.pane, read_split(call))
+    moving.join_pane(
+        world, pane, call.pane, read_split(call), None if "d" in call.args else call.link
+    )
     if "d" not in call.args:
-        select_pane(world, pane)
-        windows.select_window(world, call.link)
         call.make_current(Target.of_link(call.link))
 
 
@@ -136,6 +135,7 @@ def link_window(call: Call) -> None:
     flags="abdkrs:t:",
     usage="[-abdkr] [-s src-window] [-t dst-window]",
     source=WINDOW,
+    differs="With -r, a session that does not exist is reported; tmux says nothing.",
 )
 def move_window(call: Call) -> None:
     """Move a window to another index or session, or with -r renumber a session's windows."""

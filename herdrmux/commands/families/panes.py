@@ -5,7 +5,6 @@ from herdrmux.commands.launching import plan_launch, print_if_asked, start_direc
 from herdrmux.commands.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number, parse_size
-from herdrmux.language.styles import parse_style
 from herdrmux.model import neighbours
 from herdrmux.model.client import Drag
 from herdrmux.model.layout.splitting import Split
@@ -44,11 +43,10 @@ async def split_window(call: Call) -> None:
     world, args, session = call.world, call.args, call.session
     launch = plan_launch(call, session, start_directory(call))
     pane = panes.split_pane(
-        world, call.pane, read_split(call), session.options.number("history-limit")
+        world, call.pane, read_split(call), session.options.number("history-limit"), "d" not in args
     )
     pane.launch, call.hook_target = launch, Target.of_link(call.link, pane)
     if "d" not in args:
-        panes.select_pane(world, pane)
         call.origin.current = call.hook_target
     layouts.set_zoom(world, call.window, "Z" in args)
     is_empty = args.strings == [""] or ("I" in args and not len(args))
@@ -72,13 +70,13 @@ async def select_pane(call: Call) -> None:
     world, args = call.world, call.args
     if "l" in args:
         return last_pane(call)
+    if "m" in args and not call.pane.visible:
+        return None
     if "m" in args or "M" in args:
         marks = "m" in args and world.marked_pane is not call.pane
         world.marked = (call.link, call.pane) if marks else None
         return world.publish("session-changed", session=call.session)
     if (style := args.get("P")) is not None:
-        if parse_style(style) is None:
-            raise UserError(f"bad style: {style}")
         call.pane.options.own.update({"window-style": style, "window-active-style": style})
         world.publish("option-changed", pane=call.pane, detail="window-style")
     if "g" in args:

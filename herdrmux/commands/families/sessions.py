@@ -3,7 +3,6 @@
 from herdrmux.commands.call import Call
 from herdrmux.commands.families.attaching import attach, check_can_attach
 from herdrmux.commands.launching import (
-    name_new_window,
     plan_launch,
     print_if_asked,
     start_directory,
@@ -32,6 +31,7 @@ from herdrmux.model.target import Target
     "[-s session-name] [-t target-session] [-x width] [-y height] [shell-command [argument ...]]",
     target=SESSION,
     lenient=True,
+    differs="A relative -c directory is stored as an absolute path, so later windows find it.",
 )
 async def new_session(call: Call) -> None:
     """Make a session, and attach to it unless -d is given."""
@@ -60,10 +60,9 @@ async def new_session(call: Call) -> None:
     if group is not None and "t" in args and call.target.session is not None:
         sessions.join_group(world, call.target.session, group)
     if group not in world.groups:
-        window = create_window(world, session, None, size).window
-        window.active.launch = plan_launch(call, session, directory)
-        window_name = args.get("n")
-        name_new_window(call, window, window_name and call.expand(window_name))
+        launch, window_name = plan_launch(call, session, directory), args.get("n")
+        window_name = window_name and call.expand(window_name)
+        window = create_window(world, session, None, size, launch=launch, name=window_name).window
         await start_new_pane(call, session, window.active, "create window failed")
     else:  # tmux makes a window and drops it, and scripts can see that in later ids
         world.next_number("window")

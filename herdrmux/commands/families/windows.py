@@ -2,7 +2,6 @@
 
 from herdrmux.commands.call import Call
 from herdrmux.commands.launching import (
-    name_new_window,
     plan_launch,
     print_if_asked,
     start_directory,
@@ -45,12 +44,16 @@ async def new_window(call: Call) -> None:
     select = "d" not in args or replaced is session.current
 
     link = windows.create_window(
-        world, session, index, size_for_new_window(world, session, call.client)
+        world,
+        session,
+        index,
+        size_for_new_window(world, session, call.client),
+        select,
+        launch,
+        name,
     )
-    link.window.active.launch, link.window.latest_client = launch, call.client
-    name_new_window(call, link.window, name)
+    link.window.latest_client = call.client
     if select:
-        windows.select_window(world, link)
         call.origin.current = Target.of_link(link)
     if replaced is not None:
         windows.unlink_window(world, replaced)
@@ -85,10 +88,12 @@ def _last(session: Session) -> Link:
 
 
 async def _select(call: Call, link: Link) -> None:
-    windows.select_window(call.world, link)
+    call.hook_target = Target()
+    if link is not link.session.current:
+        windows.select_window(call.world, link)
+        call.make_current(Target.of_link(link))
     if call.caller is not None and call.caller.session is not None:
         link.window.latest_client = call.caller
-    call.make_current(Target.of_link(link))
     await call.runner.after(call, "after-select-window")
 
 

@@ -36,14 +36,17 @@ def close_gaps(world: World, session: Session) -> None:
 def remove_link(world: World, link: Link) -> None:
     """Take a window out of a session and its group, ending them if it was their last."""
     session = link.session
-    if len(session.links) == 1:
-        for member in list(session.group.sessions) if session.group else [session]:
-            kill_session(world, member)
-    else:
+    if len(session.links) > 1:
         unlink_window(world, link)
+        return
+    others = [m for m in session.group.sessions if m is not session] if session.group else []
+    kill_session(world, session, link)
+    for member in others:
+        kill_session(world, member)
 
 
-def kill_session(world: World, session: Session) -> None:
+def kill_session(world: World, session: Session, cause: Link | None = None) -> None:
+    """`cause` is the last window, if it is its going that ends the session."""
     for client in world.attached(session):
         _move_on(world, client, session)
     for client in world.clients:
@@ -56,9 +59,10 @@ def kill_session(world: World, session: Session) -> None:
         session.group = None
         if not group.sessions:
             del world.groups[group.name]
+    if cause is not None:
+        unlink_window(world, cause)
     world.publish("session-closed", session=session)
-    # The current window goes last, so that the session does not step through the others.
-    for link in sorted(session.ordered_links, key=lambda link: link is session.current):
+    for link in session.ordered_links:
         unlink_window(world, link)
 
 

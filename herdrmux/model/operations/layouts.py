@@ -67,14 +67,16 @@ def _within_limits(width: int, height: int) -> tuple[int, int]:
 def set_manual_size(world: World, window: Window, width: int, height: int) -> None:
     window.options.own["window-size"] = "manual"
     window.manual_size = _within_limits(width, height)
-    resize_window(world, window, width, height)
+    resize_window(world, window, width, height, always_announce=True)
 
 
-def resize_window(world: World, window: Window, width: int, height: int) -> None:
+def resize_window(
+    world: World, window: Window, width: int, height: int, always_announce: bool = False
+) -> None:
     before = window.width, window.height
     window.layout.resize(*_within_limits(width, height))
     window.width, window.height = window.layout.root.size
-    if (window.width, window.height) != before:
+    if always_announce or (window.width, window.height) != before:
         layout_changed(world, window)
         world.publish("window-resized", window=window)
 
@@ -108,7 +110,7 @@ def apply_layout_string(world: World, window: Window, text: str) -> None:
 
 
 def _adopt_layout(world: World, window: Window, layout: Layout) -> None:
-    window.layout = layout
+    layout.status_edge, window.layout = window.layout.status_edge, layout
     window.width, window.height = layout.root.size
     layout_changed(world, window)
 

@@ -37,8 +37,8 @@ def break_pane(world: World, pane: Pane) -> Window:
     return window
 
 
-def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
-    """Split `beside`, and put the pane in the new half."""
+def join_pane(world: World, pane: Pane, beside: Pane, how: Split, show: Link | None = None) -> None:
+    """Split `beside`, and put the pane in the new half. With `show`, select it there."""
     old, window = pane.window, beside.window
     set_zoom(world, window, False)
     set_zoom(world, old, False)
@@ -47,6 +47,7 @@ def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
     cell = split(window.layout, window.layout.find(beside.id), how)
     if cell is None:
         raise UserError("create pane failed: pane too small")
+    was_active = pane is old.active
     if len(old.panes) > 1:
         lift_pane(world, pane)
     else:
@@ -55,10 +56,15 @@ def join_pane(world: World, pane: Pane, beside: Pane, how: Split) -> None:
     window.panes.insert(window.panes.index(beside) + (not how.before), pane)
     claim_herdr_ids(window)
     world.publish("pane-moved", pane=pane)
+    if old.panes and old is not window:
+        layout_changed(world, old)
+    if old.panes and was_active:
+        world.publish("window-pane-changed", window=old)
+    if show is not None:
+        select_pane(world, pane)
+        select_window(world, show)
     if not old.panes:
         kill_window(world, old)
-    elif old is not window:
-        layout_changed(world, old)
     layout_changed(world, window)
 
 

@@ -40,7 +40,9 @@ def claim_herdr_ids(window: Window) -> None:
             pane.herdr_id = workspace.new_pane_id()
 
 
-def split_pane(world: World, pane: Pane, how: Split, history_limit: int) -> Pane:
+def split_pane(
+    world: World, pane: Pane, how: Split, history_limit: int, select: bool = False
+) -> Pane:
     window = pane.window
     set_zoom(world, window, False)
     cell = split(window.layout, window.layout.find(pane.id), how)
@@ -54,6 +56,8 @@ def split_pane(world: World, pane: Pane, how: Split, history_limit: int) -> Pane
     window.panes.insert(position, new)
     claim_herdr_ids(window)
     world.publish("pane-created", pane=new)
+    if select:
+        select_pane(world, new)
     layout_changed(world, window)
     return new
 
@@ -63,7 +67,7 @@ def select_pane(world: World, pane: Pane) -> None:
     if pane is window.active:
         return
     window.last_panes = [window.active, *(p for p in window.last_panes if p is not pane)]
-    window.active, pane.activated = pane, world.next_number("activation") + 1
+    window.active, pane.activated = pane, world.next_number("activation")
     if window.zoomed:
         layout_changed(world, window)
     world.publish("window-pane-changed", window=window)
@@ -72,12 +76,15 @@ def select_pane(world: World, pane: Pane) -> None:
 def detach_pane(world: World, pane: Pane) -> None:
     """Take a pane out of a window that has others."""
     set_zoom(world, pane.window, False)
+    was_active = pane is pane.window.active
     lift_pane(world, pane)
     layout_changed(world, pane.window)
+    if was_active:
+        world.publish("window-pane-changed", window=pane.window)
 
 
 def lift_pane(world: World, pane: Pane) -> None:
-    """The caller fits the other panes to the layout."""
+    """The caller fits the other panes to the layout, and announces a new active pane."""
     window = pane.window
     if world.marked_pane is pane:
         world.marked = None
@@ -88,7 +95,6 @@ def lift_pane(world: World, pane: Pane) -> None:
     if pane is window.active:
         fallback = window.panes[max(position - 1, 0)]
         window.active = window.last_panes.pop(0) if window.last_panes else fallback
-        world.publish("window-pane-changed", window=window)
 
 
 def close_pane(world: World, pane: Pane) -> None:

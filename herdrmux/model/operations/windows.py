@@ -6,7 +6,9 @@ from herdrmux.model.layout.tree import Layout
 from herdrmux.model.operations.layouts import fit_panes
 from herdrmux.model.operations.panes import claim_herdr_ids, close_pane, make_pane
 from herdrmux.model.options.store import Options
+from herdrmux.model.pane import Launch
 from herdrmux.model.session import Session
+from herdrmux.model.variables.pane import command_name, start_command
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
 
@@ -19,26 +21,48 @@ def make_window(world: World, width: int, height: int) -> Window:
     return window
 
 
-def create_window(world: World, session: Session, index: int | None, size: tuple[int, int]) -> Link:
+def create_window(
+    world: World,
+    session: Session,
+    index: int | None,
+    size: tuple[int, int],
+    select: bool = False,
+    launch: Launch | None = None,
+    name: str | None = None,
+) -> Link:
     """A window with one pane, whose program the caller starts."""
     if index in session.links:
         raise UserError(f"index {index} in use")
     window = make_window(world, *size)
     limit = session.options.number("history-limit")
     window.active = make_pane(world, window, window.layout.root, limit)
+    window.active.launch = launch or Launch()
+    window.active.activated = world.next_number("activation")
     window.panes.append(window.active)
+    name_new_window(world, window, name)
     fit_panes(world, window)
-    link = link_window(world, session, window, index)
+    link = link_window(world, session, window, index, select)
     world.publish("pane-created", pane=window.active)
     return link
 
 
-def link_window(world: World, session: Session, window: Window, index: int | None) -> Link:
+def name_new_window(world: World, window: Window, name: str | None) -> None:
+    if name is None:
+        window.name = command_name(start_command(window.active) or window.active.launch.shell)
+    else:
+        rename_window(world, window, name, announce=False)
+
+
+def link_window(
+    world: World, session: Session, window: Window, index: int | None, select: bool = False
+) -> Link:
     index = session.free_index() if index is None else index
     if index in session.links:
         raise UserError(f"index in use: {index}")
     link = _add_link(session, window, index)
     claim_herdr_ids(window)
+    if select:
+        select_window(world, link)
     world.publish("window-linked", session=session, window=window)
     synchronize_group(world, session)
     return link
@@ -56,7 +80,7 @@ def _add_link(session: Session, window: Window, index: int) -> Link:
 def unlink_window(world: World, link: Link, synchronize: bool = True) -> None:
     """A window with no link left is closed. The caller ends a session that is left empty."""
     session, window = link.session, link.window
-    if link is session.current and len(session.links) > 1:
+    if link is session.current and len(session.links) > 1 and not session.closed:
         links = session.ordered_links
         select_window(world, next(iter(session.last_links), links[links.index(link) - 1]))
     del session.links[link.index]
