@@ -1,7 +1,7 @@
 """Key tables."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from herdrmux.language.syntax import CommandList
 from herdrmux.terminal.keys import Key
@@ -14,6 +14,7 @@ class Binding:
     source: CommandList | str
     note: str | None = None
     repeat: bool = False
+    from_keymap: bool = False
 
     def commands(self, parse: Callable[[str], CommandList]) -> CommandList:
         if isinstance(self.source, str):
@@ -22,3 +23,11 @@ class Binding:
 
 
 KeyTables = dict[str, dict[Key, Binding]]
+
+
+@dataclass
+class KeyChoices:
+    """What the user has decided besides binding keys. No keymap undoes it."""
+
+    unbound: set[tuple[str, Key | None]] = field(default_factory=set)  # None is the whole table
+    has_prefix: bool = False

@@ -26,6 +26,14 @@ _SIXTEEN = (
     *(0x000000, 0x800000, 0x008000, 0x808000, 0x000080, 0x800080, 0x008080, 0xC0C0C0),
     *(0x808080, 0xFF0000, 0x00FF00, 0xFFFF00, 0x0000FF, 0xFF00FF, 0x00FFFF, 0xFFFFFF),
 )
+# A hexadecimal digit for each of the 256, as tmux draws them on a terminal with 16.
+_BASIC_FOR_INDEXED = (
+    "0123456789abcdef"
+    "0444cc2644cc2264cc2226ccaaaaecaaaaae1544cc3844cc2264cc2226ccaaaaecaaaaae"
+    "1154cc1154cc3384cc2226ccaaaaecaaaaae1115cc1115cc1115cc3337ccaaaaecaaaaae"
+    "9999dc9999dc9999dc9999dcbbbb7caaaaae99999d99999d99999d99999d99999dbbbbbf"
+    "000000888888777777ffffff"
+)
 _CUBE_LEVELS = (0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF)
 
 
@@ -74,12 +82,11 @@ def to_256(colour: int) -> int:
     return INDEXED | _nearest_index(colour, (16 + 36 * red + 6 * green + blue, 232 + grey))
 
 
-@lru_cache(maxsize=4096)
 def to_16(colour: int) -> int:
-    """The closest of the sixteen basic colours."""
+    """The basic colour that tmux shows in its place."""
     if colour == NONE or not colour & (RGB | INDEXED):
         return colour
-    index = _nearest_index(colour, range(16))
+    index = int(_BASIC_FOR_INDEXED[to_256(colour) & 0xFF], 16)
     return index if index < 8 else index + 82
 
 

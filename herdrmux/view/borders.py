@@ -46,30 +46,35 @@ class _Borders:
         panes = window.visible_panes
         first = panes.index(window.active)
         self._owners: dict[Point, Pane] = {}
-        for pane in panes[first:] + panes[:first]:
-            self._owners = dict.fromkeys(self._outline(pane), pane) | self._owners
-        self._active = self._highlighted(window.active)
+        claims = {pane: self._claim(pane) for pane in panes[first:] + panes[:first]}
+        for cells in (claims, {pane: self._outline(pane) for pane in claims}):
+            for pane, points in cells.items():
+                self._owners = dict.fromkeys(points, pane) | self._owners
         marked = context.world.marked_pane
-        self._marked = self._highlighted(marked) if marked in panes and marked else set()
+        self._active, self._marked = (
+            claims[window.active],
+            claims.get(marked, set()) if marked else set(),
+        )
 
-    def _outline(self, pane: Pane) -> list[Point]:
-        left, right, top, bottom = pane.x - 1, pane.x + pane.width, pane.y - 1, pane.y + pane.height
-        rows = [top] if self._edge == "top" else [top, bottom]
+    def _outline(self, pane: Pane) -> set[Point]:
+        left, right = pane.left_edge - 1, pane.right_edge
+        top, bottom = pane.y - 1, pane.y + pane.height
         points = [(x, y) for x in (left, right) for y in range(top, bottom + 1)]
+        rows = [top] if self._edge == "top" and bottom < self._window.height else [top, bottom]
         points += [(x, y) for y in rows for x in range(left, right + 1)]
-        return [(x, y) for x, y in points if x >= 0 and y >= 0]
+        return {(x, y) for x, y in points if x >= 0 and y >= 0}
 
-    def _highlighted(self, pane: Pane) -> set[Point]:
-        """Of the one border between two panes, each gets its own half."""
-        outline, window = set(self._outline(pane)), self._window
-        if (
-            len(window.visible_panes) != 2
-            or self._edge != "off"
-            or self._indicators not in ("colour", "both")
-        ):
+    def _claim(self, pane: Pane) -> set[Point]:
+        """Its outline; but of the one border between two panes, each gets its own half."""
+        outline, panes = self._outline(pane), self._window.visible_panes
+        if len(panes) != 2 or self._indicators not in ("colour", "both"):
             return outline
-        if pane.height == window.height:
-            return {(x, y) for x, y in outline if (y <= pane.height // 2) == (pane.x == 0)}
+        if panes[0].left_edge != panes[1].left_edge:
+            shared, rows = max(each.left_edge for each in panes) - 1, range(self._window.height + 1)
+            theirs = {(shared, y) for y in rows if (y <= pane.height // 2) != (pane.left_edge == 0)}
+            return outline - theirs
+        if self._edge != "off" or pane.right_edge - pane.left_edge > pane.width:
+            return outline
         return {(x, y) for x, y in outline if (x <= pane.width // 2) == (pane.y == 0)}
 
     def rows(self, width: int, height: int) -> list[Row]:
@@ -134,8 +139,8 @@ class _Borders:
         if self._indicators not in ("arrows", "both"):
             return ""
         arrows = {
-            (pane.x - 1, pane.y + 1): "→",
-            (pane.x + pane.width, pane.y + 1): "←",
+            (pane.left_edge - 1, pane.y + 1): "→",
+            (pane.right_edge, pane.y + 1): "←",
             (pane.x + 1, pane.y - 1): "↓",
             (pane.x + 1, pane.y + pane.height): "↑",
         }
@@ -152,7 +157,7 @@ class _Borders:
 
     def _add_title(self, rows: list[Row], pane: Pane) -> None:
         y = pane.y - 1 if self._edge == "top" else pane.y + pane.height
-        x, width = pane.x + 2, pane.width - 2
+        x, width = pane.x + 2, pane.right_edge - pane.x - 2
         if pane.width < 4 or not 0 <= y < len(rows):
             return
         style = self._style(pane, pane is self._window.active)
