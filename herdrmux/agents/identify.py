@@ -99,14 +99,14 @@ def _script_position(argv: Sequence[str]) -> int | None:
 
 def _manifest_at(path: str, library: Library) -> Manifest | None:
     name, (_, _, package) = program_name(path), path.rpartition("node_modules/")
-    for manifest in library:
+    for manifest in library.names():
         if any(
             name == known or (known.endswith("*") and name.startswith(known[:-1]))
             for known in manifest.processes
         ):
             return manifest
     package = re.sub(r"\.[cm]?js$", "", package)
-    return next((manifest for manifest in library if package in manifest.packages), None)
+    return next((manifest for manifest in library.names() if package in manifest.packages), None)
 
 
 def _is_headless(manifest: Manifest, arguments: Sequence[str]) -> bool:

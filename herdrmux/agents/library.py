@@ -1,11 +1,12 @@
 """The manifests in force: for each agent the user's, else the catalog's, else the bundled one."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import Any
 
 from herdrmux.agents.manifest import Manifest
 from herdrmux.agents.manifest_reader import check_patterns, declared_names, read_manifest
@@ -20,29 +21,35 @@ class Source(StrEnum):
     USER = "local override"
 
 
-class ManifestFile(NamedTuple):
+@dataclass(frozen=True)
+class ManifestFile:
     source: Source
     path: str
-    document: Any = None
+    document: Any = field(default=None, compare=False)
     error: str = ""  # why it has no document
+    stamp: object = None  # changes when the file does
+    whole: Callable[[], Any] | None = None  # if the document holds only the agent's names
 
     @property
     def stem(self) -> str:
         return self.path.rpartition("/")[2].rpartition(".")[0].lower()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
-    manifest: Manifest
-    source: Source
-    path: str
+    file: ManifestFile
+    names: Manifest  # enough to know the agent by, and its version
     catalog_version: str = ""  # even if the catalog's is not the one in force
     warning: str = ""
 
+    @cached_property
+    def manifest(self) -> Manifest:
+        return read_manifest(self.file.whole()) if self.file.whole else self.names
+
     @property
     def origin(self) -> str:
-        names = {Source.BUNDLED: "bundled", Source.CATALOG: f"remote:{self.path}"}
-        return names.get(self.source, self.path)
+        names = {Source.BUNDLED: "bundled", Source.CATALOG: f"remote:{self.file.path}"}
+        return names.get(self.file.source, self.file.path)
 
 
 def is_older(version: str, other: str) -> bool:
@@ -68,13 +75,14 @@ class Selection:
                 selection.add(file)
             except UserError as error:
                 if before is not None and file.path in before.good_files:
-                    selection._add_if_valid(before.good_files[file.path])
+                    with suppress(UserError):  # what it overrode may have changed meanwhile
+                        selection.add(before.good_files[file.path])
                 selection._note(file, str(error))
         return selection
 
     def find(self, name: str) -> Entry | None:
         name = name.strip().lower()
-        by_alias = (each for each in self.entries.values() if name in each.manifest.aliases)
+        by_alias = (each for each in self.entries.values() if name in each.names.aliases)
         return self.entries.get(name) or next(by_alias, None)
 
     def add(self, file: ManifestFile) -> Manifest:
@@ -85,12 +93,10 @@ class Selection:
             manifest, old = self._read(file)
         except UserError as error:
             raise UserError(f"{file.path}: {error}") from None
-        entry = Entry(manifest, file.source, file.path)
-        if old is not None:
-            entry = replace(entry, catalog_version=old.catalog_version, warning=old.warning)
+        entry = Entry(file, manifest, *((old.catalog_version, old.warning) if old else ()))
         if file.source is Source.CATALOG:
-            entry = old if old and is_older(manifest.version, old.manifest.version) else entry
-            entry = replace(entry, catalog_version=manifest.version)
+            entry = old if old and is_older(manifest.version, old.names.version) else entry
+            entry.catalog_version = manifest.version
         self.entries[manifest.id], self.good_files[file.path] = entry, file
         return manifest
 
@@ -100,7 +106,7 @@ class Selection:
         names, expected = declared_names(file.document), self.entries.get(file.stem)
         named = list(filter(None, map(self.find, names)))
         if expected is not None and expected not in named:
-            raise UserError(f"its id is {names[0]}, but its name says {expected.manifest.id}")
+            raise UserError(f"its id is {names[0]}, but its name says {expected.names.id}")
         old = expected or next(iter(named), None)
         needed = ["version", "min_engine_version"] if file.source is Source.CATALOG else []
         for key in needed + ["rules"] * file.path.endswith(".toml"):
@@ -110,17 +116,11 @@ class Selection:
         check_patterns(manifest)
         return manifest, old
 
-    def _add_if_valid(self, file: ManifestFile) -> None:
-        try:
-            self.add(file)
-        except UserError:  # what it overrode has changed meanwhile
-            return
-
     def _note(self, file: ManifestFile, problem: str) -> None:
         self.problems.append(problem)
         for kind, entry in self.entries.items():
-            if file.path == entry.path or file.stem == kind:
-                self.entries[kind] = replace(entry, warning=problem)
+            if file.path == entry.file.path or file.stem == kind:
+                entry.warning = problem
 
 
 class Library:
@@ -139,6 +139,10 @@ class Library:
 
     def __iter__(self) -> Iterator[Manifest]:
         return (entry.manifest for entry in self.selection.entries.values())
+
+    def names(self) -> list[Manifest]:
+        """For telling agents apart, the latest added first. Their rules may be left out."""
+        return [entry.names for entry in reversed(self.selection.entries.values())]
 
     def find(self, name: str) -> Manifest | None:
         """By kind or alias."""

@@ -144,7 +144,8 @@ def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rul
         raise UserError(f"a manifest has 1 to {MAX_RULES} rules")
     rules, reader = [], _GateReader()
     for number, fields in enumerate(tables, 1):
-        with _inside(f"rule {str(fields.get('id', '')).strip() or number}"):
+        name = fields.get("id")
+        with _inside(f"rule {name if isinstance(name, str) and name.strip() else number}"):
             rules.append(_rule(fields, answering, reader))
             if engine < 3 and "top_non_empty_lines" in rules[-1].region.name:
                 raise UserError("top_non_empty_lines needs min_engine_version 3")

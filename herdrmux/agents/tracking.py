@@ -98,9 +98,8 @@ class Tracking:
 
     def leave(self, now: float) -> None:
         """The agent's process has gone, so nothing that it said counts any more."""
-        departed = self.process and Departed(
-            self.process, now, self.name, self.conversation, self.resume
-        )
+        kept = self.name, self.conversation, self.resume
+        departed = Departed(self.process, now, *kept) if self.process else None
         vars(self).update(vars(Tracking(departed=departed)))
 
     def observe(self, seen: Observation, now: float) -> None:

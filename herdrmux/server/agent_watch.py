@@ -14,6 +14,7 @@ from herdrmux.model.events import Event
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.server.catalog_check import CatalogCheck
 from herdrmux.system import processes
 from herdrmux.system.manifest_files import manifest_files
 
@@ -53,12 +54,13 @@ class AgentWatch:
         self._reload: asyncio.Task[object] | None = None
         self._reloaded = 0.0
         world.manifests.read = manifest_files
+        CatalogCheck(world)
         subscribe = world.events.subscribe
         subscribe(self._notice, "pane-output", "pane-created", "pane-died", "pane-resized")
         subscribe(self._notice, "agent-changed", "agent-described")
         subscribe(self._forget, "pane-closed")
         subscribe(self._start_over, "manifests-changed")
-        subscribe(lambda _: self._loop.call_soon(self._mark_seen), *_ATTENTION, *_MOVES)
+        subscribe(self._mark_seen_soon, *_ATTENTION, *_MOVES)
 
     def _notice(self, event: Event) -> None:
         pane = event.pane
@@ -96,6 +98,9 @@ class AgentWatch:
         for pane, watch in self._watches.items():
             watch.probed, watch.is_stale = 0, True
             self._look_at(self._now, pane, watch)
+
+    def _mark_seen_soon(self, event: Event) -> None:
+        self._loop.call_soon(self._mark_seen)
 
     def _mark_seen(self) -> None:
         world = self._world
@@ -200,7 +205,7 @@ class AgentWatch:
             if error.is_dropped and (
                 entry := world.manifests.selection.find(pane.tracking.screen_kind)
             ):
-                report_problem(world, f"{entry.path}: {error}")
+                report_problem(world, f"{entry.file.path}: {error}")
             self._watches[pane].is_stale = True
         else:
             agents.observe_agent(world, pane, seen)

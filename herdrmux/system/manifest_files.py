@@ -1,7 +1,8 @@
 """Where manifests are kept, and reading them."""
 
 import os
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import platformdirs
 from herdrmux.agents.library import ManifestFile, Source
 from herdrmux.errors import UserError
 from herdrmux.system.paths import config_folder, data_path
-from herdrmux.system.yaml_files import load_yaml
+from herdrmux.system.yaml_files import parse_yaml
 
 MAX_MANIFEST_BYTES = 256 << 10
 SUFFIXES = (".yaml", ".yml", ".toml")
@@ -44,19 +45,17 @@ def manifest_file(source: Source, path: Path) -> ManifestFile:
     return _parsed(source, path, found.st_size, (found.st_ino, found.st_ctime_ns))
 
 
-def load_document(path: Path) -> Any:
-    if path.suffix != ".toml":
-        return load_yaml(path)
+def parse_document(data: bytes, name: str, suffix: str) -> Any:
+    if suffix != ".toml":
+        return parse_yaml(data, name)
     import tomllib  # few have any
 
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from None
+        return tomllib.loads(data.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise UserError(f"{path}: not UTF-8") from None
+        raise UserError(f"{name}: not UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{path}: {error}") from None
+        raise UserError(f"{name}: {error}") from None
 
 
 def _listed(folder: Path) -> list[Path]:
@@ -69,9 +68,17 @@ def _listed(folder: Path) -> list[Path]:
 
 @lru_cache(maxsize=512)
 def _parsed(source: Source, path: Path, size: int, stamp: object) -> ManifestFile:
+    file = ManifestFile(source, str(path), stamp=stamp)
     try:
         if size > MAX_MANIFEST_BYTES or not path.is_file():
             raise UserError(f"{path}: not a file of at most {MAX_MANIFEST_BYTES >> 10} KiB")
-        return ManifestFile(source, str(path), load_document(path))
+        data = path.read_bytes()
+        if source is not Source.BUNDLED:
+            return replace(file, document=parse_document(data, file.path, path.suffix))
+        # A bundled file names its agent in its first paragraph. The rest waits until that runs.
+        parse = partial(parse_yaml, name=file.path, is_ours=True)
+        return replace(file, document=parse(data.partition(b"\n\n")[0]), whole=partial(parse, data))
+    except OSError as error:
+        return replace(file, error=f"{path}: {error.strerror}")
     except UserError as error:
-        return ManifestFile(source, str(path), error=str(error))
+        return replace(file, error=str(error))

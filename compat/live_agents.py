@@ -1,0 +1,154 @@
+"""Watch real agents' badges: python -m compat.live_agents LIVE [AGENT...]
+
+LIVE is a script whose `isolate -- COMMAND` runs a command with the agents on PATH, against a
+scripted model that logs each reply to $MOCK_LOG. Each agent has a turn, an approval, a question, a
+refusal and an interrupt, in a real client. A delay runs from the model's log entry, or from the key,
+to the badge on the client's terminal, so it includes the agent's own.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from compat.detection import bundled_library
+from compat.harness import Server, wait_until
+from herdrmux.agents.answers import read_question
+from herdrmux.agents.regions import Evidence
+
+AGENTS = ("claude", "codex", "gemini", "opencode", "qwen", "pi", "copilot")
+MOST_SECONDS = 1.0
+_BADGE = re.compile(r"[!✓●○] (blocked|done|working|idle)")
+
+
+class Trial:
+    def __init__(self, mux, kind):
+        self.mux, self.manifest = mux, bundled_library().find(kind)
+        self.log = open(os.environ["MOCK_LOG"])  # noqa: SIM115
+        self.terminal = mux.terminal("new-session", columns=100, rows=32)
+        self.shown, self.events, self.delays = [("", 0)], [], {}
+
+    def poll(self):
+        badge = _BADGE.search(self.terminal.lines[-1])
+        if (state := badge[1] if badge else "") != self.shown[-1][0]:
+            self.shown.append((state, time.time()))
+        for entry in map(json.loads, iter(self.log.readline, "")):
+            if entry["reply"] not in ("side", "other"):
+                self.events.append((entry["event"], entry["time"]))
+
+    def until(self, condition):
+        return wait_until(lambda: self.poll() or condition(), lambda: self.terminal.text, 120)
+
+    def pause(self, seconds):
+        end = time.time() + seconds
+        self.until(lambda: time.time() > end)
+
+    def logged(self, event):
+        """When the model next logs it."""
+        self.until(lambda: event in dict(self.events))
+        at = next(n for n, (name, _) in enumerate(self.events) if name == event)
+        when, self.events = self.events[at][1], self.events[at + 1 :]
+        return when
+
+    def expect(self, step, state, since):
+        """The badge's next change must be to that state."""
+        self.until(lambda: len(self.shown) > 1)
+        del self.shown[0]
+        if self.shown[0][0] != state:
+            raise AssertionError(f"{step}: {self.shown[0][0]}, not {state}\n{self.terminal.text}")
+        self.delays[step] = max(self.shown[0][1] - since, 0)
+
+    def settle(self):
+        """Wherever the agent goes next, it ends up idle."""
+        self.until(lambda: self.shown[-1][0] == "idle" and time.time() - self.shown[-1][1] > 3)
+        self.shown, self.events = self.shown[-1:], []
+
+    def keys(self, names):
+        for at, name in enumerate(names):
+            self.pause(0.15 * bool(at))
+            self.mux("send-keys", name)
+        return time.time()
+
+    def prompt(self, text):
+        self.terminal.type(f"\x1b[200~{text}\x1b[201~")
+        self.pause(1)
+        self.keys(["Enter"])
+        return self.logged("start")
+
+    def question(self):
+        self.until(lambda: self.shown[-1][0] == "blocked")
+        self.pause(1)
+        return read_question(self.manifest, Evidence.of_text(self.mux("capture-pane", "-p")))
+
+    def run(self):
+        kind = self.manifest.id
+        command = "run rm -rf build && sleep 3" if kind == "pi" else "tool"
+        self.until(lambda: "$" in self.terminal.text or "#" in self.terminal.text)
+        self.terminal.type(f"{kind}\r")
+        self.until(lambda: self.shown[-1][0] and self.mux.format("#{agent_guessed}") == "0")
+        self.settle()
+
+        self.expect("turn", "working", self.prompt("slow"))
+        self.expect("end", "idle", self.logged("end"))
+        self.settle()
+
+        self.prompt(command)
+        asked = self.logged("end")
+        question = self.question()
+        self.shown = self.shown[-2:]
+        self.expect("approval", "blocked", asked)
+        self.expect("approved", "working", self.keys(question.approve))
+        self.settle()
+
+        self.prompt("ask")
+        blue = next(option for option in self.question().options if option.label == "Blue")
+        self.keys(blue.keys)
+        self.settle()
+        assert re.search("Blue|All done", self.terminal.text), self.terminal.text
+
+        self.prompt("run rm -rf README.md")
+        self.keys(self.question().deny)
+        self.settle()
+        assert Path(self.mux.home, "README.md").exists(), "the refused command ran"
+
+        self.expect("long turn", "working", self.prompt("long"))
+        self.pause(2)
+        self.expect("interrupt", "idle", self.keys(self.manifest.answering.interrupt))
+
+
+def give_pi_dialogs():
+    """It asks nothing by itself, but ships extensions that do."""
+    examples = Path(shutil.which("pi")).resolve().parents[2] / "examples/extensions"
+    (target := Path.home() / ".pi/agent/extensions").mkdir()
+    for name in ("permission-gate.ts", "question.ts"):
+        shutil.copy(examples / name, target)
+
+
+def inside(kind):
+    if kind == "pi":
+        give_pi_dialogs()
+    with Server() as mux:
+        mux.env, mux.home = {**os.environ, "TERM": "xterm-256color", "SHELL": "/bin/sh"}, Path.cwd()
+        trial = Trial(mux, kind)
+        trial.run()
+    is_late = max(trial.delays.values()) > MOST_SECONDS
+    delays = ", ".join(f"{step} {seconds:.2f}" for step, seconds in trial.delays.items())
+    print(f"{kind}: {'LATE' if is_late else 'ok'}; seconds: {delays}")
+    return is_late
+
+
+def main(live, *kinds):
+    root = f"PYTHONPATH={Path(__file__).resolve().parent.parent}"
+    ourselves = [sys.executable, "-m", "compat.live_agents", "--inside"]
+    runs = ([live, "isolate", "-e", root, "--", *ourselves, kind] for kind in kinds or AGENTS)
+    return any([subprocess.call(run) for run in runs])  # noqa: C419
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
