@@ -19,6 +19,7 @@ from herdrmux.model.variables.context import FormatContext, Value
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
 from herdrmux.system.paths import home_of
+from herdrmux.view.pointing import mouse_variables
 
 if TYPE_CHECKING:
     from herdrmux.commands.runner import Runner
@@ -97,12 +98,13 @@ class Call:
 
     def formats(self, target: Target | None = None, **extra: Value) -> FormatContext:
         context = replace(self.runner.formats, client=self.client)
+        mouse = mouse_variables(self.world, self.origin.mouse) if self.origin.mouse else {}
         return context.at(
-            target or self.target, **{**self.origin.formats, "command": self.name, **extra}
+            target or self.target, **{**mouse, **self.origin.formats, "command": self.name, **extra}
         )
 
     def expand(self, template: str, target: Target | None = None) -> str:
-        return self.formats(target).expand(template)
+        return self.formats(target).expand_argument(template)
 
     def print(self, line: str) -> None:
         self.origin.output.print(line)

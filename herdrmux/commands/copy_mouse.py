@@ -5,6 +5,7 @@ import asyncio
 from herdrmux.commands.call import Call
 from herdrmux.model.client import Client, Drag
 from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.scrollbar import scrollbar
 from herdrmux.view.modes.copy import motions
 from herdrmux.view.modes.copy.cursor import DOWN, UP
 from herdrmux.view.modes.copy.document import Point
@@ -42,6 +43,16 @@ def begin_drag(call: Call, mode: CopyMode) -> None:
     drag = _SelectionDrag(mode, client)
     client.drag = drag.hooks
     drag.move(event)
+
+
+def drag_slider(mode: CopyMode, event: MouseEvent) -> None:
+    bar, cursor, height = scrollbar(mode.pane), mode.caret, mode.pane.height
+    if bar is None:
+        return
+    row = min(max(event.y - mode.pane.y - event.slider_grip, 0), height - len(bar.slider))
+    if cursor.selection is not None:
+        cursor.selection.moving = None
+    cursor.scroll_by(row * (mode.document.history_size + height) // height - cursor.top)
 
 
 class _SelectionDrag:

@@ -2,7 +2,8 @@
 
 from herdrmux.commands.call import Call
 from herdrmux.errors import UserError
-from herdrmux.model.operations.buffers import send_to_clipboard, set_buffer
+from herdrmux.model.operations.buffers import set_buffer
+from herdrmux.model.operations.clipboard import send_to_clipboard
 
 
 def copy(call: Call, text: str, prefix: str, to_buffer: bool, to_clipboard: bool) -> None:

@@ -19,6 +19,7 @@ class MouseEvent:
     pane: Pane | None = None
     status_line: int | None = None
     status_range: str = ""
+    slider_grip: int = 0  # the row of a scrollbar's slider that the mouse holds
 
     def within(self, pane: Pane) -> Mouse | None:
         """The report relative to the pane, if it is inside."""

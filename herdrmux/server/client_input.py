@@ -46,7 +46,7 @@ class ClientInput:
     ) -> None:
         self._client, self._runner, self._world = client, runner, runner.world
         self._queue, self._frames, self._on_report = queue, frames, on_report
-        self._mouse = MouseInput(client, frames.composer, self._hold_mouse)
+        self._mouse = MouseInput(client, frames.composer, queue, self._route_mouse)
         self._burst = KeyBurst()
         self._held: deque[_Held] = deque()
         self._rest_of_paste: Paste | None = None  # after the line that a prompt took
@@ -94,8 +94,8 @@ class ClientInput:
     def enqueue(self, step: Step) -> None:
         self._queue.add(step)
 
-    def _hold_mouse(self, key: Key, mouse: MouseEvent) -> None:
-        self._queue.add(partial(self._route, _Held(key, mouse)))
+    def _route_mouse(self, key: Key, mouse: MouseEvent) -> Awaitable[None] | None:
+        return self._route(_Held(key, mouse))
 
     def _hold(self, held: _Held) -> None:
         """Input waits for the commands before it, unless one of them opens an overlay."""

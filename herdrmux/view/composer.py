@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from herdrmux.model.client import Client, Picture
+from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.options.kinds import CURSOR_STYLE
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
@@ -12,10 +13,12 @@ from herdrmux.model.variables.pane import default_style
 from herdrmux.model.viewport import Viewport, viewport
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE
+from herdrmux.terminal.keys import Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.view.borders import draw_borders
 from herdrmux.view.format_draw import DrawnRow
 from herdrmux.view.pane_rows import PaneRows
+from herdrmux.view.pointing import locate
 from herdrmux.view.rows import Row, cut, paste
 from herdrmux.view.status import draw_message, draw_status, status_is_on_top, window_top
 from herdrmux.wire.screen_protocol import TerminalState
@@ -59,18 +62,23 @@ class Composer:
             row: Row = []
             for before, pane_rows, y in slots:
                 row += before
-                row += pane_rows.rows[y]
+                row += pane_rows.shown[y]
             row += tail
             rows.append(cut(row, view.x, view.x + view.width) if view.is_partial else row)
         status = [line.row for line in self.status]
         rows = status + rows if status_is_on_top(session) else rows + status
 
-        overlays = [each for each in (client.prompt, client.overlay) if each is not None]
-        for x, top, piece in [p for each in overlays for p in each.draw(client)] + self._message:
+        prompt, overlay = (
+            each.draw(client) if each else [] for each in (client.prompt, client.overlay)
+        )
+        for x, top, piece in prompt + self._message + overlay:
             for y, part in enumerate(piece, top):
                 if 0 <= y < len(rows):
                     rows[y] = paste(rows[y], x, part)
         return Frame(rows, self._terminal_state(session, view))
+
+    def locate(self, session: Session, report: Mouse) -> tuple[str, MouseEvent]:
+        return locate(self._context.world, self._client, session, self.status, report)
 
     def _draw_surroundings(self, session: Session, view: Viewport) -> None:
         client, window = self._client, session.current.window
@@ -97,8 +105,8 @@ class Composer:
             slots, x = [], 0
             for pane in panes:
                 if pane.y <= y < pane.y + pane.height:
-                    slots.append((cut(border, x, pane.x), self._panes[pane], y - pane.y))
-                    x = pane.x + pane.width
+                    slots.append((cut(border, x, pane.left_edge), self._panes[pane], y - pane.y))
+                    x = pane.right_edge
             self._plans.append((slots, cut(border, x, max(window.width, view.width))))
 
     def _terminal_state(self, session: Session, view: Viewport) -> TerminalState:
@@ -129,12 +137,16 @@ class Composer:
                 if declared.cursor_colour == NONE
                 else declared.cursor_colour
             )
-        return TerminalState(cursor, style, colour, self._mouse_mode(session, pane), self._title)
+        directory = declared.directory_url if self._title is not None else ""
+        mouse_mode = self._mouse_mode(session, pane)
+        return TerminalState(cursor, style, colour, mouse_mode, self._title, directory)
 
     def _mouse_mode(self, session: Session, active: Pane) -> int:
-        if not session.options.flag("mouse"):
-            wanted = modes.MOUSE_TRACKING & active.screen.mode if active.mode is None else ()
-            return max(wanted, default=0) >> 5
-        overlay = self._client.overlay
-        motion = overlay or any(modes.MOUSE_MOTION in pane.screen.mode for pane in self._panes)
-        return (modes.MOUSE_MOTION if motion else modes.MOUSE_DRAGS) >> 5
+        overlay, enabled = self._client.overlay, session.options.flag("mouse")
+        wanted = {modes.MOUSE_DRAGS if enabled else 0}
+        if overlay is not None:
+            wanted.add(overlay.mouse_mode())
+        else:
+            for pane in self._panes if enabled else [active] if active.mode is None else ():
+                wanted |= modes.MOUSE_TRACKING & pane.screen.mode
+        return max(wanted) >> 5

@@ -5,6 +5,7 @@ from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB
 from herdrmux.terminal.screen import Snapshot
 from herdrmux.terminal.style import PLAIN, Run, Style
 from herdrmux.view.rows import Row
+from herdrmux.view.scrollbars import with_scrollbar
 
 
 class PaneRows:
@@ -13,11 +14,16 @@ class PaneRows:
     def __init__(self, pane: Pane) -> None:
         self.pane = pane
         self.rows: list[Row] = []
+        self.shown: list[Row] = []  # with any scrollbar
         self.cursor: tuple[int, int] | None = None
         self._drawn: Snapshot | None = None
         self._look: tuple[int, Style, dict[int, int]] = (0, PLAIN, {})
 
     def refresh(self, defaults: Style, colours: dict[int, int]) -> None:
+        self._draw(defaults, colours)
+        self.shown = with_scrollbar(self.pane, self.rows)
+
+    def _draw(self, defaults: Style, colours: dict[int, int]) -> None:
         pane, width = self.pane, self.pane.width
         if (mode := pane.mode) is not None:
             self._look, self._drawn = (width, defaults, colours), None

@@ -36,6 +36,8 @@ def copy_mode(call: Call) -> None:
         mode.caret.page(UP)
     if "d" in args:
         mode.caret.page(DOWN)
+    if "S" in args and mouse is not None:
+        copy_mouse.drag_slider(mode, mouse)
     mode.search.follow_view()
     world.publish("pane-changed", pane=pane)
     if "e" in args and ("d" in args or "S" in args) and not mode.caret.scroll_position:

@@ -5,7 +5,7 @@ from herdrmux.model.world import World
 
 
 def option_changed(world: World, name: str) -> None:
-    if name == "pane-border-status":
+    if name == "pane-border-status" or name.startswith("pane-scrollbars"):
         for window in world.windows.values():
             fit_panes(world, window)
     world.publish("option-changed", detail=name)
