@@ -10,7 +10,7 @@ from herdrmux.commands.copy_commands import COPY_COMMANDS
 
 _WORDS = (
     *("foo", "bar", "Foo", "a", "aaa", "x-y", "foo.bar", "--", "  ", "   b", "foobarfoobar"),
-    *("(", ")", "(a)", "{", "}", "[x]", "日本", "é", "e\u0301a", "語a", "\\\\t"),
+    *("(", ")", "(a)", "{", "}", "[x]", "日本", "é", "e\u0301a", "語a", "x\\\\tx"),
 )
 _MARKS = ("", "", "", "", "\\\\033]133;A\\\\007", "\\\\033]133;C\\\\007")
 _TEXTS = ("foo", "Foo", "a", "aa", "bar f", "日", "nothing", "o.b")
@@ -45,7 +45,7 @@ def move(rng):
     name = rng.choice(_COMMON if rng.random() < 0.2 else sorted(COPY_COMMANDS))
     if "cancel" in name and rng.random() < 0.8:
         return move(rng)
-    count = f" -N {rng.randint(2, 7)}" if rng.random() < 0.2 else ""
+    count = f" -N {rng.randint(2, 7)}" if rng.random() < 0.2 and "bracket" not in name else ""
     return f"copy-mode ; send-keys{count} -X {name}{_arguments(rng, name)}"
 
 

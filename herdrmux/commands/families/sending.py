@@ -43,11 +43,11 @@ async def send_keys(call: Call) -> None:
     if "R" in args:
         pane.screen.reset()
         call.world.publish("pane-changed", pane=pane)
-    keys = [key for word in args.strings for key in _keys(call, word)]
+    keys = [typed for word in args.strings for typed in _keys(call, word)]
     if not len(args) and "N" not in args and "R" not in args and call.origin.key:
-        keys = [call.origin.key]
-    for key in keys * count:
-        await _press(call, key)
+        keys = [(call.origin.key, False)]
+    for key, literal in keys * count:
+        await _press(call, key, literal)
     return None
 
 
@@ -57,23 +57,24 @@ async def send_prefix(call: Call) -> None:
     await _press(call, call.session.options.key("prefix2" if "2" in call.args else "prefix"))
 
 
-def _keys(call: Call, word: str) -> list[Key]:
+def _keys(call: Call, word: str) -> list[tuple[Key, bool]]:
+    """Each with whether it is a literal character."""
     if "H" in call.args:
         byte = re.fullmatch("(?:0[xX])?0*([0-9a-fA-F]{1,2})", word)
-        return [Key(bytes([int(byte[1], 16)]).decode(errors="surrogateescape"))] if byte else []
-    word = call.expand(word) if "F" in call.args else word
-    key = None if "l" in call.args else parse_key(word)
-    return list(map(Key, word)) if key is None or key == NO_KEY else [key]
+        word = bytes([int(byte[1], 16)]).decode(errors="surrogateescape") if byte else ""
+    elif "l" not in call.args and (key := parse_key(word)) is not None and key != NO_KEY:
+        return [(key, False)]
+    return [(Key(char), True) for char in word]
 
 
-async def _press(call: Call, key: Key) -> None:
+async def _press(call: Call, key: Key, literal: bool = False) -> None:
     pane = call.pane
     table = pane.mode.key_table() if pane.mode is not None else None
     if "K" in call.args:
         if call.client is not None:
             call.runner.services.server.press(call.client, key)
     elif table is None:
-        pane_input.press_key(call.world, pane, key, call.client)
+        pane_input.press_key(call.world, pane, key, call.client, literal)
     elif binding := call.world.key_tables.get(table, {}).get(key):
         origin = call.origin.nested()
         origin.current, origin.key = Target.of_link(call.link, pane), key
@@ -82,9 +83,10 @@ async def _press(call: Call, key: Key) -> None:
 
 def _pass_mouse(call: Call) -> None:
     mouse, key = call.origin.mouse, call.origin.key
-    if mouse is None or mouse.pane is None or key is None:
+    if mouse is None or key is None:
         raise UserError("no mouse target")
-    pane_input.pass_mouse(call.world, mouse.pane, key, mouse, call.client)
+    if mouse.pane is not None:
+        pane_input.pass_mouse(call.world, mouse.pane, key, mouse, call.client)
 
 
 def _command_mode(call: Call, count: int | None) -> None:

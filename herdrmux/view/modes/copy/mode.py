@@ -110,5 +110,4 @@ class CopyMode(PaneMode):
             "copy_cursor_line": document.row_text(caret.y),
             "copy_cursor_word": document.word_at(caret.point, separators),
             "search_match": search.matched_text(),
-            "selection_mode": caret.grain.unit,
         }
