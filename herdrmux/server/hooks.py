@@ -4,11 +4,16 @@ import asyncio
 from collections import deque
 
 from herdrmux.commands.runner import Runner
+from herdrmux.errors import UserError
 from herdrmux.model.events import Event
+from herdrmux.model.operations.clients import show_message
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.target import Target, default_target, target_of_window
 from herdrmux.model.variables.context import Value
 from herdrmux.model.world import World
+
+# These are kept in user options, such as @agent-done, so that `show-hooks` lists what tmux's does.
+_AGENT_HOOKS = ("agent-blocked", "agent-done", "agent-changed")
 
 
 class Hooks:
@@ -18,13 +23,14 @@ class Hooks:
         self._task: asyncio.Task[None] | None = None
         self._starting = 0  # programs; in tmux, starting one is no wait
         hooks = (option.name for option in OPTIONS.values() if option.is_hook)
-        self._world.events.subscribe(self._notice, *hooks)
+        self._world.events.subscribe(self._notice, *hooks, *_AGENT_HOOKS)
         self._world.events.subscribe(self._count_starts, "pane-starting", "pane-started")
 
     def _notice(self, event: Event) -> None:
         # What a hook does calls no further hooks, or two of them could call each other for ever.
         if self._task is None or self._task is not asyncio.current_task():
-            self._due.append((event.name, _target(self._world, event), _describe(event)))
+            hook = f"@{event.name}" if event.name in _AGENT_HOOKS else event.name
+            self._due.append((hook, _target(self._world, event), _describe(event)))
             self._wake()
 
     def _count_starts(self, event: Event) -> None:
@@ -41,7 +47,11 @@ class Hooks:
                 hook, target, formats = self._due.popleft()
                 if target is None or not target.is_valid:
                     target = default_target(self._world, None) or Target()
-                await self._runner.run_hook(hook, target, formats)
+                try:
+                    await self._runner.run_hook(hook, target, formats)
+                except UserError as error:  # a user option is not parsed until it is run
+                    for client in self._world.attached(target.session):
+                        show_message(self._world, client, f"{hook}: {error}")
         finally:
             self._task = None
 
@@ -68,4 +78,8 @@ def _describe(event: Event) -> dict[str, Value]:
         formats |= {"hook_window": f"@{window.id}", "hook_window_name": window.name}
     if event.pane is not None:
         formats["hook_pane"] = f"%{event.pane.id}"
+    if event.name in _AGENT_HOOKS:
+        agent = event.pane and event.pane.agent
+        formats["hook_agent_state"] = agent.state if agent else ""
+        formats["hook_agent_previous_state"] = event.detail
     return formats

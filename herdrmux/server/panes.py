@@ -36,7 +36,7 @@ class Panes:
         self._world.events.subscribe(self._resized, "pane-resized")
         self._world.events.subscribe(self._closed, "pane-closed")
 
-    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+    def _new_process(self, pane: Pane) -> PtyProcess:
         self._hang_up(pane)
         process = PtyProcess(
             partial(self._output.take, pane), lambda: self._pty_ended(pane, process)
@@ -44,20 +44,31 @@ class Panes:
         self._processes[pane] = pane.process = process
         pane.exit = None
         self._output.configure(pane)
+        return process
+
+    def _connect(self, pane: Pane, process: PtyProcess, child: Child) -> None:
+        process.connect(child)
+        if self._processes.get(pane) is process:
+            self._by_pid[child.pid] = pane
+            process.resize(_tty_size(pane))
+        else:  # the pane was closed, or restarted, meanwhile
+            process.close()
+            self._keeper.release(child.pid)
+
+    def adopt(self, pane: Pane, child: Child) -> None:
+        """Make a child of the keeper that already runs the pane's program."""
+        self._connect(pane, self._new_process(pane), child)
+
+    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+        process = self._new_process(pane)
         outcome: asyncio.Future[UserError | None] = asyncio.get_running_loop().create_future()
 
         def started(child: Child | UserError) -> None:
             if isinstance(child, UserError):
                 outcome.set_result(child)
-                return
-            process.connect(child)
-            if self._processes.get(pane) is process:
-                self._by_pid[child.pid] = pane
-                process.resize(_tty_size(pane))
-            else:  # the pane was closed, or restarted, meanwhile
-                process.close()
-                self._keeper.release(child.pid)
-            outcome.set_result(None)
+            else:
+                self._connect(pane, process, child)
+                outcome.set_result(None)
 
         self._keeper.spawn(self._request(pane, session, environment), started)
         self._world.publish("pane-starting", pane=pane)

@@ -8,6 +8,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.operations import buffers
+from herdrmux.model.operations.clipboard import send_to_clipboard
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.target import Target
 from herdrmux.model.variables.buffer import buffer_variables
@@ -25,7 +26,7 @@ def _chosen(call: Call, unknown: str = "no buffer {}", none: str = "no buffers")
 def _store(call: Call, data: bytes) -> None:
     buffers.set_buffer(call.world, data, call.args.get("b"))
     if data and "w" in call.args and call.client is not None:
-        buffers.send_to_clipboard(call.client, data)
+        send_to_clipboard(call.client, data)
 
 
 def _file(call: Call) -> str:

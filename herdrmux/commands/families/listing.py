@@ -36,7 +36,7 @@ def print_each(call: Call, default: str, contexts: Iterable[FormatContext]) -> N
     template, condition = call.args.get("F"), call.args.get("f")
     for context in contexts:
         if condition is None or context.holds(condition):
-            call.print(context.expand(default if template is None else template))
+            call.print(context.expand_or_refuse(default if template is None else template))
 
 
 def _about(call: Call, target: Target, line: int) -> FormatContext:
@@ -111,7 +111,7 @@ def list_clients(call: Call) -> None:
 @command("list-commands", "lscm", flags="F:", args=(0, 1), usage="[-F format] [command]")
 def list_commands(call: Call) -> None:
     """List the commands with their flags."""
-    signatures = [declaration.signature for declaration in declarations().values()]
+    signatures = [each.signature for each in declarations().values() if not each.signature.own]
     if len(call.args):
         signatures = [call.runner.signatures.find(call.args[0])]
     contexts = (
@@ -123,4 +123,7 @@ def list_commands(call: Call) -> None:
         )
         for s in signatures
     )
-    print_each(call, _COMMAND, contexts)
+    template = call.args.get("F")
+    for context in contexts:
+        if line := context.expand_or_refuse(_COMMAND if template is None else template):
+            call.print(line)

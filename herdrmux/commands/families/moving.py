@@ -44,7 +44,7 @@ def break_pane(call: Call) -> None:
             raise UserError(f"index in use: {index}")
         window = moving.break_pane(world, pane)
         window.latest_client = call.client
-        windows.name_new_window(world, window, name)
+        windows.name_new_window(window, name)
         link = windows.link_window(world, session, window, index)
         if select:
             windows.select_window(world, link)

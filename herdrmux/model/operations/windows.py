@@ -39,18 +39,19 @@ def create_window(
     window.active.launch = launch or Launch()
     window.active.activated = world.next_number("activation")
     window.panes.append(window.active)
-    name_new_window(world, window, name)
+    name_new_window(window, name)
     fit_panes(world, window)
     link = link_window(world, session, window, index, select)
     world.publish("pane-created", pane=window.active)
     return link
 
 
-def name_new_window(world: World, window: Window, name: str | None) -> None:
+def name_new_window(window: Window, name: str | None) -> None:
     if name is None:
         window.name = command_name(start_command(window.active) or window.active.launch.shell)
     else:
-        rename_window(world, window, name, announce=False)
+        window.name = escape_unprintable(name, keep="\\")
+        window.options.own["automatic-rename"] = False
 
 
 def link_window(
