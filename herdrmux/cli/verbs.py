@@ -4,4 +4,6 @@ Each names a module with `main(invocation: Invocation, socket_path: str) -> int`
 its verb is used. `invocation.command` starts with the verb. To give up, raise Failure or UserError.
 """
 
-VERBS: dict[str, str] = {}
+VERBS: dict[str, str] = {
+    "doctor": "herdrmux.cli.doctor",
+}

@@ -11,7 +11,7 @@ from pathlib import Path
 from herdrmux.commands.origin import Origin
 from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
-from herdrmux.language.parser import parse_file
+from herdrmux.language.parser import LineError, parse_file
 from herdrmux.language.patterns import glob_matches
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.variables.context import FormatContext
@@ -55,11 +55,12 @@ def parse_config(
     formats: FormatContext,
     assigns: bool = True,
     trace: Callable[[str], None] | None = None,
+    errors: list[LineError] | None = None,
 ) -> CommandList:
     if len(data) > MAX_CONFIG_BYTES:
         raise UserError(f"{path}: file is too large (over {MAX_CONFIG_BYTES >> 20} MB)")
     context = replace(runner.parse_context(formats), assigns=assigns)
-    return parse_file(read_text(data), path, context, trace)
+    return parse_file(read_text(data), path, context, trace, errors)
 
 
 async def run_config(runner: Runner, commands: CommandList, path: str, origin: Origin) -> None:

@@ -40,6 +40,12 @@ class ParseContext(Protocol):
     def expand(self, template: str) -> str: ...
 
 
+class LineError(UserError):
+    def __init__(self, reason: str, file: str | None, line: int, first_line: int) -> None:
+        super().__init__(f"{file}:{line}: {reason}" if file else reason)
+        self.reason, self.first_line = reason, first_line
+
+
 @dataclass
 class _Statement:
     words: list[Word | list[_Statement]]
@@ -48,10 +54,17 @@ class _Statement:
 
 
 def parse_file(
-    text: str, file: str, context: ParseContext, trace: Callable[[str], None] | None = None
+    text: str,
+    file: str,
+    context: ParseContext,
+    trace: Callable[[str], None] | None = None,
+    errors: list[LineError] | None = None,
 ) -> CommandList:
-    """Each line is a group of its own. `trace` is told each group, inner ones first."""
-    builder = _Builder(context, file, one_group=False, trace=trace)
+    """Each line is a group of its own. `trace` is told each group, inner ones first.
+
+    Given `errors`, a command with a bad name or flag is left out and noted there.
+    """
+    builder = _Builder(context, file, one_group=False, trace=trace, errors=errors)
     return builder.build(_Reader(text, file, context).read())
 
 
@@ -98,10 +111,6 @@ def fill_commands(template: Word, answers: Sequence[str], context: ParseContext)
     return fill_block(template)
 
 
-def _located(error: UserError, file: str | None, line: int) -> UserError:
-    return UserError(f"{file}:{line}: {error}" if file else str(error))
-
-
 class _Reader:
     """The grammar. Assignments and conditions take effect as they are read."""
 
@@ -117,7 +126,7 @@ class _Reader:
             statements = self._lines()
             self._expect(_END)
         except ParseError as error:
-            raise _located(error, self._file, self._line) from None
+            raise LineError(str(error), self._file, self._line, self._lexer.line) from None
         return statements
 
     @property
@@ -237,6 +246,7 @@ class _Builder:
     file: str | None
     one_group: bool
     trace: Callable[[str], None] | None = None
+    errors: list[LineError] | None = None
     line: int = 0  # of the latest statement, which after a block is the last one inside it
 
     def build(self, statements: list[_Statement], aliases: bool = True) -> CommandList:
@@ -264,7 +274,11 @@ class _Builder:
             signature = self.context.signatures.find(name)
             args = parse_arguments(signature, words)
         except UserError as error:
-            raise _located(error, self.file, self.line) from None
+            located = LineError(str(error), self.file, self.line, statement.first_line)
+            if self.errors is None:
+                raise located from None
+            self.errors.append(located)
+            return []
         group, verbose = 0 if self.one_group else statement.line, self.trace is not None
         return [
             Command(signature, args, group, self.file, self.line, statement.first_line, verbose)
@@ -274,7 +288,7 @@ class _Builder:
         try:
             expanded = _Reader(alias, None, self.context).read()
         except UserError as error:
-            raise _located(error, self.file, use.line) from None
+            raise LineError(str(error), self.file, use.line, use.first_line) from None
         if expanded:
             expanded[-1].words += use.words[1:]
         return [replace(use, words=statement.words) for statement in expanded]

@@ -7,21 +7,12 @@ from herdrmux.commands.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language import formats
 from herdrmux.language.format_values import pretty_time
+from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.panes import show_text
 from herdrmux.model.target import best_client
 
-# The capabilities that programs look for in `show-messages -T`, by the feature that gives them.
-_CAPABILITIES = {
-    "Hls": ("hyperlinks", r"(string) \033]8;%?%p1%l%tid=%p1%s%;;%p2%s\033\\"),
-    "Ms": ("clipboard", r"(string) \033]52;%p1%s;%p2%s\a"),
-    "RGB": ("RGB", "(flag) true"),
-    "Smulx": ("usstyle", r"(string) \033[4::%p1%dm"),
-    "Ss": ("cstyle", r"(string) \033[%p1%d q"),
-    "Sync": ("sync", r"(string) \033[?2026%?%p1%{1}%-%tl%eh%;"),
-    "Tc": ("RGB", "(flag) true"),
-}
 _DEFAULT = (
     "[#{session_name}] #{window_index}:#{window_name}, "
     "current pane #{pane_index} - (%H:%M %d-%b-%y)"
@@ -92,7 +83,7 @@ async def _show_input(call: Call) -> None:
     client_flag="t",
     client_optional=True,
     after_hook=True,
-    differs="-T lists only the capabilities that stand for a feature; -J gives only a job's pid.",
+    differs="-T lists only the capabilities that herdrmux uses; -J gives only a job's pid.",
 )
 def show_messages(call: Call) -> None:
     """Show the log of commands and messages, or with -T the terminals and with -J the jobs."""
@@ -113,12 +104,17 @@ def show_messages(call: Call) -> None:
 
 
 def _describe_terminal(number: int, client: Client) -> list[str]:
-    features = client.terminal.features
-    values = {"colors": f"(number) {256 if '256' in features else 8}"} | {
-        name: value if feature in features else "[missing]"
-        for name, (feature, value) in _CAPABILITIES.items()
-    }
+    capabilities = client.terminal.capabilities
     return [
         f"Terminal {number}: {client.terminal.name} for {client.name}:",
-        *(f"{index:4}: {name}: {value}" for index, (name, value) in enumerate(values.items())),
+        *(
+            f"{index:4}: {name}: {_describe_capability(capabilities[name])}"
+            for index, name in enumerate(sorted(capabilities, key=str.lower))
+        ),
     ]
+
+
+def _describe_capability(value: str) -> str:
+    if value.isdigit():
+        return f"(number) {value}"
+    return f"(string) {escape_unprintable(value)}" if value else "(flag) true"
