@@ -10,6 +10,8 @@ from herdrmux.errors import UserError
 from herdrmux.language.quoting import fill_template
 from herdrmux.language.syntax import Arguments, CommandList, Word
 from herdrmux.model.client import Client
+from herdrmux.model.options.kinds import BOX_LINES
+from herdrmux.view.overlays.placement import place
 
 
 def asked_client(call: Call) -> Client:
@@ -81,3 +83,21 @@ def _filled_text(text: str, answers: Sequence[str]) -> str:
     for number, answer in enumerate(answers[:9], 1):
         text = fill_template(text, answer, number)
     return text
+
+
+def box_position(call: Call, width: int, height: int) -> tuple[int, int]:
+    """Where -x and -y put a menu or a popup."""
+    args, mouse = call.args, call.origin.mouse
+    report = mouse.report if mouse else None
+    return place(
+        call.formats(), asked_client(call), (width, height), args.get("x"), args.get("y"), report
+    )
+
+
+def box_lines(call: Call, option: str) -> str | None:
+    """-b, which takes the values of that option."""
+    given = call.args.get("b")
+    try:
+        return None if given is None else BOX_LINES.parse(given)
+    except UserError as error:
+        raise UserError(f"{option} {error}") from None

@@ -1,0 +1,139 @@
+"""Running a program in a popup."""
+
+import asyncio
+import os
+from functools import partial
+
+from herdrmux.commands.asking import asked_client, box_lines, box_position
+from herdrmux.commands.call import Call
+from herdrmux.commands.registry import PANE, command
+from herdrmux.errors import UserError
+from herdrmux.language.numbers import parse_size
+from herdrmux.model.client import Client
+from herdrmux.model.environment import Environment
+from herdrmux.model.layout.splitting import Split
+from herdrmux.model.layout.tree import Axis
+from herdrmux.model.operations import panes
+from herdrmux.model.operations.clients import set_overlay, show_message
+from herdrmux.model.pane import Launch
+from herdrmux.model.target import Target
+from herdrmux.model.world import World
+from herdrmux.system.paths import is_usable_shell
+from herdrmux.view.overlays.box import Box, flagged_style, recoloured
+from herdrmux.view.overlays.popup import Area, Closing, Popup
+
+
+@command(
+    "display-popup",
+    "popup",
+    flags="Bb:Cc:d:e:Eh:kNs:S:t:T:w:x:y:",
+    args=(0, None),
+    usage="[-BCEkN] [-b border-lines] [-c target-client] [-d start-directory] [-e environment] "
+    "[-h height] [-s style] [-S border-style] [-t target-pane] [-T title] [-w width] [-x "
+    "position] [-y position] [shell-command [argument ...]]",
+    target=PANE,
+    client_flag="c",
+    differs="Panes go on being drawn behind the popup.",
+)
+async def display_popup(call: Call) -> None:
+    """Run a program in a box over the panes, or change the box that is open."""
+    client = asked_client(call)
+    if "C" in call.args:
+        set_overlay(call.world, client, None)
+    elif isinstance(client.overlay, Popup):
+        _change(call, client, client.overlay)
+    elif client.overlay is None:
+        await _open(call, client)
+
+
+def _change(call: Call, client: Client, popup: Popup) -> None:
+    args, box = call.args, popup.box
+    box = Box(_lines(call) or box.lines, recoloured(box.style, args.get("S")), _title(call))
+    popup.restyle(client, box, recoloured(popup.style, args.get("s")))
+    if any(flag in args for flag in "EkN"):
+        popup.closing = _closing(call)
+
+
+async def _open(call: Call, client: Client) -> None:
+    args, terminal = call.args, client.terminal
+    height = _size(args.get("h"), terminal.height, "height")
+    width = _size(args.get("w"), terminal.width, "width")
+    area = Area(*box_position(call, width, height), width, height)
+    context = call.formats(Target(client.session))
+    box = Box(
+        _lines(call) or call.window.options.text("popup-border-lines"),
+        flagged_style(context, "popup-border-style", args.get("S")),
+        _title(call),
+    )
+    if min(width, height) < (1 if box.lines == "none" else 3):
+        return
+    closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+    popup = Popup(
+        context,
+        call.window,
+        _launch(call, client),
+        area,
+        box,
+        flagged_style(context, "popup-style", args.get("s")),
+        on_close=closed.set_result,
+        on_split=partial(_make_pane, call.world, client),
+    )
+    popup.closing, environment = _closing(call), Environment()
+    environment.put(args.all("e"))
+    set_overlay(call.world, client, popup)
+    try:
+        await call.runner.services.popups.start(popup, client, environment.exported())
+    except UserError:
+        if client.overlay is popup:
+            set_overlay(call.world, client, None)
+        raise
+    status = await closed
+    if call.caller is not None and call.caller.session is None:
+        call.caller.exit_status = status
+
+
+def _size(text: str | None, whole: int, what: str) -> int:
+    return whole // 2 if text is None else parse_size(text, whole, 1, whole, what)
+
+
+def _lines(call: Call) -> str | None:
+    return "none" if "B" in call.args else box_lines(call, "popup-border-lines")
+
+
+def _title(call: Call) -> str:
+    return call.expand(call.args.get("T") or "")
+
+
+def _closing(call: Call) -> Closing:
+    times = len(call.args.flags.get("E", ()))
+    return Closing(on_success=times > 0, on_failure=times == 1, on_any_key="k" in call.args)
+
+
+def _launch(call: Call, client: Client) -> Launch:
+    options, given = call.session.options, call.args.get("d")
+    words = call.args.strings or [options.text("default-command")]
+    shell = options.text("default-shell")
+    return Launch(
+        () if words == [""] else tuple(words),
+        os.path.join(call.directory, call.expand(given)) if given else call.session.directory,
+        shell if is_usable_shell(shell) else "/bin/sh",
+    )
+
+
+def _make_pane(world: World, client: Client, popup: Popup, axis: Axis) -> None:
+    if (session := client.session) is None:
+        return
+    limit = session.options.number("history-limit")
+    try:
+        pane = panes.split_pane(world, session.current.window.active, Split(axis), limit)
+    except UserError as error:
+        show_message(world, client, str(error).capitalize())
+        return
+    popup.content.screen.resize(pane.height, pane.width)
+    popup.content.screen.declared.title = pane.screen.declared.title
+    popup.content.screen.grid.history.limit = limit
+    pane.emulator, pane.launch = popup.content.emulator, popup.content.launch
+    if popup.program is not None:
+        popup.program.move_to(pane)
+    panes.select_pane(world, pane)
+    set_overlay(world, client, None)
