@@ -6,15 +6,22 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from herdrmux.commands.queue import Step
 from herdrmux.model.client import Client
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.terminal.keys import Key
+from herdrmux.view.overlays.popup import Popup
 
 
 class PaneLauncher(Protocol):
     async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
         """Run `pane.launch`, ending whatever ran before. Raises UserError."""
+
+
+class PopupLauncher(Protocol):
+    async def start(self, popup: Popup, client: Client, environment: Mapping[str, str], /) -> None:
+        """Run `popup.content.launch`. Raises UserError."""
 
 
 class JobResult(NamedTuple):
@@ -52,9 +59,13 @@ class ServerControl(Protocol):
     def press(self, client: Client, key: Key) -> None:
         """As if typed at the client."""
 
+    def enqueue(self, client: Client, step: Step) -> None:
+        """Run after whatever the keys typed at the client have started."""
+
 
 @dataclass(frozen=True)
 class Services:
     panes: PaneLauncher
     jobs: JobRunner
     server: ServerControl
+    popups: PopupLauncher

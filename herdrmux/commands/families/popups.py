@@ -1,23 +1,17 @@
 """Running a program in a popup."""
 
-import asyncio
 import os
-from functools import partial
 
 from herdrmux.commands.asking import asked_client, box_lines, box_position
 from herdrmux.commands.call import Call
+from herdrmux.commands.popups import run_popup
 from herdrmux.commands.registry import PANE, command
-from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_size
 from herdrmux.model.client import Client
 from herdrmux.model.environment import Environment
-from herdrmux.model.layout.splitting import Split
-from herdrmux.model.layout.tree import Axis
-from herdrmux.model.operations import panes
-from herdrmux.model.operations.clients import set_overlay, show_message
+from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.pane import Launch
 from herdrmux.model.target import Target
-from herdrmux.model.world import World
 from herdrmux.system.paths import is_usable_shell
 from herdrmux.view.overlays.box import Box, flagged_style, recoloured
 from herdrmux.view.overlays.popup import Area, Closing, Popup
@@ -67,27 +61,10 @@ async def _open(call: Call, client: Client) -> None:
     )
     if min(width, height) < (1 if box.lines == "none" else 3):
         return
-    closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
-    popup = Popup(
-        context,
-        call.window,
-        _launch(call, client),
-        area,
-        box,
-        flagged_style(context, "popup-style", args.get("s")),
-        on_close=closed.set_result,
-        on_split=partial(_make_pane, call.world, client),
-    )
-    popup.closing, environment = _closing(call), Environment()
+    environment, style = Environment(), flagged_style(context, "popup-style", args.get("s"))
     environment.put(args.all("e"))
-    set_overlay(call.world, client, popup)
-    try:
-        await call.runner.services.popups.start(popup, client, environment.exported())
-    except UserError:
-        if client.overlay is popup:
-            set_overlay(call.world, client, None)
-        raise
-    status = await closed
+    popup = Popup(context, call.window, _launch(call), area, box, style, _closing(call))
+    status = await run_popup(call.runner, client, popup, environment.exported())
     if call.caller is not None and call.caller.session is None:
         call.caller.exit_status = status
 
@@ -109,7 +86,7 @@ def _closing(call: Call) -> Closing:
     return Closing(on_success=times > 0, on_failure=times == 1, on_any_key="k" in call.args)
 
 
-def _launch(call: Call, client: Client) -> Launch:
+def _launch(call: Call) -> Launch:
     options, given = call.session.options, call.args.get("d")
     words = call.args.strings or [options.text("default-command")]
     shell = options.text("default-shell")
@@ -118,22 +95,3 @@ def _launch(call: Call, client: Client) -> Launch:
         os.path.join(call.directory, call.expand(given)) if given else call.session.directory,
         shell if is_usable_shell(shell) else "/bin/sh",
     )
-
-
-def _make_pane(world: World, client: Client, popup: Popup, axis: Axis) -> None:
-    if (session := client.session) is None:
-        return
-    limit = session.options.number("history-limit")
-    try:
-        pane = panes.split_pane(world, session.current.window.active, Split(axis), limit)
-    except UserError as error:
-        show_message(world, client, str(error).capitalize())
-        return
-    popup.content.screen.resize(pane.height, pane.width)
-    popup.content.screen.declared.title = pane.screen.declared.title
-    popup.content.screen.grid.history.limit = limit
-    pane.emulator, pane.launch = popup.content.emulator, popup.content.launch
-    if popup.program is not None:
-        popup.program.move_to(pane)
-    panes.select_pane(world, pane)
-    set_overlay(world, client, None)

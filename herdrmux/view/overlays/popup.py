@@ -75,12 +75,12 @@ class Popup(Overlay):
         area: Area,
         box: Box,
         style: Style,
-        on_close: Callable[[int], None],
-        on_split: Callable[["Popup", Axis], None],
+        closing: Closing,
     ) -> None:
         self._context, self._world = context, context.world
-        self._on_close, self._on_split = on_close, on_split
-        self.box, self.style, self.closing = box, style, Closing()
+        self.box, self.style, self.closing = box, style, closing
+        self.on_close: Callable[[int], None] = lambda status: None
+        self.on_split: Callable[[Axis], None] = lambda axis: None  # to become a pane
         self.program: PopupProgram | None = None
         self._area = self._wanted = area  # a small client squeezes it, until there is room again
         options = Options(window.options)
@@ -116,7 +116,7 @@ class Popup(Overlay):
     def close(self) -> None:
         if self.program is not None:
             self.program.hang_up()
-        self._on_close(HUNG_UP if self._status is None else self._status)
+        self.on_close(HUNG_UP if self._status is None else self._status)
 
     def resize(self, client: Client) -> None:
         terminal, (x, y, width, height) = client.terminal, self._wanted
@@ -219,6 +219,6 @@ class Popup(Overlay):
         elif action == "close":
             set_overlay(self._world, client, None)
         elif action in ("beside", "below"):
-            self._on_split(self, Axis.X if action == "beside" else Axis.Y)
+            self.on_split(Axis.X if action == "beside" else Axis.Y)
         if client.overlay is self:
             self.resize(client)
