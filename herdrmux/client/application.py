@@ -1,40 +1,25 @@
-"""The prompt_toolkit application. Its renderer draws only while one of its widgets is open."""
+"""The prompt_toolkit application: it lays out the widgets that lie over the server's rows.
+
+Its renderer hands their cells to the painter instead of writing to the terminal. So the rows around
+a widget keep every attribute, and a frame costs no layout while a widget stays as it is.
+"""
 
 import asyncio
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from prompt_toolkit.application import Application
-from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import create_pipe_input
 from prompt_toolkit.layout import Float, FloatContainer, Layout, Window
-from prompt_toolkit.layout.controls import UIContent, UIControl
-from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output import Output
 from prompt_toolkit.renderer import Renderer
-from prompt_toolkit.styles import default_ui_style
 
 from herdrmux.client.painter import Painter
-from herdrmux.client.widgets import build_widget
-from herdrmux.terminal import style as attr
-from herdrmux.terminal.colours import INDEXED, RGB, components
+from herdrmux.client.widget_cells import Strip, covered, lay_out
+from herdrmux.client.widgets import STYLE, build_widget
 from herdrmux.wire.screen_protocol import Widget
 
 T = TypeVar("T")
-
-_BASIC_COLOURS = (
-    *("black", "red", "green", "yellow", "blue", "magenta", "cyan", "gray"),
-    *("brightblack", "brightred", "brightgreen", "brightyellow"),
-    *("brightblue", "brightmagenta", "brightcyan", "white"),
-)
-_ATTRIBUTES = {
-    attr.BOLD: "bold",
-    attr.ITALIC: "italic",
-    attr.ANY_UNDERLINE: "underline",
-    attr.BLINK: "blink",
-    attr.REVERSE: "reverse",
-    attr.HIDDEN: "hidden",
-    attr.STRIKE: "strike",
-}
 
 
 class ClientApplication:
@@ -42,26 +27,21 @@ class ClientApplication:
 
     def __init__(self, painter: Painter, on_redraw: Callable[[], None]) -> None:
         self._painter, self._on_redraw = painter, on_redraw
+        self._widgets: list[Widget] = []
         self._floats: list[Float] = []
+        self._strips: list[Strip] = []
         self._application: Application[None] | None = None
 
     async def run_until(self, finished: asyncio.Future[T]) -> T:
-        output, rows = (
-            self._painter.output,
-            Window(_CachedRows(self._painter), always_hide_cursor=True),
-        )
-        with create_pipe_input() as self.input:
+        with create_pipe_input() as no_keys:
             self._application = application = Application[None](
-                Layout(FloatContainer(rows, self._floats)),
+                Layout(FloatContainer(Window(), self._floats)),
                 full_screen=True,
-                color_depth=ColorDepth.DEPTH_8_BIT,
                 terminal_size_polling_interval=None,
-                input=self.input,
-                output=output,
+                input=no_keys,
+                output=self._painter.output,
             )
-            application.renderer = _OverlayRenderer(
-                default_ui_style(), output, self._floats, self._on_redraw
-            )
+            application.renderer = _LayoutRenderer(self._painter.output, self._render)
             await application.run_async(
                 lambda: finished.add_done_callback(lambda _: application.exit()),
                 set_exception_handler=False,
@@ -70,71 +50,34 @@ class ClientApplication:
         return finished.result()
 
     def show_rows(self) -> None:
-        if self._floats and self._application is not None:
-            self._application.invalidate()
-        else:
-            self._painter.paint()
+        painter = self._painter
+        painter.paint(covered(painter.rows, self._strips) if self._strips else painter.rows)
 
     def set_widgets(self, widgets: list[Widget]) -> None:
-        floats = [each for each in map(build_widget, widgets) if each is not None]
-        self.set_overlay(floats[0] if floats else None)
+        built = [(widget, each) for widget in widgets if (each := build_widget(widget))]
+        self._widgets, self._floats[:] = [pair[0] for pair in built], [pair[1] for pair in built]
+        if self._application is not None:
+            self._application.invalidate()
 
-    def set_overlay(self, overlay: Float | None) -> None:
-        self._floats[:] = [overlay] if overlay is not None else []
-        if overlay is not None and self._application is not None:
-            # The renderer moves the cursor relatively, from where it believes it to be.
-            self._application.renderer.reset(leave_alternate_screen=False)
-            self._painter.output.cursor_goto(0, 0)
-        else:
-            self._painter.output.show_cursor()
-            self._painter.forget_terminal()
-        self.show_rows()
+    def _render(self, layout: Layout) -> None:
+        self._on_redraw()
+        strips = lay_out(layout, self._widgets, STYLE) if self._widgets else []
+        if strips != self._strips:
+            self._strips = strips
+            self.show_rows()
 
 
-class _OverlayRenderer(Renderer):
-    def __init__(
-        self, style: Any, output: Any, floats: list[Float], on_redraw: Callable[[], None]
-    ) -> None:
-        self._floats, self._on_redraw = floats, on_redraw
-        super().__init__(style, output)
+class _LayoutRenderer(Renderer):
+    def __init__(self, output: Output, render: Callable[[Layout], None]) -> None:
+        self._render = render
+        super().__init__(STYLE, output)
 
     def render(self, app: Application[Any], layout: Layout, is_done: bool = False) -> None:
-        self._on_redraw()
-        if self._floats and not is_done:
-            super().render(app, layout)
+        if not is_done:
+            self._render(layout)
 
     def erase(self, leave_alternate_screen: bool = True) -> None:
-        if self._floats:
-            self.reset(leave_alternate_screen=False)
-            self.output.cursor_goto(0, 0)
+        """It has written nothing."""
 
     def request_absolute_cursor_position(self) -> None:
         """The whole screen is ours, so there is nothing to ask."""
-
-
-class _CachedRows(UIControl):
-    def __init__(self, painter: Painter) -> None:
-        self._painter = painter
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        rows = self._painter.rows
-
-        def line(y: int) -> StyleAndTextTuples:
-            return [(_fragment_style(*style[:4]), text) for text, _, style in rows[y]]
-
-        return UIContent(line, line_count=min(len(rows), height))
-
-
-def _fragment_style(fg: int, bg: int, underline_colour: int, attrs: int) -> str:
-    names = [name for bits, name in _ATTRIBUTES.items() if attrs & bits]
-    return " ".join([f"fg:{_fragment_colour(fg)}", f"bg:{_fragment_colour(bg)}", *names])
-
-
-def _fragment_colour(colour: int) -> str:
-    parts = components(colour)
-    if parts is None:
-        return "default"
-    index = colour - 82 if 90 <= colour <= 97 else colour & ~INDEXED
-    return (
-        f"#{bytes(parts).hex()}" if colour & RGB or index > 15 else f"ansi{_BASIC_COLOURS[index]}"
-    )

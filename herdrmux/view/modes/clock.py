@@ -43,4 +43,5 @@ class ClockMode(PaneMode):
         return rows
 
     def press(self, key: Key, client: Client | None, mouse: Mouse | None = None) -> None:
-        leave_mode(self._world, self._pane)
+        if client is not None:
+            leave_mode(self._world, self._pane)

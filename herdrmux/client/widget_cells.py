@@ -1,0 +1,83 @@
+"""What prompt_toolkit draws for widgets, as runs to lay over the server's rows."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
+from typing import NamedTuple
+
+from prompt_toolkit.layout import Layout
+from prompt_toolkit.layout.mouse_handlers import MouseHandlers
+from prompt_toolkit.layout.screen import Screen, WritePosition
+from prompt_toolkit.output.vt100 import FG_ANSI_COLORS
+from prompt_toolkit.styles import BaseStyle
+
+from herdrmux.client.painter import WireRow
+from herdrmux.terminal import style as attr
+from herdrmux.terminal.colours import DEFAULT, RGB
+from herdrmux.terminal.style import Run, Style
+from herdrmux.view.rows import Row, fit, paste, text_row
+from herdrmux.wire.screen_protocol import Widget
+
+_ATTRIBUTES = {
+    "bold": attr.BOLD,
+    "italic": attr.ITALIC,
+    "underline": attr.UNDERLINE,
+    "reverse": attr.REVERSE,
+    "strike": attr.STRIKE,
+}
+
+
+class Strip(NamedTuple):
+    """One row of a widget."""
+
+    x: int
+    y: int
+    row: Row
+
+
+def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list[Strip]:
+    """`layout` holds a float for each widget."""
+    screen = Screen()
+    width = max(widget.x + widget.width for widget in widgets)
+    height = max(widget.y + widget.height for widget in widgets)
+    layout.container.write_to_screen(
+        screen, MouseHandlers(), WritePosition(0, 0, width, height), "", False, None
+    )
+    screen.draw_all_floats()
+    return [
+        Strip(widget.x, y, _runs(screen, y, widget, sheet))
+        for widget in widgets
+        for y in range(widget.y, widget.y + widget.height)
+    ]
+
+
+def covered(rows: list[WireRow], strips: Sequence[Strip]) -> list[WireRow]:
+    rows = rows[:]
+    for x, y, piece in strips:
+        if y < len(rows):
+            under = [Run(text, cells, Style(*style)) for text, cells, style in rows[y]]
+            rows[y] = [[text, cells, list(style)] for text, cells, style in paste(under, x, piece)]
+    return rows
+
+
+def _runs(screen: Screen, y: int, widget: Widget, sheet: BaseStyle) -> Row:
+    cells = (screen.data_buffer[y][x] for x in range(widget.x, widget.x + widget.width))
+    row: Row = []
+    for names, alike in groupby(cells, lambda cell: cell.style):
+        row += text_row("".join(cell.char for cell in alike), _style(names, sheet))
+    return fit(row, widget.width)
+
+
+@lru_cache(maxsize=256)
+def _style(names: str, sheet: BaseStyle) -> Style:
+    look = sheet.get_attrs_for_style_str(names)
+    attrs = sum(bit for name, bit in _ATTRIBUTES.items() if getattr(look, name))
+    return Style(_colour(look.color), _colour(look.bgcolor), attrs=attrs)
+
+
+def _colour(name: str | None) -> int:
+    if not name or name == "default":
+        return DEFAULT
+    if (code := FG_ANSI_COLORS.get(name)) is None:
+        return RGB | int(name, 16)
+    return code if code >= 90 else DEFAULT if code == 39 else code - 30
