@@ -49,6 +49,9 @@ class JobRunner(Protocol):
         stdin: bytes | None = None,
     ) -> JobResult: ...
 
+    def running(self) -> list[tuple[str, int]]:
+        """Each job's command and process id."""
+
 
 class ServerControl(Protocol):
     def stop(self) -> None: ...

@@ -23,6 +23,7 @@ from herdrmux.server.keeper_link import KeeperLink
 from herdrmux.server.lifetime import Lifetime
 from herdrmux.server.naming import WindowNamer
 from herdrmux.server.panes import Panes
+from herdrmux.server.popup_programs import PopupPrograms
 from herdrmux.server.process_environment import ProcessEnvironment
 from herdrmux.server.prompt_history_file import PromptHistoryFile
 from herdrmux.terminal.keys import Key
@@ -59,7 +60,9 @@ async def serve() -> None:
     environment = ProcessEnvironment(world, str(folder / "bin") if folder else None)
     jobs, control = Jobs(environment), _Control()
     formats = FormatContext(world, jobs=FormatJobs(world, jobs).read)
-    runner = Runner(formats, Services(Panes(formats, keeper, environment), jobs, control))
+    panes = Panes(formats, keeper, environment)
+    popups = PopupPrograms(keeper, environment, panes, lambda client: displays.repaint(client))
+    runner = Runner(formats, Services(panes, jobs, control, popups))
     control.displays = displays = Displays(runner)
     config = StartupConfig(runner, settings["config_files"])
     Hooks(runner)
