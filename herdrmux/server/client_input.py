@@ -4,38 +4,34 @@ import asyncio
 import re
 from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
-from functools import partial
+from typing import NamedTuple
 
 from herdrmux.commands.queue import CommandQueue, Step
 from herdrmux.commands.registry import declarations
 from herdrmux.commands.runner import Runner
-from herdrmux.language.key_names import ANY
 from herdrmux.model.bindings import Binding
 from herdrmux.model.client import Client
 from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.operations import clients
 from herdrmux.model.operations import input as pane_input
-from herdrmux.model.session import Session
 from herdrmux.model.target import Target
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.key_burst import KeyBurst
+from herdrmux.server.key_lookup import KeyLookup
 from herdrmux.server.mouse_input import MouseInput
 from herdrmux.terminal.keys import ENTER, Focus, InputEvent, Key, Mouse, Paste, Report
 
 _LINE_BREAK = re.compile("\r\n?|\n")
 
 
-@dataclass
-class _Held:
-    """Input that is waiting its turn."""
-
-    event: Key | Paste
-    mouse: MouseEvent | None = None
+class _Held(NamedTuple):
+    event: Key | Mouse | Paste
     seems_pasted: bool = False
 
 
 class ClientInput:
+    """Input waits for the commands before it, unless one of them opens an overlay to take it."""
+
     def __init__(
         self,
         client: Client,
@@ -46,12 +42,10 @@ class ClientInput:
     ) -> None:
         self._client, self._runner, self._world = client, runner, runner.world
         self._queue, self._frames, self._on_report = queue, frames, on_report
-        self._mouse = MouseInput(client, frames.composer, queue, self._route_mouse)
-        self._burst = KeyBurst()
+        self._mouse = MouseInput(client, frames.composer, queue, self._route)
+        self._lookup, self._burst = KeyLookup(runner.world, client), KeyBurst()
         self._held: deque[_Held] = deque()
-        self._rest_of_paste: Paste | None = None  # after the line that a prompt took
-        self._repeating: Key | None = None
-        self._table_timer: asyncio.TimerHandle | None = None
+        self._steps: deque[Step] = deque()
 
     def notice_change(self) -> None:
         """The client has changed, perhaps by opening an overlay."""
@@ -86,59 +80,57 @@ class ClientInput:
             if "read-only" not in client.flags:
                 clients.clear_message(world, client)
             self._frames.hurry()
-            if not isinstance(event, Mouse):
-                self._hold(_Held(event, None, seems_pasted))
-            elif not self._offer_to_overlays(event):
-                self._mouse.take(event)
+            self._held.append(_Held(event, seems_pasted))
+            self._feed_overlays()
+            if self._held:
+                self._queue.add(self._take_turn)
 
     def enqueue(self, step: Step) -> None:
-        self._queue.add(step)
+        """It follows from input already taken, so it goes before any that still waits."""
+        self._steps.append(step)
+        self._queue.add(self._take_turn)
 
-    def _route_mouse(self, key: Key, mouse: MouseEvent) -> Awaitable[None] | None:
-        return self._route(_Held(key, mouse))
-
-    def _hold(self, held: _Held) -> None:
-        """Input waits for the commands before it, unless one of them opens an overlay."""
-        self._held.append(held)
+    def _take_turn(self) -> Awaitable[None] | None:
         self._feed_overlays()
-        if self._held:
-            self._queue.add(partial(self._route_if_held, held))
+        if self._steps:
+            return self._steps.popleft()()
+        if not self._held:
+            return None
+        event, seems_pasted = self._held.popleft()
+        if isinstance(event, Mouse):
+            return self._mouse.take(event)
+        return self._route(event, None, seems_pasted)
 
     def _feed_overlays(self) -> None:
-        """Give what was typed ahead to the overlay or prompt that is now open."""
-        client, waiting = self._client, self._held
-        while waiting and (client.overlay or client.prompt):
-            held = waiting.popleft()
-            if not self._offer_to_overlays(held.event):
-                waiting.appendleft(held)
-                break
-            if isinstance(held.event, Paste) and (rest := self._rest_of_paste) is not None:
-                held.event, self._rest_of_paste = rest, None
-                waiting.appendleft(held)
-
-    def _route_if_held(self, held: _Held) -> Awaitable[None] | None:
-        self._feed_overlays()
-        if not self._held or self._held[0] is not held:
-            return None
-        return self._route(self._held.popleft())
-
-    def _offer_to_overlays(self, event: Key | Mouse | Paste) -> bool:
         client = self._client
-        if "read-only" in client.flags:
-            return False
-        taken = client.overlay is not None and client.overlay.take(event, client)
-        if not taken and (prompt := client.prompt) is not None:
-            if isinstance(event, Paste) and len(lines := _LINE_BREAK.split(event.text, 1)) > 1:
-                self._rest_of_paste = Paste(lines[1], True, event.ends)
-                prompt.take(event._replace(text=lines[0]), client)
-                event = ENTER
-            taken = client.prompt is not prompt or prompt.take(event, client)
-        if taken:
+        while self._held and (client.overlay or client.prompt) and "read-only" not in client.flags:
+            held = self._held.popleft()
+            if not self._offer(held.event):
+                self._held.appendleft(held)
+                return
             self._frames.request()
-        return taken
 
-    def _route(self, held: _Held) -> Awaitable[None] | None:
-        client, session, event, mouse = self._client, self._client.session, held.event, held.mouse
+    def _offer(self, event: Key | Mouse | Paste) -> bool:
+        client = self._client
+        if client.overlay is not None and client.overlay.take(event, client):
+            return True
+        if client.prompt is None:
+            return False
+        if isinstance(event, Paste) and (line_break := _LINE_BREAK.search(event.text)):
+            # It is Enter, and the rest is for whatever comes after the prompt.
+            pieces: list[Key | Paste] = [Paste(event.text[: line_break.start()], True, True), ENTER]
+            if (rest := event.text[line_break.end() :]) or not event.ends:
+                pieces.append(Paste(rest, True, event.ends))
+            self._held.extendleft(map(_Held, reversed(pieces)))
+            for _ in pieces:
+                asyncio.get_running_loop().call_soon(self._queue.add, self._take_turn)
+            return True
+        return client.prompt.take(event, client)
+
+    def _route(
+        self, event: Key | Paste, mouse: MouseEvent | None, seems_pasted: bool = False
+    ) -> Awaitable[None] | None:
+        client, session = self._client, self._client.session
         if session is None:
             return None
         target = (
@@ -147,7 +139,7 @@ class ClientInput:
             else Target.of_session(session)
         )
         pane, may_type = target.pane, "read-only" not in client.flags
-        if held.seems_pasted:
+        if seems_pasted:
             may_type = may_type and pane is not None and pane.mode is None
         elif isinstance(event, Key) and (mouse is None or session.options.flag("mouse")):
             key = (
@@ -155,7 +147,7 @@ class ClientInput:
                 if event.modifiers
                 else event
             )
-            binding, passes = self._look_up(key, session, target)
+            binding, passes = self._lookup.find(key, session, pane)
             if binding is not None:
                 return self._run(binding, event, mouse, target)
             may_type = may_type and passes
@@ -168,45 +160,6 @@ class ClientInput:
         else:
             pane_input.press_key(self._world, pane, event, client)
         return None
-
-    def _look_up(self, key: Key, session: Session, target: Target) -> tuple[Binding | None, bool]:
-        """The key's binding; and if it has none, whether it goes on to the pane."""
-        client, options, tables = self._client, session.options, self._world.key_tables
-        mode = target.pane.mode if target.pane else None
-        default, was_repeating = client.default_key_table, self._repeating is not None
-        chosen = client.key_table if client.key_table != default else None
-        usual = [name for name in (mode.key_table() if mode else None, default) if name]
-        for name in [chosen, *(usual if was_repeating else [default])] if chosen else usual:
-            if name != "prefix" and key in (options.get("prefix"), options.get("prefix2")):
-                self._enter_table("prefix", self._world.server_options.number("prefix-timeout"))
-                return None, False
-            table = tables.get(name, {})
-            binding = table.get(key) or table.get(ANY)
-            if binding is not None and (binding.repeat or not was_repeating or name != chosen):
-                self._after_binding(binding, key, session)
-                return binding, False
-            if key.name.startswith("MouseMove"):
-                return None, True
-        self._enter_table(None)
-        return None, was_repeating or not chosen
-
-    def _after_binding(self, binding: Binding, key: Key, session: Session) -> None:
-        milliseconds = session.options.number("repeat-time") if binding.repeat else 0
-        if milliseconds and key != self._repeating:
-            milliseconds = session.options.number("initial-repeat-time") or milliseconds
-        self._enter_table(self._client.key_table if milliseconds else None, milliseconds)
-        self._repeating = key if milliseconds else None
-
-    def _enter_table(self, name: str | None, milliseconds: int = 0) -> None:
-        self._repeating = None
-        if self._table_timer is not None:
-            self._table_timer.cancel()
-            self._table_timer = None
-        if milliseconds:
-            self._table_timer = asyncio.get_running_loop().call_later(
-                milliseconds / 1000, self._enter_table, None
-            )
-        clients.set_key_table(self._world, self._client, name)
 
     async def _run(
         self, binding: Binding, key: Key, mouse: MouseEvent | None, target: Target

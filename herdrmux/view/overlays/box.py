@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from herdrmux.language.styles import parse_style
+from herdrmux.language.styles import StyleSpec, parse_style
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.terminal.style import Style
 from herdrmux.view.format_draw import draw_format
@@ -22,8 +22,8 @@ _LINES = {
 
 
 def recoloured(style: Style, text: str | None) -> Style:
-    """A style given as a flag replaces the colours of an option's, and leaves its attributes."""
-    given = None if text is None else parse_style(text)
+    """Of a style given as a flag, only the colours count."""
+    given = None if text is None else parse_style(text, StyleSpec(style), style)
     return style if given is None else style._replace(fg=given.cell.fg, bg=given.cell.bg)
 
 

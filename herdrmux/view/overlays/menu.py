@@ -125,7 +125,7 @@ class Menu(Overlay):
         return modes.MOUSE_MOTION if self._takes_mouse else 0
 
     def resize(self, client: Client) -> None:
-        set_overlay(self._world, client, None)
+        self.place(client, self.x, self.y)
 
     def close(self) -> None:
         self._on_choice(self._chosen)

@@ -134,7 +134,8 @@ class Popup(Overlay):
         colours = self.content.options.get("pane-colours") | self.content.screen.declared.colours
         self._rows.refresh(self.style, colours)
         rows = self._rows.rows
-        framed = self.box.around([*rows], self.content.width + 2) if self._margin else rows
+        box = self.box._replace(style=self.box.style._replace(attrs=0))
+        framed = box.around([*rows], self.content.width + 2) if self._margin else rows
         menu = self._menu.draw(client) if self._menu else []
         return [Picture(self._area.x, self._area.y, framed), *menu]
 

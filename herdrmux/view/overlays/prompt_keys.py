@@ -25,7 +25,7 @@ EMACS = _by_key(
     search_back="C-r",
     search_on="C-s",
     complete="Tab",
-    accept="Enter C-j",
+    accept="Enter",
     cancel="Escape C-[ C-c C-g",
 )
 
@@ -52,11 +52,11 @@ VI_COMMAND = _by_key(
     paste="p",
     older="Up k",
     newer="Down j",
-    accept="Enter C-j",
+    accept="Enter",
     cancel="q C-c",
 )
 # These also go back to inserting.
-VI_INSERTING = frozenset("iIaACsS")
+VI_INSERTING = frozenset((*"iIaACsS", "Escape", "C-["))
 
 # While the completion menu is open.
 COMPLETION = _by_key(
@@ -64,6 +64,6 @@ COMPLETION = _by_key(
     previous="BTab Up C-p",
     next_page="NPage",
     previous_page="PPage",
-    accept="Enter C-j",
+    accept="Enter",
     cancel="Escape C-[ C-g",
 )
