@@ -21,14 +21,17 @@ _LINES = {
 }
 
 
-def recoloured(style: Style, text: str | None) -> Style:
+def recoloured(style: Style, flag: str | None) -> Style:
     """Of a style given as a flag, only the colours count."""
-    given = None if text is None else parse_style(text, StyleSpec(style), style)
+    given = None if flag is None else parse_style(flag, StyleSpec(style), style)
     return style if given is None else style._replace(fg=given.cell.fg, bg=given.cell.bg)
 
 
 def flagged_style(context: FormatContext, option: str, flag: str | None) -> Style:
-    return recoloured(option_style(context, option), flag)
+    """A flag replaces both of the option's colours, and leaves its attributes."""
+    style = option_style(context, option)
+    is_given = flag is not None and parse_style(flag) is not None
+    return recoloured(Style(attrs=style.attrs), flag) if is_given else style
 
 
 class Box(NamedTuple):

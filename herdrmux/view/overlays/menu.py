@@ -155,8 +155,8 @@ class Menu(Overlay):
             ahead = self._ahead(_STEPS[name])
             self._selected = ahead[0] if ahead else enabled[:: _STEPS[name]][0]
         elif enabled and name in _PAGES:
-            ahead = self._ahead(_PAGES[name])[:_PAGE]
-            self._selected = ahead[-1] if ahead else enabled[:: _PAGES[name]][-1]
+            ahead, end = self._ahead(_PAGES[name]), enabled[-1] if name == "NPage" else 0
+            self._selected = ahead[_PAGE - 1] if len(ahead) >= _PAGE else end
         elif enabled and name in _ENDS:
             self._selected = enabled[_ENDS[name]]
         return self._choose() if name == "Enter" else name in _CANCEL
