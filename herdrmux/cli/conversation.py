@@ -62,22 +62,26 @@ class Conversation:
         if kind == protocol.WRITE_OPEN:
             self._open_output(body)
         elif kind == protocol.WRITE_CLOSE and unpack_int(body) > 2:
-            if unpack_int(body) in self._outputs:
-                os.close(self._outputs.pop(unpack_int(body)))
+            if (descriptor := self._outputs.pop(unpack_int(body), None)) is not None:
+                os.close(descriptor)
         elif kind == protocol.READ_OPEN:
             self._send_file(body)
         elif kind in (protocol.EXIT, protocol.SHUTDOWN):
-            if reason := body[4:].rstrip(b"\0"):
-                os.write(self._streams[2], reason + b"\n")
+            self._say_farewell(os.fsdecode(body[4:].rstrip(b"\0")))
             return unpack_int(body)
         elif kind == protocol.EXEC:
             command, shell, _ = body.split(b"\0")
             _become(shell, command)
         elif kind == protocol.SHELL:
-            _become(body.rstrip(b"\0"), os.fsencode(invocation.flags["c"][-1]))
+            is_login = "l" in invocation.flags
+            _become(body.rstrip(b"\0"), os.fsencode(invocation.flags["c"][-1]), is_login)
         elif kind == protocol.MSG_VERSION:
             raise Failure("protocol version mismatch")
         return None
+
+    def _say_farewell(self, reason: str) -> None:
+        if reason:
+            os.write(self._streams[2], os.fsencode(f"{reason}\n"))
 
     def _write(self, descriptor: int | None, data: bytes) -> int | None:
         try:
@@ -134,12 +138,13 @@ def _open_or_null(descriptor: int) -> int:
     return descriptor
 
 
-def _become(shell: bytes, command: bytes) -> None:
+def _become(shell: bytes, command: bytes, is_login: bool = False) -> None:
     import signal
 
     for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and exec keeps that
         signal.signal(number, signal.SIG_DFL)
-    os.execve(shell, [os.path.basename(shell), b"-c", command], original_environment())
+    environment = original_environment()
+    os.execve(shell, [b"-" * is_login + os.path.basename(shell), b"-c", command], environment)
 
 
 def _identification(invocation: Invocation) -> bytes:
@@ -163,7 +168,7 @@ def _identification(invocation: Invocation) -> bytes:
             message(protocol.IDENTIFY_TERM, environment.get(b"TERM", b"")[:256] + b"\0"),
             message(protocol.IDENTIFY_FEATURES, pack_ints(features)),
             message(protocol.IDENTIFY_TTY, tty + b"\0"),
-            message(protocol.IDENTIFY_CWD, os.fsencode(_working_directory()) + b"\0"),
+            message(protocol.IDENTIFY_CWD, os.fsencode(working_directory()) + b"\0"),
             message(protocol.IDENTIFY_STDIN, has_descriptor=True),
             message(protocol.IDENTIFY_STDOUT, has_descriptor=True),
             message(protocol.IDENTIFY_PID, pack_ints(os.getpid())),
@@ -177,7 +182,7 @@ def _identification(invocation: Invocation) -> bytes:
     )
 
 
-def _working_directory() -> str:
+def working_directory() -> str:
     """As the shell spells it, symbolic links included."""
     try:
         real, spelled = os.getcwd(), os.environ.get("PWD", "")
@@ -195,5 +200,6 @@ def _request(invocation: Invocation) -> bytes:
         words = [protocol.ATTACH_OR_CREATE]
     body = pack_ints(len(words)) + b"".join([os.fsencode(word) + b"\0" for word in words])
     if len(body) > protocol.MAX_BODY:
-        raise Failure("command too long")
+        fits_alone = len(body) <= protocol.MAX_MESSAGE  # tmux has two words for it
+        raise Failure("failed to send command" if fits_alone else "command too long")
     return message(protocol.COMMAND, body)

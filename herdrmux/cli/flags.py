@@ -8,8 +8,9 @@ USAGE = """\
 usage: {name} [-2CDhlNuVv] [-c shell-command] [-f file] [-L socket-name]
             [-S socket-path] [-T features] [command [flags]]"""
 
-_SWITCHES = "2CDdhlNqUuVv"
+_SWITCHES = "2CDhlNquVv"
 _WITH_VALUES = "cfLST"
+_WITHDRAWN = "dU"
 
 
 class Invocation:
@@ -34,6 +35,8 @@ class Invocation:
             if flag in _SWITCHES:
                 self.flags.setdefault(flag, []).append("")
                 continue
+            if flag in _WITHDRAWN:
+                raise Failure(USAGE.format(name=self.name))
             if flag not in _WITH_VALUES:
                 raise self._misuse(f"unknown option -- {flag}")
             if not word[position:] and not following:

@@ -69,9 +69,14 @@ def _run_verb(invocation: Invocation) -> int:
 
 def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = (0, 1, 2)) -> int:
     """Have the server run the command, with these descriptors as its standard streams."""
+    kind = Conversation
+    if "C" in invocation.flags and "c" not in invocation.flags:
+        from herdrmux.cli.control import ControlConversation
+
+        kind = ControlConversation
     may_start = _may_start_server(invocation)
     for _ in range(_ATTEMPTS if may_start else 1):
-        status = Conversation(_reach_server(path, invocation, may_start), streams).run(invocation)
+        status = kind(_reach_server(path, invocation, may_start), streams).run(invocation)
         if status is not None:
             return status
     raise Failure("server exited unexpectedly")

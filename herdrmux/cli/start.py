@@ -5,7 +5,7 @@ import json
 import os
 import sys
 
-from herdrmux.cli.conversation import connect
+from herdrmux.cli.conversation import connect, working_directory
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import Invocation
 from herdrmux.system.environment import original_environment
@@ -21,21 +21,29 @@ def start_server(path: str, invocation: Invocation) -> _socket.socket:
             except (FileNotFoundError, ConnectionRefusedError):
                 pass
             with listen(path, marker) as listener:
+                if "D" in invocation.flags:  # the lock goes with the exec
+                    _become_keeper(listener.fileno(), _settings(path, invocation))
                 connection = connect(path)
-                _start_keeper(listener.fileno(), path, invocation)
+                _start_keeper(listener.fileno(), _settings(path, invocation))
             return connection
     except OSError as error:
         raise Failure(f"error creating {path} ({error.strerror or error})") from None
 
 
-def _start_keeper(listener: int, path: str, invocation: Invocation) -> None:
+def _settings(path: str, invocation: Invocation) -> str:
     config_files = invocation.flags.get("f")
     settings = {
         "socket_path": os.path.abspath(path),
         "launcher": os.path.realpath(invocation.executable),
         "config_files": config_files and list(map(os.path.abspath, config_files)),
+        "foreground": "D" in invocation.flags,
+        "verbose": "v" in invocation.flags,
+        "directory": working_directory(),
     }
-    environment = original_environment()
+    return json.dumps(settings)
+
+
+def _start_keeper(listener: int, settings: str) -> None:
     # Forked twice, so that the keeper is no child of the client that this process may become.
     if pid := os.fork():
         os.waitpid(pid, 0)
@@ -50,9 +58,13 @@ def _start_keeper(listener: int, path: str, invocation: Invocation) -> None:
             # A pipe inherited from a script would keep that script waiting for ever.
             os.closerange(3, kept)
             os.closerange(kept + 1, os.sysconf("SC_OPEN_MAX"))
-            os.set_inheritable(kept, True)
-            os.chdir("/")
-            arguments = ["-P", "-m", "herdrmux.keeper", str(kept), json.dumps(settings)]
-            os.execve(sys.executable, [sys.executable, *arguments], environment)
+            _become_keeper(kept, settings)
     finally:
         os._exit(0)
+
+
+def _become_keeper(listener: int, settings: str) -> None:
+    os.set_inheritable(listener, True)
+    os.chdir("/")
+    arguments = ["-P", "-m", "herdrmux.keeper", str(listener), settings]
+    os.execve(sys.executable, [sys.executable, *arguments], original_environment())

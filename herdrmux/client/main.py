@@ -48,6 +48,23 @@ def main(socket_path: str, token: str) -> int:
     return ending.status
 
 
+def _run_locker(command: str) -> None:
+    """Blocks on purpose: the terminal is the locker's alone, and so are Ctrl+C and Ctrl+\\."""
+    keys = (signal.SIGINT, signal.SIGQUIT)
+    ignored = {number: signal.signal(number, signal.SIG_IGN) for number in keys}
+    try:
+        pid = os.posix_spawn(
+            "/bin/sh",
+            ["sh", "-c", command],
+            original_environment(),
+            setsigdef=(*keys, signal.SIGPIPE, signal.SIGXFSZ),
+        )
+        os.waitpid(pid, 0)
+    finally:
+        for number, handler in ignored.items():
+            signal.signal(number, handler)
+
+
 class Client:
     def __init__(self, connection: socket.socket, terminal: UserTerminal) -> None:
         self._connection, self._terminal = connection, terminal
@@ -116,9 +133,12 @@ class Client:
                 self._application.show_rows()
         elif name == "write":
             self._terminal.write(fields[0])
-        elif name == "suspend":
+        elif name in ("suspend", "lock"):
             with self._terminal.given_back():
-                os.kill(os.getpid(), signal.SIGTSTP)
+                if name == "lock":
+                    _run_locker(fields[0])
+                else:
+                    os.kill(os.getpid(), signal.SIGTSTP)
             self._painter.forget_terminal()
             self._size = self._terminal.size()
             self._send("resize", self._size)

@@ -6,8 +6,15 @@ from contextlib import contextmanager
 from herdrmux.language.syntax import Command
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
+from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.world import World
 from herdrmux.view.modes.output import show_output
+
+
+def readable(text: str, client: Client) -> str:
+    if "UTF-8" in client.flags:
+        return text
+    return "".join(char if " " <= char <= "~" else "_" for char in text)
 
 
 class Output:
@@ -45,24 +52,20 @@ class ClientOutput(Output):
             client.connection.write(text)
 
     def print(self, line: str) -> None:
-        self.write(self._readable(line) + "\n")
+        self.write(readable(line, self._client) + "\n")
 
     def error(self, text: str, command: Command | None = None) -> None:
         client = self._client
         if client.session is not None:
             show_message(self._world, client, text[:1].upper() + text[1:])
         else:
-            client.connection.write_error(self._readable(text) + "\n")
+            log_message(self._world, client, text)
+            client.connection.write_error(readable(text, client) + "\n")
             client.exit_status = 1
 
     def parse_error(self, text: str) -> None:
         self.print(text)  # tmux puts these on standard output
         self._client.exit_status = 1
-
-    def _readable(self, text: str) -> str:
-        if "UTF-8" in self._client.flags:
-            return text
-        return "".join(char if " " <= char <= "~" else "_" for char in text)
 
 
 class ConfigOutput(Output):

@@ -18,6 +18,8 @@ from herdrmux.language.arguments import Signatures
 from herdrmux.language.parser import parse_string
 from herdrmux.language.syntax import Command, CommandList
 from herdrmux.model.client import Client
+from herdrmux.model.operations.access import is_onlooker
+from herdrmux.model.operations.message_log import log_command
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.target import Target, default_client, default_target, find_client
 from herdrmux.model.target_syntax import TargetError, TargetFinder, TargetKind
@@ -25,7 +27,7 @@ from herdrmux.model.variables.context import FormatContext, Value
 
 MAX_DEPTH = 100
 # A long list gives panes and other clients a turn this often.
-_TURN_SECONDS = 0.02
+TURN_SECONDS = 0.02
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,8 @@ class Runner:
         self.signatures = Signatures(each.signature for each in declarations().values())
         self.loading_directory = ""  # while the config loads, that of the client that started us
         self.in_hook = ContextVar("in_hook", default=False)
+        self.lists_paused = 0  # those that are only giving others a turn; event hooks wait for them
+        self.control_outputs: dict[Client, Output] = {}
         self._background: set[asyncio.Task[None]] = set()
 
     def parse_context(self, formats: FormatContext | None = None) -> ServerParseContext:
@@ -45,7 +49,7 @@ class Runner:
         return parse_string(text, self.parse_context())
 
     def origin_of(self, client: Client) -> Origin:
-        return Origin(client, ClientOutput(self.world, client))
+        return Origin(client, self.control_outputs.get(client) or ClientOutput(self.world, client))
 
     def in_background(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -57,20 +61,30 @@ class Runner:
         if origin.depth >= MAX_DEPTH:
             raise UserError("too many nested commands")
         clock = asyncio.get_running_loop().time
-        failed_group, turn_ends = None, clock() + _TURN_SECONDS
+        failed_group, turn_ends = None, clock() + TURN_SECONDS
         origin.depth += 1
         try:
             for command in commands:
                 if command.group != failed_group and not await self._run_one(command, origin):
                     failed_group = command.group
                 if clock() > turn_ends:
-                    await asyncio.sleep(0)
-                    turn_ends = clock() + _TURN_SECONDS
+                    await self.give_turn()
+                    turn_ends = clock() + TURN_SECONDS
         finally:
             origin.depth -= 1
 
+    async def give_turn(self) -> None:
+        self.lists_paused += 1
+        try:
+            await asyncio.sleep(0)
+        finally:
+            self.lists_paused -= 1
+
     async def _run_one(self, command: Command, origin: Origin) -> bool:
         declaration, call = declarations()[command.signature.name], None
+        log.debug("%s: %s", origin.client.name if origin.client else "server", command)
+        if not self.loading_directory:
+            log_command(self.world, origin.client, origin.key, command)
         with origin.output.running(command):
             try:
                 call = self._prepare(declaration, command, origin)
@@ -89,12 +103,16 @@ class Runner:
         fit_windows(self.world)
         if call is not None and failure is None and declaration.after_hook:
             await self.after(call, f"after-{call.name}")
-        elif call is not None and failure is not None:
+        elif failure is not None:
+            call = call or Call(self, origin, command, Target(), Target(), None)
             await self.after(call, "command-error")
         return failure is None
 
     def _prepare(self, declaration: Declaration, command: Command, origin: Origin) -> Call:
         world, args = self.world, command.args
+        is_guests = origin.client and is_onlooker(world, origin.client) and not self.in_hook.get()
+        if is_guests and not declaration.read_only:
+            raise UserError("client is read-only")
         client_name = args.get(declaration.client_flag)
         client = (
             find_client(world, client_name) if client_name else default_client(world, origin.client)
@@ -136,9 +154,12 @@ class Runner:
 
     async def after(self, call: Call, hook: str) -> None:
         """Run a command's hook, which sees its flags and arguments as formats."""
-        target = call.hook_target or call.target
-        target = target if target.is_valid else default_target(self.world, call.caller) or Target()
-        if self.in_hook.get() or not (commands := self.hook_commands(hook, target)):
+        known = (call.hook_target or call.target, call.origin.current)
+        target = next((each for each in known if each and each.is_valid), None)
+        target = target or default_target(self.world, call.caller) or Target()
+        if not target.is_valid or self.in_hook.get():
+            return
+        if not (commands := self.hook_commands(hook, target)):
             return
         formats: dict[str, Value] = {"hook": hook, "hook_arguments": str(call.args)}
         formats |= {f"hook_argument_{n}": text for n, text in enumerate(call.args.strings)}
@@ -146,7 +167,7 @@ class Runner:
             formats[f"hook_flag_{flag}"] = call.args.get(flag) or "1"
             formats |= {f"hook_flag_{flag}_{n}": v for n, v in enumerate(call.args.all(flag))}
         origin = replace(call.origin, current=target, formats=formats)
-        await self._run_as_hook(commands, origin)
+        await self.run_as_hook(commands, origin)
 
     def hook_commands(self, hook: str, target: Target) -> list[CommandList]:
         window_options = target.window.options if target.window else self.world.window_options
@@ -162,9 +183,9 @@ class Runner:
 
     async def run_hook(self, hook: str, target: Target, formats: dict[str, Value]) -> None:
         origin = Origin(None, Output(), target, formats={"hook": hook, **formats})
-        await self._run_as_hook(self.hook_commands(hook, target), origin)
+        await self.run_as_hook(self.hook_commands(hook, target), origin)
 
-    async def _run_as_hook(self, lists: list[CommandList], origin: Origin) -> None:
+    async def run_as_hook(self, lists: list[CommandList], origin: Origin) -> None:
         token = self.in_hook.set(True)
         try:
             for commands in lists:

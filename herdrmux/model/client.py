@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, final
 
+from herdrmux.model.control import ControlState
 from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.session import Session
 from herdrmux.terminal.colours import NONE
@@ -35,6 +36,9 @@ class Connection(Protocol):
         """End the client, which prints the reason or becomes the shell command `run`."""
 
     def suspend(self) -> None: ...
+
+    def lock(self, command: str) -> None:
+        """Hand the terminal to a shell command until that ends."""
 
     def send_to_terminal(self, sequence: str) -> None:
         """A control sequence that is no part of the screen, such as a bell."""
@@ -118,6 +122,7 @@ class Client:
     activity: float
     pid: int = 0
     uid: int = 0
+    user: str = ""
     directory: str = ""
     environment: dict[str, str] = field(default_factory=dict)
     terminal: Terminal = field(default_factory=Terminal)
@@ -133,6 +138,8 @@ class Client:
     overlay: Overlay | None = None
     drag: Drag | None = None
     pan: tuple[int, int, int] | None = None  # a window's id, and where in it the view starts
+    control: ControlState | None = None
+    written: int = 0  # bytes of drawing
     exit_status: int = 0
     closed: bool = False
 

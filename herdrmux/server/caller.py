@@ -13,12 +13,15 @@ from herdrmux.errors import UserError
 from herdrmux.language.parser import parse_words
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
+from herdrmux.model.operations.access import REFUSAL, is_admitted, is_onlooker
 from herdrmux.model.operations.clients import close_client
 from herdrmux.server.caller_files import CallerFiles
 from herdrmux.server.config import StartupConfig
+from herdrmux.server.control.connection import ControlConnection
 from herdrmux.server.displays import Displays
 from herdrmux.system.channel import Channel, peer_user
 from herdrmux.system.tty import get_size
+from herdrmux.system.users import user_name
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import ProtocolError, message, pack_ints, unpack_int
 
@@ -28,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 class Caller:
-    """The client's `Connection` until it attaches; then a `Display` takes over."""
+    """The client's `Connection` until a `Display` or a `ControlConnection` takes over."""
 
     def __init__(
         self, connection: socket.socket, runner: Runner, config: StartupConfig, displays: Displays
@@ -37,16 +40,25 @@ class Caller:
         self._config, self._displays = config, displays
         self._reader, self._queue = protocol.MessageReader(), CommandQueue()
         now = self._world.clock()
-        self.client = Client(self, now, now, uid=peer_user(connection))
+        uid = peer_user(connection)
+        self.client = Client(self, now, now, uid=uid, user=user_name(uid))
         self._world.clients.append(self.client)
         self._channel = Channel(connection, self._receive, self._closed)
         self._files = CallerFiles(self._channel.writer.write)
         self._commanded = self._dismissed = False
+        self._flag_bits = 0
+        self._streams: dict[int, int] = {}  # the descriptors that it passed, by message kind
+        self._control: ControlConnection | None = None
         self.write, self.write_error = self._files.write_output, self._files.write_error
         self.read_file, self.write_file = self._files.read, self._files.write
+        if is_onlooker(self._world, self.client):
+            self.client.flags.add("read-only")
 
     def _receive(self, data: bytes) -> None:
         self._reader.feed(data)
+        if not is_admitted(self._world, self.client.uid):
+            self._exit(REFUSAL)
+            self._channel.close()
         try:
             while not self._channel.closed and (received := self._reader.next()):
                 kind, version, body = received
@@ -73,6 +85,7 @@ class Caller:
             words = [
                 os.fsdecode(word) for word in body[4:].split(b"\0")[: max(unpack_int(body), 0)]
             ]
+            self._start_control()
             self._queue.add(lambda: self._run(words))
         elif kind == protocol.SHELL:
             shell = self._world.session_options.text("default-shell")
@@ -86,7 +99,7 @@ class Caller:
             name, _, value = text.partition("=")
             client.environment[name] = value
         elif kind in (protocol.IDENTIFY_FLAGS, protocol.IDENTIFY_LONG_FLAGS):
-            bits = int.from_bytes(body, sys.byteorder)
+            self._flag_bits = bits = self._flag_bits | int.from_bytes(body[:8], sys.byteorder)
             names = {protocol.FLAG_UTF8: "UTF-8", protocol.FLAG_CONTROL: "control-mode"}
             client.flags |= {name for bit, name in names.items() if bits & bit}
         elif kind == protocol.IDENTIFY_FEATURES:
@@ -106,11 +119,14 @@ class Caller:
             kind in (protocol.IDENTIFY_STDIN, protocol.IDENTIFY_STDOUT)
             and self._channel.descriptors
         ):
-            self._take_stream(self._channel.descriptors.pop(0), kind == protocol.IDENTIFY_STDIN)
+            self._take_stream(self._channel.descriptors.pop(0), kind)
 
-    def _take_stream(self, descriptor: int, is_input: bool) -> None:
+    def _take_stream(self, descriptor: int, kind: int) -> None:
+        if "control-mode" in self.client.flags and kind not in self._streams:
+            self._streams[kind] = descriptor
+            return
         try:
-            if is_input and os.isatty(descriptor):
+            if kind == protocol.IDENTIFY_STDIN and os.isatty(descriptor):
                 terminal, self.client.has_terminal = self.client.terminal, True
                 terminal.width, terminal.height, terminal.cell_width, terminal.cell_height = (
                     get_size(descriptor)
@@ -118,17 +134,33 @@ class Caller:
         finally:
             os.close(descriptor)  # or `$(herdrmux ...)` would never end
 
+    def _start_control(self) -> None:
+        if "control-mode" not in self.client.flags:
+            return
+        if len(self._streams) < 2:
+            raise ProtocolError("a control client passed no standard input and output")
+        stdin, stdout = map(self._streams.pop, (protocol.IDENTIFY_STDIN, protocol.IDENTIFY_STDOUT))
+        if self._flag_bits & protocol.FLAG_CONTROL_CONTROL:  # one terminal serves both ways
+            os.close(stdout)
+            stdout = stdin
+        self.client.connection = self._control = ControlConnection(
+            self.client, self._runner, self._queue, self._files, (stdin, stdout), self._exit
+        )
+        self._displays.take_keys(self.client, self._queue)
+
     async def _run(self, words: list[str]) -> None:
         origin = self._runner.origin_of(self.client)
         try:
-            if "control-mode" in self.client.flags:
-                raise UserError("control mode is not supported yet")
             await self._config.load_once(self.client)
             await self._runner.run(self._parse(words), origin)
         except UserError as error:
             origin.output.error(str(error))
         if self.client.connection is self:
-            self._exit(self.client.exit_status)
+            self._exit()
+        elif self._control is not None and self.client.session is None:
+            self._control.leave("exited")
+        elif self._control is not None:
+            self._control.start_reading()
 
     def _parse(self, words: list[str]) -> CommandList:
         if words == [protocol.ATTACH_OR_CREATE] and self._world.sessions:
@@ -137,18 +169,26 @@ class Caller:
             return self._runner.parse(str(self._world.server_options.get("default-client-command")))
         return parse_words(words, self._runner.parse_context())
 
-    def _exit(self, status: int) -> None:
+    def _exit(self, reason: str = "") -> None:
         if not self._dismissed:
             self._dismissed = True
             self._files.flush()
-            self._send(protocol.EXIT, pack_ints(status))
+            if "wait-exit" in self.client.flags:
+                bits = self._flag_bits | protocol.FLAG_WAIT_EXIT
+                self._send(protocol.FLAGS, bits.to_bytes(8, sys.byteorder))
+            status = pack_ints(1 if reason else self.client.exit_status)
+            self._send(protocol.EXIT, status + (f"{reason}\0".encode() if reason else b""))
 
     def _send(self, kind: int, body: bytes = b"") -> None:
         self._channel.writer.write(message(kind, body))
 
     def _closed(self) -> None:
         self._files.close()
-        if self.client.connection is self:
+        while self._streams:
+            os.close(self._streams.popitem()[1])
+        if self._control is not None:
+            self._control.close()
+        if self.client.connection in (self, self._control):
             close_client(self._world, self.client)
 
     def take_terminal(self) -> None:
@@ -167,10 +207,13 @@ class Caller:
         self._send(protocol.EXEC, os.fsencode(f"exec {shlex.join(command)}\0/bin/sh\0"))
 
     def leave(self, reason: str, hang_up_parent: bool = False, run: str | None = None) -> None:
-        asyncio.get_running_loop().call_soon(self._exit, self.client.exit_status)
+        asyncio.get_running_loop().call_soon(self._exit, REFUSAL * (reason == REFUSAL))
 
     def suspend(self) -> None:
         """It has no terminal to give up."""
+
+    def lock(self, command: str) -> None:
+        """It has no terminal to lock."""
 
     def send_to_terminal(self, sequence: str) -> None:
         """It has no terminal."""

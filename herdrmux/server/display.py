@@ -54,7 +54,7 @@ class Display:
             width, height, terminal.cell_width, terminal.cell_height = (
                 min(max(int(number), 0), MAX_WINDOW_SIZE) for number in payload
             )
-            self.client.flags.discard("suspended")
+            clients.resume_client(self._world, self.client)
             clients.resize_client(self._world, self.client, max(width, 1), max(height, 1))
             self.frames.start_afresh()
 
@@ -122,8 +122,13 @@ class Display:
         self._send("exit", reason, status, hang_up_parent, run and [shell, "-c", run])
 
     def suspend(self) -> None:
-        self.client.flags.add("suspended")
-        self._send("suspend")
+        if "suspended" not in self.client.flags:
+            clients.suspend_client(self._world, self.client)
+            self._send("suspend")
+
+    def lock(self, command: str) -> None:
+        clients.suspend_client(self._world, self.client)
+        self._send("lock", command)
 
     def send_to_terminal(self, sequence: str) -> None:
         if self._channel is not None and len(self._channel.writer.backlog) < _MOST_UNSENT:

@@ -93,13 +93,16 @@ class Displays:
         if client in self._displays:
             self._displays[client].frames.request()
 
-    def _input_of(self, client: Client) -> ClientInput:
+    def take_keys(self, client: Client, queue: CommandQueue) -> None:
         """A control client has no display, but it has key tables and may have a prompt."""
+        unsent = FrameSender(client, self._runner.formats)
+        self._unseen_inputs[client] = ClientInput(client, self._runner, queue, unsent)
+
+    def _input_of(self, client: Client) -> ClientInput:
         if client in self._displays:
             return self._displays[client].input
         if client not in self._unseen_inputs:
-            unsent = FrameSender(client, self._runner.formats)
-            self._unseen_inputs[client] = ClientInput(client, self._runner, CommandQueue(), unsent)
+            self.take_keys(client, CommandQueue())
         return self._unseen_inputs[client]
 
     def _pane_changed(self, event: Event) -> None:

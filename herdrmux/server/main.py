@@ -14,6 +14,7 @@ from herdrmux.server.agent_watch import AgentWatch
 from herdrmux.server.alerts import Alerts
 from herdrmux.server.caller import Caller
 from herdrmux.server.config import StartupConfig
+from herdrmux.server.control.pacing import PanePacer
 from herdrmux.server.displays import Displays
 from herdrmux.server.focus import FocusTracker
 from herdrmux.server.format_jobs import FormatJobs
@@ -21,11 +22,13 @@ from herdrmux.server.hooks import Hooks
 from herdrmux.server.jobs import Jobs
 from herdrmux.server.keeper_link import KeeperLink
 from herdrmux.server.lifetime import Lifetime
+from herdrmux.server.locking import IdleLock
 from herdrmux.server.naming import WindowNamer
 from herdrmux.server.panes import Panes
 from herdrmux.server.popup_programs import PopupPrograms
 from herdrmux.server.process_environment import ProcessEnvironment
 from herdrmux.server.prompt_history_file import PromptHistoryFile
+from herdrmux.server.verbose_log import VerboseLog
 from herdrmux.terminal.keys import Key
 
 log = logging.getLogger(__name__)
@@ -55,6 +58,7 @@ async def serve() -> None:
     settings, listener = await keeper.greeting()
     folder = setup.prepare_folder(settings["socket_path"], settings["launcher"])
     world = setup.new_world(settings["socket_path"], settings["environment"])
+    VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
     log.info("server %d listening on %s", os.getpid(), world.facts.socket_path)
 
     environment = ProcessEnvironment(world, str(folder / "bin") if folder else None)
@@ -71,6 +75,10 @@ async def serve() -> None:
     FocusTracker(world)
     WindowNamer(formats)
     AgentWatch(world)
+    PanePacer(world)
+    IdleLock(world)
+    if settings.get("foreground"):
+        world.server_options.own["exit-empty"] = False
 
     def serve_caller(connection: socket.socket) -> None:
         Caller(connection, runner, config, displays)

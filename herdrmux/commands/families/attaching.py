@@ -6,6 +6,7 @@ from herdrmux.commands.registry import PANE, SESSION, command
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.operations import clients
+from herdrmux.model.operations.access import is_onlooker
 from herdrmux.model.operations.layouts import unzoomed
 from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.operations.sessions import session_beside
@@ -88,8 +89,9 @@ def switch_client(call: Call) -> None:
     world, args, client = call.world, call.args, required(call.client, "client")
     target = _find(call, args.get("t"))
     if "r" in args:
-        both = {"read-only", "ignore-size"}
-        client.flags = client.flags - both if "read-only" in client.flags else client.flags | both
+        if any(each and is_onlooker(world, each) for each in (client, call.caller)):
+            raise UserError("client is read-only")
+        clients.toggle_read_only(world, client)
     if (table := args.get("T")) is not None:
         if table not in world.key_tables:
             raise UserError(f"table {table} doesn't exist")
@@ -124,9 +126,3 @@ def detach_client(call: Call) -> None:
         leaving = [other for other in world.attached() if other is not client]
     for each in leaving:
         clients.detach_client(world, each, "P" in args, args.get("E"))
-
-
-@command("suspend-client", "suspendc", flags="t:", usage="[-t target-client]", client_flag="t")
-def suspend_client(call: Call) -> None:
-    """Stop a client as Ctrl+Z would, returning to its shell."""
-    required(call.client, "client").connection.suspend()

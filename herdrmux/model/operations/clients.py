@@ -1,11 +1,17 @@
 """Attaching clients, and what is shown to one client alone."""
 
+import re
+
 from herdrmux.model.client import Client, Message, Overlay
+from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.windows import clear_alerts
 from herdrmux.model.session import Session
+from herdrmux.model.viewport import viewport
 from herdrmux.model.world import World
 
-SETTABLE_FLAGS = ("active-pane", "ignore-size", "no-detach-on-destroy", "read-only")
+_SETTABLE_FLAGS = ("active-pane", "ignore-size", "no-detach-on-destroy", "read-only")
+_CONTROL_FLAGS = ("no-output", "wait-exit")
+_PAUSE_AFTER = re.compile("pause-after(?:=([0-9]{1,9}).*)?")
 
 
 def attach_client(world: World, client: Client, session: Session) -> None:
@@ -73,12 +79,54 @@ def resize_client(world: World, client: Client, width: int, height: int) -> None
 
 def set_client_flags(world: World, client: Client, flags: str) -> None:
     """Take a list such as `read-only,!ignore-size`. A read-only client cannot free itself."""
-    for flag in flags.split(","):
-        if flag in SETTABLE_FLAGS:
-            client.flags.add(flag)
-        elif flag[:1] == "!" and flag[1:] in SETTABLE_FLAGS and flag != "!read-only":
-            client.flags.discard(flag[1:])
+    control = client.control
+    for word in flags.split(","):
+        flag, wanted = word.removeprefix("!"), not word.startswith("!")
+        if control is not None and (match := _PAUSE_AFTER.fullmatch(flag)):
+            control.pause_after = int(match[1] or 0) if wanted else None
+        elif word != "!read-only" and flag in _SETTABLE_FLAGS + _CONTROL_FLAGS * bool(control):
+            (client.flags.add if wanted else client.flags.discard)(flag)
     world.publish("client-changed", client=client)
+
+
+def toggle_read_only(world: World, client: Client) -> None:
+    both = {"read-only", "ignore-size"}
+    client.flags = client.flags - both if "read-only" in client.flags else client.flags | both
+    world.publish("client-changed", client=client)
+
+
+def pan_client(world: World, client: Client, right: int, down: int) -> None:
+    """Move a client's view of a window that is larger than it, and stop following the cursor."""
+    if client.session is not None:
+        window, view = client.session.current.window, viewport(client)
+        client.pan = window.id, view.x + right, view.y + down
+        view = viewport(client)  # which stops at the window's edges
+        client.pan = window.id, view.x, view.y
+        world.publish("client-changed", client=client)
+
+
+def follow_cursor(world: World, client: Client) -> None:
+    client.pan = None
+    world.publish("client-changed", client=client)
+
+
+def suspend_client(world: World, client: Client) -> None:
+    """Something else has its terminal for now."""
+    client.flags.add("suspended")
+    world.publish("client-changed")  # to everyone, since it has no say in sizes any more
+
+
+def resume_client(world: World, client: Client) -> None:
+    if "suspended" in client.flags:
+        client.flags.remove("suspended")
+        note_activity(world, client)
+        world.publish("client-resumed", client=client)
+
+
+def lock_client(client: Client) -> None:
+    command = client.session.options.text("lock-command") if client.session else ""
+    if command and "suspended" not in client.flags:
+        client.connection.lock(command)
 
 
 def set_key_table(world: World, client: Client, name: str | None) -> None:
@@ -95,6 +143,10 @@ def show_message(
     literal: bool = True,
     ignores_keys: bool = False,
 ) -> None:
+    if client.control is not None:
+        client.connection.write(f"%message {text}\n")
+        return
+    log_message(world, client, text)
     if milliseconds is None:
         milliseconds = (client.session.options if client.session else world.session_options).number(
             "display-time"

@@ -3,7 +3,7 @@
 import re
 
 from herdrmux.model.client import Client
-from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE, resize_window
+from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE, layout_changed, resize_window
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
@@ -19,25 +19,37 @@ def fit_windows(world: World) -> None:
             resize_window(world, window, *size)
 
 
+def fit_every_window(world: World) -> None:
+    """A control client that gives its size is told every window's layout, changed or not."""
+    for window in world.windows.values():
+        size, before = size_for(world, window, window.options.text("window-size")), _size(window)
+        if size is not None:
+            resize_window(world, window, *size)
+            if _size(window) == before:
+                layout_changed(world, window)
+
+
 def size_for(world: World, window: Window, policy: str) -> Size | None:
-    if policy == "manual":
-        return window.manual_size
+    everyone = _sizing_clients(world)
     if window.options.flag("aggressive-resize"):
-        clients = [client for client in _sizing_clients(world) if client in world.viewers(window)]
+        clients = [client for client in everyone if client in world.viewers(window)]
     else:
-        clients = [c for c in _sizing_clients(world) if c.session and c.session.link_to(window)]
+        clients = [c for c in everyone if c.session and c.session.link_to(window)]
     if policy == "latest" and clients:
-        latest = max(clients, key=lambda client: (client is window.latest_client, client.activity))
-        return latest.window_size
-    return _extreme(clients, policy)
+        clients = [max(clients, key=lambda each: (each is window.latest_client, each.activity))]
+    offers = [_size_given(client, window) or client.window_size for client in clients]
+    size = window.manual_size if policy == "manual" else _extreme(offers, policy)
+    # A control client cannot show more of a window than it says.
+    limits = [given for client in everyone if (given := _size_given(client, window))]
+    return size and _extreme([size, *limits], "smallest")
 
 
 def size_for_new_window(world: World, session: Session, creator: Client | None) -> Size:
     policy, clients = world.window_options.text("window-size"), _sizing_clients(world)
     if policy == "latest" and creator is not None and creator in clients:
         return creator.window_size
-    own = [client for client in clients if client.session is session and policy != "manual"]
-    return _extreme(own, policy) or default_size(session.options.text("default-size"))
+    offers = [c.window_size for c in clients if c.session is session and policy != "manual"]
+    return _extreme(offers, policy) or default_size(session.options.text("default-size"))
 
 
 def default_size(text: str) -> Size:
@@ -47,13 +59,21 @@ def default_size(text: str) -> Size:
 
 
 def _sizing_clients(world: World) -> list[Client]:
-    clients = [c for c in world.attached() if c.has_terminal and "suspended" not in c.flags]
-    return [client for client in clients if "ignore-size" not in client.flags] or clients
+    clients = [client for client in world.attached() if "suspended" not in client.flags]
+    clients = [client for client in clients if "ignore-size" not in client.flags] or clients
+    return [client for client in clients if client.control is None or client.control.has_size]
 
 
-def _extreme(clients: list[Client], policy: str) -> Size | None:
-    if not clients:
+def _size(window: Window) -> Size:
+    return window.width, window.height
+
+
+def _size_given(client: Client, window: Window) -> Size | None:
+    return client.control.window_sizes.get(window.id) if client.control else None
+
+
+def _extreme(sizes: list[Size], policy: str) -> Size | None:
+    if not sizes:
         return None
     pick = max if policy == "largest" else min
-    sizes = [client.window_size for client in clients]
     return pick(width for width, _ in sizes), pick(height for _, height in sizes)
