@@ -51,7 +51,7 @@ class ControlConnection:
         if self._input == output:  # -CC
             self.outbox.add_text(OPENING)
         self._blocks = Blocks(runner, self._send_text)
-        self._notifier = Notifier(client, state, runner.formats, self._blocks, self.outbox)
+        self._notifier = Notifier(client, state, runner, self._blocks, self.outbox)
         runner.control_outputs[client] = ControlOutput(client, self._blocks, was_typed=False)
         self.write = self.write_error = self._blocks.write
         self.read_file, self.write_file = files.read, files.write

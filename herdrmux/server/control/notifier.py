@@ -4,6 +4,7 @@ import asyncio
 import logging
 from dataclasses import replace
 
+from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.control import ControlState
@@ -11,7 +12,6 @@ from herdrmux.model.events import Event
 from herdrmux.model.notifications import NOTIFIED, notification, subscription_changes
 from herdrmux.model.operations.control import wants_output
 from herdrmux.model.operations.sizing import fit_windows
-from herdrmux.model.variables.context import FormatContext
 from herdrmux.server.control.blocks import Blocks
 from herdrmux.server.control.outbox import Outbox
 
@@ -28,16 +28,17 @@ class Notifier:
         self,
         client: Client,
         state: ControlState,
-        formats: FormatContext,
+        runner: Runner,
         blocks: Blocks,
         outbox: Outbox,
     ) -> None:
         self._client, self._state, self._blocks, self._outbox = client, state, blocks, outbox
-        self._formats, self._loop = replace(formats, client=client), asyncio.get_running_loop()
+        self._runner, self._loop = runner, asyncio.get_running_loop()
+        self._formats = replace(runner.formats, client=client)
         self._waiting: list[Event] = []
         self._holds_output = False
         self._timer: asyncio.TimerHandle | None = None
-        events = formats.world.events
+        events = runner.world.events
         events.subscribe(self._notice, *NOTIFIED)
         events.subscribe(self._take_output, "pane-output")
         events.subscribe(self._follow_requests, *_OWN_EVENTS)
@@ -71,7 +72,9 @@ class Notifier:
                 self._outbox.add_output(pane, event.data)
 
     def _flush_if_idle(self) -> None:
-        if self._waiting and not self._blocks.unfinished:
+        if self._runner.lists_paused and not self._holds_output:
+            self._loop.call_soon(self._flush_if_idle)
+        elif self._waiting and not self._blocks.unfinished:
             fit_windows(self._formats.world)  # nothing draws for a control client
             self._flush()
 
