@@ -25,8 +25,6 @@ _CHOICES = {
     "set -g pane-border-lines": ("single", "double", "heavy", "simple", "number", "spaces"),
     "set -g pane-border-indicators": ("off", "colour", "arrows", "both"),
     "set -g pane-border-format": ("'#P'", "'#[align=right]#P'", "''", "'#[fill=red]#D'"),
-    "set -g pane-scrollbars": ("on", "off", "off"),
-    "set -g pane-scrollbars-position": ("left", "right"),
     "set -p pane-border-style": ("fg=red", "bg=colour17"),
     "set -p window-style": ("bg=colour52", "fg=yellow"),
 }

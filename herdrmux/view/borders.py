@@ -70,7 +70,13 @@ class _Borders:
         if len(panes) != 2 or self._indicators not in ("colour", "both"):
             return outline
         if panes[0].left_edge != panes[1].left_edge:
-            shared, rows = max(each.left_edge for each in panes) - 1, range(self._window.height + 1)
+            shared = max(each.left_edge for each in panes) - 1
+            # Where it meets the row of titles, the left pane keeps the corner.
+            rows = (
+                range(pane.y, pane.y + pane.height)
+                if pane.left_edge == 0
+                else range(self._window.height)
+            )
             theirs = {(shared, y) for y in rows if (y <= pane.height // 2) != (pane.left_edge == 0)}
             return outline - theirs
         if self._edge != "off" or pane.right_edge - pane.left_edge > pane.width:
