@@ -52,7 +52,7 @@ class Window:
     def pane_at(self, x: int, y: int) -> Pane | None:
         """A pane's right and lower borders count as its own."""
         for pane in self.visible_panes:
-            if pane.x <= x <= pane.x + pane.width and pane.y <= y <= pane.y + pane.height:
+            if pane.left_edge <= x <= pane.right_edge and pane.y <= y <= pane.y + pane.height:
                 return pane
         return None
 

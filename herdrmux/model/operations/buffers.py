@@ -1,10 +1,8 @@
 """Filling, pasting, naming and dropping paste buffers."""
 
-import base64
 
 from herdrmux.errors import UserError
 from herdrmux.model.buffers import PasteBuffer
-from herdrmux.model.client import Client
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
@@ -58,8 +56,3 @@ def paste_buffer(pane: Pane, buffer: PasteBuffer, separator: str, bracket: bool)
         text = f"\x1b[200~{text}\x1b[201~"
     if not pane.input_off:
         pane.write(text)
-
-
-def send_to_clipboard(client: Client, data: bytes) -> None:
-    if "clipboard" in client.terminal.features:
-        client.connection.send_to_terminal(f"\x1b]52;;{base64.b64encode(data).decode()}\a")

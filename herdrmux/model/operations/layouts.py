@@ -7,6 +7,7 @@ from herdrmux.model.layout import presets
 from herdrmux.model.layout.strings import load_layout
 from herdrmux.model.layout.tree import Axis, Layout
 from herdrmux.model.pane import Pane
+from herdrmux.model.scrollbar import gutter
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
 
@@ -23,9 +24,10 @@ def fit_panes(world: World, window: Window) -> None:
         cells[window.active.id] = window.visible_layout.root
     for pane_id, cell in cells.items():
         pane, has_status = world.panes[pane_id], layout.has_status_row(cell)
-        pane.x = cell.offset[Axis.X]
+        pane.gutter = gutter(pane, cell.size[Axis.X])
+        pane.x = cell.offset[Axis.X] + pane.gutter[0]
         pane.y = cell.offset[Axis.Y] + (has_status and layout.status_edge == "top")
-        width, height = cell.size[Axis.X], max(cell.size[Axis.Y] - has_status, 1)
+        width, height = cell.size[Axis.X] - sum(pane.gutter), max(cell.size[Axis.Y] - has_status, 1)
         if (width, height) != (pane.width, pane.height):
             pane.screen.resize(height, width)
             for mode in pane.modes:

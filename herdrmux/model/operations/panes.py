@@ -4,9 +4,10 @@ from herdrmux.errors import UserError
 from herdrmux.language.styled_text import styled_pieces
 from herdrmux.model.layout.splitting import Split, split
 from herdrmux.model.layout.tree import Cell
-from herdrmux.model.operations.layouts import layout_changed, set_zoom
+from herdrmux.model.operations.layouts import fit_panes, layout_changed, set_zoom
 from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane, PaneMode
+from herdrmux.model.scrollbar import shows_scrollbar
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
@@ -130,14 +131,20 @@ def set_title(world: World, pane: Pane, title: str) -> None:
 
 def enter_mode(world: World, pane: Pane, mode: PaneMode) -> None:
     pane.modes.append(mode)
-    world.publish("pane-mode-changed", pane=pane)
+    _mode_changed(world, pane)
 
 
 def leave_mode(world: World, pane: Pane) -> None:
     if pane.modes:
         pane.modes.pop().close()
         pane.unseen_changes = pane.unseen_changes and bool(pane.modes)
-        world.publish("pane-mode-changed", pane=pane)
+        _mode_changed(world, pane)
+
+
+def _mode_changed(world: World, pane: Pane) -> None:
+    if shows_scrollbar(pane) != any(pane.gutter):
+        fit_panes(world, pane.window)
+    world.publish("pane-mode-changed", pane=pane)
 
 
 def show_text(world: World, pane: Pane, data: bytes) -> None:
