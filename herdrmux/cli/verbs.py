@@ -5,5 +5,7 @@ its verb is used. `invocation.command` starts with the verb. To give up, raise F
 """
 
 VERBS: dict[str, str] = {
+    "agent": "herdrmux.cli.agent",
     "doctor": "herdrmux.cli.doctor",
+    "manifest": "herdrmux.cli.manifest",
 }
