@@ -12,6 +12,10 @@ def marker_path(socket_path: str) -> str:
     return socket_path + ".herdrmux"
 
 
+def api_socket_path(socket_path: str) -> str:
+    return socket_path + ".api"
+
+
 def socket_identity(socket_path: str) -> bytes:
     """What the marker holds. Another program's socket at the same path has another identity."""
     status = os.stat(socket_path)
