@@ -50,13 +50,13 @@ class Server:
             "LANG": "C.UTF-8",
             "TZ": "UTC",
         }
-        self._terminals = []
+        self.terminals = []
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
-        for terminal in self._terminals:
+        for terminal in self.terminals:
             terminal.close()
         own = []
         with contextlib.suppress(ValueError, psutil.Error):
@@ -107,7 +107,7 @@ class Server:
     def terminal(self, *words, columns=80, rows=24, argv=None):
         """Run a command, or with `argv` any program, on a new pty."""
         terminal = Terminal(argv or [*self.argv, *words], self.env, self.home, columns, rows)
-        self._terminals.append(terminal)
+        self.terminals.append(terminal)
         return terminal
 
     @property

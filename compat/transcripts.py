@@ -1,5 +1,19 @@
-"""Command cases: what was run on tmux 3.6a, and what it answered. docs/testing.md has the format."""
+r"""Command cases: what was run on tmux 3.6a, and what it answered.
 
+Record with: python -m compat.record TMUX [CASE_FILE ...]
+
+    == name       a case, on a fresh server
+    $ words       run a command; below it, `>` is its output, `!` its errors and `?` its status
+    ~ words       run it until it gives the answer below it
+    < text        a line of the next command's input; Python's escapes apply
+    = file        write those lines to a file instead
+    @ words       run a command on a new 80x24 terminal; the first one's name is <tty1>
+    k 1 hello\r   type at that terminal
+    r 1 40x10     resize it
+    x 1           wait for its client to end; below it, what is left on the screen and the status
+"""
+
+import os
 import shlex
 import socket
 import time
@@ -40,39 +54,83 @@ def render(name, steps):
 
 def play(steps, executable, recording=False):
     """The same steps with the answers of `executable`."""
-    played, stdin = [], ""
+    played, stdin = [], b""
     with Server(executable, flags=("-f", "/dev/null")) as server:
         for step in steps:
             kind, text, answer = step.line[:1], step.line[2:], []
             if kind == "<":
-                stdin += (
-                    text.encode()
-                    .decode("unicode_escape")
-                    .encode("latin-1")
-                    .decode(errors="surrogateescape")
-                    + "\n"
-                )
+                stdin += _unescape(text) + b"\n"
             elif kind == "=":
-                (server.home / text).write_bytes(stdin.encode(errors="surrogateescape"))
-                stdin = ""
+                (server.home / text).write_bytes(stdin)
+                stdin = b""
             elif kind == "$":
-                answer, stdin = _ask(server, text, stdin), ""
+                answer, stdin = _ask(server, text, os.fsdecode(stdin)), b""
             elif kind == "~":
                 answer = _settled(server, text) if recording else _poll(server, text, step.answer)
+            elif kind == "@":
+                _open_terminal(server, text)
+            elif kind in ("k", "r", "x"):
+                answer = _use_terminal(server, kind, text)
             played.append(Step(step.line, answer))
     return played
 
 
-def _ask(server, text, stdin=""):
-    done = server.run(*shlex.split(text.replace("<home>", str(server.home))), stdin=stdin)
+def _unescape(text):
+    return text.encode().decode("unicode_escape").encode("latin-1")
+
+
+def _names(server):
+    """What differs from run to run, by the name that stands for it in a case."""
+    ttys = {f"<tty{n}>": os.ttyname(each.slave) for n, each in enumerate(server.terminals, 1)}
+    return {"<home>": str(server.home), '"<host>"': f'"{socket.gethostname()}"', **ttys}
+
+
+def _words(server, text):
+    for name, value in _names(server).items():
+        text = text.replace(name, value)
+    return shlex.split(text)
+
+
+def _answer(server, output, errors, status):
     answer = []
-    for mark, output in ((">", done.stdout), ("!", done.stderr)):
-        output = output.replace(str(server.home), "<home>").replace(
-            f'"{socket.gethostname()}"', '"<host>"'
-        )
-        lines = output.removesuffix("\n").split("\n") if output else []
+    for mark, text in ((">", output), ("!", errors)):
+        for name, value in sorted(_names(server).items(), key=lambda pair: -len(pair[1])):
+            text = text.replace(value, name)
+        lines = text.removesuffix("\n").split("\n") if text else []
         answer += [f"{mark} {_visible(line)}".rstrip(" ") for line in lines]
-    return answer + [f"? {done.returncode}"] * bool(done.returncode)
+    return answer + [f"? {status}"] * bool(status)
+
+
+def _ask(server, text, stdin=""):
+    for terminal in server.terminals:
+        terminal.read()
+    done = server.run(*_words(server, text), stdin=stdin)
+    return _answer(server, done.stdout, done.stderr, done.returncode)
+
+
+def _open_terminal(server, text):
+    terminal = server.terminal(*_words(server, text))
+    # Both programs take the terminal, and then hide the cursor to draw.
+    terminal.wait_until(
+        lambda: (
+            terminal.read()
+            or b"\x1b[?25l" in terminal.received
+            or terminal.process.poll() is not None
+        )
+    )
+
+
+def _use_terminal(server, kind, text):
+    number, _, rest = text.partition(" ")
+    terminal = server.terminals[int(number) - 1]
+    if kind == "x":
+        status = terminal.wait_for_exit()
+        return _answer(server, terminal.text.strip(), "", status)
+    if kind == "k":
+        terminal.type(_unescape(rest))
+    else:
+        terminal.resize(*map(int, rest.split("x")))
+    return []
 
 
 def _visible(line):
