@@ -1,8 +1,8 @@
 """A rectangle to draw a preview on."""
 
 from herdrmux.model.pane import Pane
-from herdrmux.terminal.style import PLAIN, REVERSE, Style
-from herdrmux.view.rows import Row, blank, cut, paste, text_row
+from herdrmux.terminal.style import PLAIN, REVERSE, Run, Style
+from herdrmux.view.rows import Row, blank, cut, paste, row_width, text_row
 
 
 class Canvas:
@@ -30,6 +30,16 @@ class Canvas:
             self.write(x, line, "│")
             self.write(x + width - 1, line, "│")
         self.write(x, y + height - 1, f"└{edge}┘")
+
+    def framed(self, caption: Row) -> list[Row]:
+        """The rows inside a margin and a frame: 4 cells wider and 2 taller."""
+        inner = self.width + 2
+        rest = inner - row_width(caption)
+        return [
+            [Run("┌", 1, PLAIN), *caption, Run("─" * rest + "┐", rest + 1, PLAIN)],
+            *([Run("│ ", 2, PLAIN), *row, Run(" │", 2, PLAIN)] for row in self.rows),
+            [Run(f"└{'─' * inner}┘", inner + 2, PLAIN)],
+        ]
 
 
 def glimpse(pane: Pane, width: int, height: int) -> list[Row]:

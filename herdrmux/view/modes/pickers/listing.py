@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import Any, Generic
 
 from herdrmux.language.key_names import key_name
 from herdrmux.language.styled_text import styled_width
@@ -14,27 +14,27 @@ from herdrmux.view.modes.pickers.tree import Node, T, Tree
 from herdrmux.view.rows import Row, blank, fit, paste, row_width, text_row
 
 
-def draw_lines(
-    tree: Tree[T],
-    shortcuts: Sequence[Key | None],
-    badge_of: Callable[[T], str],
-    width: int,
-    highlight: Style,
-) -> list[Row]:
-    labels = [f"({key_name(key)}) " if key else "" for key in shortcuts]
-    label_width = max(map(len, labels), default=0)
-    name_widths: Counter[int] = Counter()  # by depth
-    for node in tree.lines:
-        if node.right_aligned:
-            name_widths[node.depth] = max(name_widths[node.depth], len(node.name))
-    rows = []
-    for line, node in enumerate(tree.lines[tree.top : tree.top + tree.height], tree.top):
-        name = node.name.rjust(name_widths[node.depth]) + "*" * node.tagged
-        start = labels[line].ljust(label_width) + _branches(node) + name
-        style = highlight if line == tree.cursor else PLAIN
-        style = style._replace(attrs=style.attrs ^ BOLD) if node.tagged else style
-        rows.append(_draw_line(start, node.text, badge_of(node.item), width, style))
-    return rows
+class Listing(Generic[T]):
+    """`keys` has each line's shortcut. It holds until the tree's lines change."""
+
+    def __init__(self, tree: Tree[T], keys: Sequence[Key | None]) -> None:
+        self._tree, self.keys = tree, keys
+        self._labels = [f"({key_name(key)}) " if key else "" for key in keys]
+        self._label_width = max(map(len, self._labels), default=0)
+        self._name_widths: Counter[int] = Counter()  # by depth
+        for node in tree.lines:
+            if node.right_aligned:
+                self._name_widths[node.depth] = max(self._name_widths[node.depth], len(node.name))
+
+    def rows(self, width: int, highlight: Style, badge_of: Callable[[T], str]) -> list[Row]:
+        tree, rows = self._tree, []
+        for line, node in enumerate(tree.lines[tree.top : tree.top + tree.height], tree.top):
+            name = node.name.rjust(self._name_widths[node.depth]) + "*" * node.tagged
+            start = self._labels[line].ljust(self._label_width) + _branches(node) + name
+            style = highlight if line == tree.cursor else PLAIN
+            style = style._replace(attrs=style.attrs ^ BOLD) if node.tagged else style
+            rows.append(_draw_line(start, node.text, badge_of(node.item), width, style))
+        return rows + [blank(width)] * (tree.height - len(rows))
 
 
 def _branches(node: Node[Any]) -> str:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import starmap
 from string import ascii_lowercase, digits
 from typing import Generic
 
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, key_name, parse_key
-from herdrmux.language.styles import apply_style
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.layouts import set_zoom
@@ -24,10 +24,11 @@ from herdrmux.terminal.width import text_width
 from herdrmux.view.modes.pickers.canvas import Canvas
 from herdrmux.view.modes.pickers.following import Follower
 from herdrmux.view.modes.pickers.host import MenuEntry, PickerHost
-from herdrmux.view.modes.pickers.listing import draw_lines
+from herdrmux.view.modes.pickers.listing import Listing
 from herdrmux.view.modes.pickers.settings import Preview, Settings
 from herdrmux.view.modes.pickers.tree import Node, T, Tree
-from herdrmux.view.rows import Row, text_row
+from herdrmux.view.rows import Row, blank, cut, text_row
+from herdrmux.view.status import option_style
 
 Wanted = Callable[[T], bool]
 
@@ -63,7 +64,7 @@ class Picker(PaneMode, Generic[T]):
             self.order = settings.order.lower()
         self.reverse, self.filter = settings.reverse, settings.filter
         self._preview = settings.preview
-        self._line_keys: list[Key | None] = []
+        self._listing = Listing(self.tree, [])
         self._search = ""
         self._no_matches = self._unzooms = self._closed = False
         self._follower = Follower(self.world, host.later, self._refresh, self._reword, self._shows)
@@ -175,7 +176,7 @@ class Picker(PaneMode, Generic[T]):
         wanted = height if self._preview is Preview.OFF else self.list_height(height)
         tree.height = wanted if height - wanted >= 2 else height
         tree.move_to(tree.cursor)
-        self._line_keys = [self._shortcut(line, node) for line, node in enumerate(tree.lines)]
+        self._listing = Listing(tree, list(starmap(self._shortcut, enumerate(tree.lines))))
 
     def _shortcut(self, line: int, node: Node[T]) -> Key | None:
         if self.settings.key_format is None:
@@ -212,16 +213,12 @@ class Picker(PaneMode, Generic[T]):
         return (width, height) if width > 0 and height > 2 else None
 
     def rows(self, width: int, height: int) -> list[Row]:
-        tree, canvas = self.tree, Canvas(width, height)
-        style = expand(self.formats.at(self.home), self.pane.options.text("mode-style"))
-        highlight = apply_style(style)
-        canvas.put(0, 0, *draw_lines(tree, self._line_keys, self.badge, width, highlight))
-        if tree.lines and (size := self.preview_size):
-            canvas.frame(0, tree.height, width, height - tree.height)
-            canvas.put(1, tree.height, self._caption(width - 2, highlight))
-            self.draw_preview(tree.current.item, preview := Canvas(*size))
-            canvas.put(2, tree.height + 1, *preview.rows)
-        return canvas.rows
+        highlight = option_style(self.formats.at(self.home), "mode-style")
+        rows = self._listing.rows(width, highlight, self.badge)
+        if self.tree.lines and (size := self.preview_size):
+            self.draw_preview(self.tree.current.item, preview := Canvas(*size))
+            rows += preview.framed(self._caption(width - 2, highlight))
+        return rows + [blank(width)] * (height - len(rows))
 
     def _caption(self, room: int, highlight: Style) -> Row:
         title = f" {self.preview_title(self.tree.current)}"
@@ -231,7 +228,7 @@ class Picker(PaneMode, Generic[T]):
             return []
         state = "no matches" if self._no_matches else "active"
         if self.filter is None or text_width(f"{title} (filter: {state}) ") > room:
-            return text_row(f"{title} ")
+            return cut(text_row(f"{title} "), 0, room)
         shown = text_row(state, highlight) if self._no_matches else text_row(state)
         return text_row(f"{title} (filter: ") + shown + text_row(") ")
 
@@ -241,8 +238,8 @@ class Picker(PaneMode, Generic[T]):
                 return
             if mouse is not None and client is not None:
                 self._click(key_name(key), mouse, client)
-            elif key in self._line_keys:
-                self.tree.move_to(self._line_keys.index(key))
+            elif key in self._listing.keys:
+                self.tree.move_to(self._listing.keys.index(key))
                 self.act("Enter", client)
             elif not self._navigate(name := key_name(key)) and not self._arrange(name, client):
                 self.act(name, client)
