@@ -1,9 +1,7 @@
 """`herdrmux --version`. `-V` is tmux's, because scripts parse it."""
 
-from importlib.metadata import version
-
-from herdrmux import TMUX_VERSION
+from herdrmux import TMUX_VERSION, __version__
 
 
 def version_line() -> str:
-    return f"herdrmux {version('herdrmux')} (as tmux {TMUX_VERSION})\n"
+    return f"herdrmux {__version__} (as tmux {TMUX_VERSION})\n"
