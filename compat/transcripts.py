@@ -25,6 +25,8 @@ from compat.harness import PATIENCE, Server
 CASES = Path(__file__).parent / "cases"
 _ANSWERS = (">", "!", "?")
 _SETTLED_SECONDS = 0.5
+# `detach-client -P` hangs up the client's parent, which must not be this process.
+_PARENT_SHELL = ("/bin/sh", "-c", 'trap "echo hung up" HUP; "$@"; exit $?', "sh")
 
 
 @dataclass
@@ -109,7 +111,7 @@ def _ask(server, text, stdin=""):
 
 
 def _open_terminal(server, text):
-    terminal = server.terminal(*_words(server, text))
+    terminal = server.terminal(argv=[*_PARENT_SHELL, *server.argv, *_words(server, text)])
     # Both programs take the terminal, and then hide the cursor to draw.
     terminal.wait_until(
         lambda: (
