@@ -50,6 +50,8 @@ class Pens:
         return f"\x1b[{';'.join(codes)}m{extras}"
 
     def _reduced(self, colour: int) -> int:
+        if INDEXED <= colour < INDEXED + 16:
+            colour = to_16(colour)  # terminfo spells these as the named colours
         if self._has_rgb:
             return colour
         colour = to_256(colour) if self._colours >= 256 else to_16(colour)

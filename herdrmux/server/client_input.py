@@ -141,7 +141,9 @@ class ClientInput:
         pane, may_type = target.pane, "read-only" not in client.flags
         if seems_pasted:
             may_type = may_type and pane is not None and pane.mode is None
-        elif isinstance(event, Key) and (mouse is None or session.options.flag("mouse")):
+        elif isinstance(event, Paste):
+            self._lookup.start_over()
+        elif (mouse is None or session.options.flag("mouse")):
             key = (
                 pane_input.key_for_bindings(self._world, session, event)
                 if event.modifiers

@@ -9,7 +9,7 @@ from herdrmux.terminal import modes
 
 _TRIGGERS = (
     *("window-pane-changed", "session-window-changed", "client-session-changed"),
-    *("client-detached", "client-focus-in", "client-focus-out"),
+    *("client-detached", "client-focus-in", "client-focus-out", "client-changed"),
 )
 
 
@@ -27,7 +27,7 @@ class FocusTracker:
         self._focused = [
             client.session.current.window.active
             for client in world.clients
-            if client.session is not None and "focused" in client.flags
+            if client.session is not None and "focused" in client.flags and client.overlay is None
         ]
         if not world.server_options.flag("focus-events"):
             return

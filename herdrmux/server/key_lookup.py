@@ -39,6 +39,9 @@ class KeyLookup:
         self._enter(None)
         return None, was_repeating or not chosen
 
+    def start_over(self) -> None:
+        self._enter(None)
+
     def _after(self, binding: Binding, key: Key, session: Session, table: str | None) -> None:
         milliseconds = session.options.number("repeat-time") if binding.repeat else 0
         if milliseconds and key != self._repeating:

@@ -142,7 +142,7 @@ class _Borders:
 
     def _arrow(self, x: int, y: int) -> str:
         pane = self._window.active
-        if self._indicators not in ("arrows", "both"):
+        if self._indicators not in ("arrows", "both") or (x, y) not in self._active:
             return ""
         arrows = {
             (pane.left_edge - 1, pane.y + 1): "→",

@@ -9,7 +9,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.model.variables.pane import default_style
+from herdrmux.model.variables.pane import default_style, window_style
 from herdrmux.model.viewport import Viewport, viewport
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE
@@ -54,8 +54,8 @@ class Composer:
             self._draw_surroundings(session, view)
             self._made_for = view
         for pane, pane_rows in self._panes.items():
-            defaults, colours = self._looks[pane]
-            pane_rows.refresh(defaults, colours | pane.screen.declared.colours)
+            style, colours = self._looks[pane]
+            pane_rows.refresh(default_style(pane, style), colours | pane.screen.declared.colours)
 
         rows = []
         for slots, tail in self._plans[view.y : view.y + view.height]:
@@ -95,7 +95,7 @@ class Composer:
         self._panes = {pane: self._panes.get(pane) or PaneRows(pane) for pane in panes}
         self._looks = {
             pane: (
-                default_style(pane, context.at(Target.of_link(session.current, pane)).expand),
+                window_style(pane, context.at(Target.of_link(session.current, pane)).expand),
                 pane.options.get("pane-colours"),
             )
             for pane in panes

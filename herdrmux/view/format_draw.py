@@ -8,7 +8,7 @@ from herdrmux.language.styles import StyleSpec, parse_style
 from herdrmux.terminal.colours import DEFAULT
 from herdrmux.terminal.line import shown
 from herdrmux.terminal.style import Style
-from herdrmux.view.rows import Row, blank, cut, paste, row_width, text_row
+from herdrmux.view.rows import Row, blank, cut, paste, row_width, splits_character, text_row
 
 LEFT, CENTRE, RIGHT, ABSOLUTE = "left", "centre", "right", "absolute-centre"
 LIST, AFTER, LEFT_MARKER, RIGHT_MARKER = "list", "after", "left-marker", "right-marker"
@@ -169,7 +169,8 @@ class _Placer:
     def _put(self, section: str, x: int, start: int, width: int) -> None:
         if width <= 0:
             return
-        self._row = paste(self._row, x, cut(self._sections.rows[section], start, start + width))
+        row, end = self._sections.rows[section], start + width
+        self._row = paste(self._row, x, cut(row, start, end - splits_character(row, end)))
         for owner, (name, first, last) in self._sections.ranges:
             first, last = max(first - start, 0), min(last - start, width)
             if owner == section and first < last:

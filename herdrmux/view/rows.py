@@ -1,7 +1,7 @@
 """Rows of runs, and cutting and pasting them by cell."""
 
 from herdrmux.terminal.style import PLAIN, Run, Style
-from herdrmux.terminal.width import cut_cells, text_width
+from herdrmux.terminal.width import clusters, cut_cells, text_width
 
 Row = list[Run]
 
@@ -35,6 +35,12 @@ def cut(row: Row, start: int, end: int) -> Row:
             kept.append(Run(cut_cells(run.text, first, last), last - first, run.style))
         left += run.cells
     return kept
+
+
+def splits_character(row: Row, x: int) -> bool:
+    """Whether a wide character stands on both sides of the start of column `x`."""
+    pair = cut(row, x - 1, x + 1)
+    return len(pair) == 1 and [width for _, width in clusters(pair[0].text)] == [2]
 
 
 def fit(row: Row, width: int, style: Style = PLAIN) -> Row:

@@ -53,11 +53,15 @@ def _history_bytes(pane: Pane) -> int:
     return grid.history.stored_cells + sum(map(len, (*grid.text, *grid.pens)))
 
 
-def default_style(pane: Pane, expand: Callable[[str], str] = str) -> Style:
-    """What the pane's default colours stand for."""
+def window_style(pane: Pane, expand: Callable[[str], str] = str) -> Style:
     style = apply_style(expand(pane.options.text("window-style")))
     if pane is pane.window.active:
         style = apply_style(expand(pane.options.text("window-active-style")), style)
+    return style
+
+
+def default_style(pane: Pane, style: Style) -> Style:
+    """What the pane's default colours stand for: its program's choice, else the window's style."""
     declared = pane.screen.declared
     fg = style.fg if declared.foreground == NONE else declared.foreground
     return Style(fg, style.bg if declared.background == NONE else declared.background)
@@ -103,7 +107,7 @@ VARIABLES: Variables[Pane] = {
     "pane_at_left": lambda _, pane: pane.x == 0,
     "pane_at_right": lambda _, pane: pane.x + pane.width == pane.window.width,
     "pane_at_top": lambda _, pane: pane.y == (_status_edge(pane) == "top"),
-    "pane_bg": lambda _, pane: colour_name(default_style(pane).bg),
+    "pane_bg": lambda _, pane: colour_name(default_style(pane, window_style(pane)).bg),
     "pane_bottom": lambda _, pane: pane.y + pane.height - 1,
     "pane_current_command": lambda _, pane: _current_command(pane),
     "pane_current_path": lambda _, pane: (
@@ -113,7 +117,7 @@ VARIABLES: Variables[Pane] = {
     "pane_dead_signal": lambda _, pane: pane.exit and pane.exit.signal,
     "pane_dead_status": lambda _, pane: pane.exit and pane.exit.status,
     "pane_dead_time": lambda _, pane: pane.exit and pane.exit.time,
-    "pane_fg": lambda _, pane: colour_name(default_style(pane).fg),
+    "pane_fg": lambda _, pane: colour_name(default_style(pane, window_style(pane)).fg),
     "pane_height": lambda _, pane: pane.height,
     "pane_id": lambda _, pane: f"%{pane.id}",
     "pane_in_mode": lambda _, pane: len(pane.modes),
