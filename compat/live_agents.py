@@ -29,7 +29,7 @@ class Trial:
     def __init__(self, mux, kind):
         self.mux, self.manifest = mux, bundled_library().find(kind)
         self.log = open(os.environ["MOCK_LOG"])  # noqa: SIM115
-        self.terminal = mux.terminal("new-session", columns=100, rows=32)
+        self.terminal = mux.terminal("new-session", "sh", columns=100, rows=32)  # not a login shell
         self.shown, self.events, self.delays = [("", 0)], [], {}
 
     def poll(self):
@@ -41,7 +41,7 @@ class Trial:
                 self.events.append((entry["event"], entry["time"]))
 
     def until(self, condition):
-        return wait_until(lambda: self.poll() or condition(), lambda: self.terminal.text, 120)
+        return wait_until(lambda: self.poll() or condition(), lambda: self.terminal.text, 60)
 
     def pause(self, seconds):
         end = time.time() + seconds

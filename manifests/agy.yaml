@@ -9,6 +9,14 @@ resume:
 reports:
   source: "herdr:antigravity_cli"
   replaces_on: [""]  # its hook names no start source
+hook:
+  folder: [$ANTIGRAVITY_CLI_CONFIG_DIR, ~/.gemini/config]
+  settings: hooks.json
+  under: [herdrmux]
+  entry: {type: command, command: "{command}", timeout: 10}
+  events: [{event: PreInvocation}]
+  id: ["{conversationId}"]
+  prints: "{}"
 
 rules:
   - id: permission

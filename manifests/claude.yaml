@@ -25,6 +25,11 @@ prompt:
   region: prompt_box_body
   marker: '[❯!>]\s?'
   suggests: true
+hook:
+  folder: [$CLAUDE_CONFIG_DIR, ~/.claude]
+  settings: settings.json
+  events: [{event: SessionStart}]
+  unless: [agent_id]
 
 rules:
   - id: transcript-view

@@ -23,6 +23,15 @@ prompt:
   region: ['from_last(^›)', 'before_last(^$)']
   marker: '›[ \x{2800}-\x{28ff}]?'
   suggests: true
+hook:
+  folder: [$CODEX_HOME, ~/.codex]
+  settings: hooks.json
+  events: [{event: UserPromptSubmit, start: resume}]
+  unless: [agent_id]
+  # One daemon runs the hooks of every instance.
+  directory: "{cwd}"
+  prompt: "{prompt}"
+  note: Codex will ask you to trust the new hook
 
 rules:
   - id: transcript-view

@@ -14,7 +14,6 @@ resume:
   keep_switches: [--allow-all, --allow-all-tools, --allow-all-paths, --allow-all-urls, --yolo,
                   --experimental, --screen-reader]
   keep_options: [--model, --agent, --add-dir, --allow-tool, --deny-tool, --additional-mcp-config]
-reports: {}
 answer:
   question: ['before_last(^(╰|───))', 'after_last(^(╭|───))', unframed]
   interrupt: [Escape, Escape]
@@ -23,6 +22,13 @@ prompt:
   marker: '┃ ?'
   suggests: true
   needs_focus: true
+hook:
+  folder: [$COPILOT_HOME, ~/.copilot]
+  settings: hooks/herdrmux.json
+  defaults: {version: 1}
+  entry: {type: command, bash: "{command}", timeoutSec: 10}
+  events: [{event: sessionStart, start: new}]
+  id: ["{sessionId}", "{session_id}"]
 
 rules:
   - id: dialog

@@ -11,10 +11,16 @@ resume:
   latest: [cursor-agent, resume]
   keep_switches: [-f, --force]
   keep_options: [--model]
-reports: {}
 answer:
   approve: ["y"]
   interrupt: [C-c]
+hook:
+  folder: [$CURSOR_CONFIG_DIR, ~/.cursor]
+  settings: hooks.json
+  defaults: {version: 1}
+  entry: {command: "{command}"}
+  events: [{event: sessionStart, start: new}]
+  id: ["{session_id}", "{conversation_id}", "{sessionId}", "{conversationId}"]
 
 rules:
   - id: approval

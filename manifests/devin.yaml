@@ -6,7 +6,11 @@ aliases: [devin-cli, devin cli]
 resume:
   conversation: [devin, --resume, "{id}"]
   keep_options: [--model, --permission-mode]
-reports: {}
+hook:
+  folder: [$XDG_CONFIG_HOME/devin, ~/.config/devin]
+  settings: config.json
+  events: [{event: SessionStart}, {event: UserPromptSubmit}, {event: Stop}]
+  id: ["{session_id}", "{sessionId}"]
 
 rules:
   - id: approval

@@ -4,7 +4,10 @@ version: "2026.12.25"
 
 resume:
   conversation: [droid, --resume, "{id}"]
-reports: {}
+hook:
+  folder: [~/.factory]
+  settings: settings.json
+  events: [{event: SessionStart}]
 
 rules:
   - id: approval

@@ -13,13 +13,18 @@ resume:
   keep_options: [-m, --model, --approval-mode, --include-directories, --allowed-tools,
                  --allowed-mcp-server-names, -e, --extensions]
 reports:
-  replaces_on: [clear, resume]
+  replaces_on: [startup, clear, resume]  # it starts again once a folder is trusted
 answer:
   question: ['after_last(^ ?╭)', 'before_last(^ ?╰)', unframed]
 prompt:
   region: ['from_last(^[ │]{1,2}[>!*](\s|$))', 'before_last(^[▀╰])', unframed]
   marker: '\s*[>!*]\s?'
   suggests: true
+hook:
+  folder: [$GEMINI_CLI_HOME/.gemini, ~/.gemini]
+  settings: settings.json
+  entry: {hooks: [{type: command, command: "{command}", timeout: 10000}]}
+  events: [{event: SessionStart}]
 
 rules:
   - id: dialog

@@ -8,7 +8,11 @@ aliases: [grok-build]
 resume:
   conversation: [grok, --resume, "{id}"]
   keep_options: [-m, --model]
-reports: {}
+hook:
+  folder: [$GROK_HOME, ~/.grok]
+  settings: hooks/herdrmux.json
+  events: [{event: SessionStart}]
+  id: ["{$GROK_SESSION_ID}", "{session_id}", "{sessionId}"]
 
 rules:
   - id: choices

@@ -14,6 +14,33 @@ reports:
   replaces_on: [startup, new, resume]
 answer:
   interrupt: [C-c]
+hook:
+  folder: [$HERMES_HOME, ~/.hermes]
+  settings: config.yaml
+  under: [plugins, enabled]
+  events: [{event: session, start: resume}]
+  files:
+    plugins/herdrmux/plugin.yaml: |
+      name: herdrmux
+      version: "1"
+      description: Tells herdrmux which conversation a pane holds
+    plugins/herdrmux/__init__.py: |
+      import contextlib
+      import json
+      import os
+      import subprocess
+
+
+      def tell(session_id="", platform="", **_):
+          if "TMUX" in os.environ and platform in ("cli", "tui"):
+              with contextlib.suppress(OSError, subprocess.SubprocessError):
+                  fields = json.dumps({"session_id": session_id})
+                  subprocess.run(["sh", {script}, "session"], input=fields, text=True, timeout=2)
+
+
+      def register(context):
+          for event in ("on_session_start", "on_session_reset", "pre_llm_call"):
+              context.register_hook(event, tell)
 
 rules:
   - id: title-asks

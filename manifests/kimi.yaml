@@ -11,6 +11,23 @@ resume:
 reports:
   decides_state: true
   replaces_on: [startup, clear, new, resume]
+hook:
+  folder: [$KIMI_CODE_HOME, ~/.kimi-code]
+  settings: config.toml
+  entry: {event: "{event}", command: "{command}", timeout: 10}
+  events:
+    - {event: SessionStart, start: startup}
+    - {event: PreToolUse, when: {tool_name: AskUserQuestion}, state: blocked}
+    - {event: PostToolUse, when: {tool_name: AskUserQuestion}, state: working}
+    - {event: PostToolUseFailure, when: {tool_name: AskUserQuestion}, state: working}
+    - {event: UserPromptSubmit, state: working}
+    - {event: PreToolUse, state: working}
+    - {event: SubagentStart, state: working}
+    - {event: PreCompact, state: working}
+    - {event: PermissionResult, state: working}
+    - {event: PermissionRequest, state: blocked}
+    - {event: Stop, state: idle}
+    - {event: Interrupt, state: idle}
 
 rules:
   - id: approval

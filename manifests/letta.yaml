@@ -17,7 +17,14 @@ resume:
       run: [letta, --conversation, default, --agent, "{agent}"]
   keep_switches: [--yolo]
   keep_options: [-m, --model, --permission-mode]
-reports: {}
+hook:
+  folder: [~/.letta]
+  settings: settings.json
+  entry: {hooks: [{type: command, command: "{command}", timeout: 10000}]}
+  events:
+    - {event: SessionStart, when: {conversation_id: default}, id: ["default:{agent_id}"]}
+    - {event: SessionStart, id: ["{conversation_id}"]}
+  start: resume
 
 rules:
   - id: approval

@@ -12,3 +12,21 @@ resume:
 reports:
   decides_state: true
   replaces_on: [startup]
+hook:
+  folder: [~/.mastracode]
+  makes_folder: true
+  settings: hooks.json
+  under: []
+  entry: {type: command, command: "{command}", timeout: 10000, description: Report to herdrmux}
+  events:
+    - {event: SessionStart, start: startup, state: idle}
+    - {event: UserPromptSubmit, state: working}
+    - {event: AgentStart, state: working}
+    - {event: PreToolUse, state: working}
+    - {event: PermissionResult, state: working}
+    - {event: SubagentStart, state: working}
+    - {event: SubagentEnd, state: working}
+    - {event: PermissionRequest, state: blocked}
+    - {event: Stop, state: idle}
+    - {event: AgentEnd, state: idle}
+    - {event: Interrupt, state: idle}

@@ -23,6 +23,34 @@ prompt:
   region: ['before_last(^\s*╹)', 'before_last(^\s*┃)', 'after_last(^(?!\s*┃))']
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
+hook:
+  folder: [$XDG_CONFIG_HOME/opencode, ~/.config/opencode]
+  events: [{event: message, start: select}]
+  files:
+    plugins/herdrmux.js: |
+      import { execFile } from "node:child_process";
+
+      let queue = Promise.resolve();
+      function tell(event, fields) {
+        if (!process.env.TMUX) return;
+        queue = queue.then(() => new Promise((done) => {
+          const { stdin } = execFile("sh", [{script}, event], { timeout: 10000 }, done);
+          stdin.on("error", done).end(JSON.stringify(fields));
+        })).catch(() => {});
+      }
+
+      export const Herdrmux = async () => {
+        const children = new Set();
+        return {
+          event: async ({ event }) => {
+            const session = event.type.startsWith("session.") && event.properties?.info;
+            if (session?.parentID) children.add(session.id);
+          },
+          "chat.message": async ({ sessionID }) => {
+            if (!children.has(sessionID)) tell("message", { session_id: sessionID });
+          },
+        };
+      };
 
 rules:
   - id: permission

@@ -22,6 +22,28 @@ answer:
   question: &editor ['before_last(^──)', 'after_last(^──)']
 prompt:
   region: *editor
+hook:
+  folder: [$PI_CODING_AGENT_DIR, ~/.pi/agent]
+  events: [{event: session, start: resume, path: "{path}"}]
+  files:
+    extensions/herdrmux.ts: |
+      import { execFile } from "node:child_process";
+
+      let queue = Promise.resolve();
+      function tell(event, fields) {
+        if (!process.env.TMUX) return;
+        queue = queue.then(() => new Promise((done) => {
+          const { stdin } = execFile("sh", [{script}, event], { timeout: 10000 }, done);
+          stdin.on("error", done).end(JSON.stringify(fields));
+        })).catch(() => {});
+      }
+
+      export default function (pi) {
+        pi.on("session_start", (_, { hasUI, sessionManager: sessions }) => {
+          if (!hasUI) return;
+          tell("session", { session_id: sessions.getSessionId(), path: sessions.getSessionFile() });
+        });
+      }
 
 rules:
   - id: dialog

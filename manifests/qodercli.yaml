@@ -8,7 +8,11 @@ resume:
   latest: [qodercli, --continue]
   keep_switches: [--yolo]
   keep_options: [--model]
-reports: {}
+hook:
+  folder: [$QODER_CONFIG_DIR, ~/.qoder]
+  settings: settings.json
+  entry: {matcher: "*", hooks: [{type: command, command: "{command}", timeout: 10}]}
+  events: [{event: SessionStart}]
 
 rules:
   - id: confirmation

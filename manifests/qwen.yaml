@@ -22,6 +22,11 @@ prompt:
   region: prompt_box_body
   marker: '[>!*]\s?'
   suggests: true
+hook:
+  folder: [$QWEN_HOME, ~/.qwen]
+  settings: settings.json
+  entry: {matcher: "*", hooks: [{type: command, command: "{command}", timeout: 10000}]}
+  events: [{event: SessionStart}]
 
 rules:
   - id: dialog

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from herdrmux.agents.hook import Hook
 from herdrmux.agents.regions import Lines, Region
 from herdrmux.agents.rust_regex import rust_regex
 from herdrmux.agents.state import AgentState
@@ -110,6 +111,7 @@ class Manifest:
     prompt: PromptBox
     resuming: Resuming
     reporting: Reporting
+    hook: Hook | None
     document: Mapping[str, object]  # what an override inherits from
 
     @cached_property

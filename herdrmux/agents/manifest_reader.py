@@ -1,11 +1,10 @@
 """A manifest file's contents, checked. docs/manifests.md describes the format."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from herdrmux.agents.hook_reader import read_hook
 from herdrmux.agents.manifest import (
     Answering,
     Gate,
@@ -15,9 +14,21 @@ from herdrmux.agents.manifest import (
     Resuming,
     Rule,
 )
+from herdrmux.agents.manifest_fields import (
+    FLAG,
+    NUMBER,
+    REGION,
+    TABLE,
+    TABLES,
+    TEXT,
+    TEXTS,
+    Fields,
+    check_fields,
+    inside,
+    read_state_name,
+)
 from herdrmux.agents.regions import Region
 from herdrmux.agents.rust_regex import rust_regex
-from herdrmux.agents.state import AgentState
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import parse_key
 
@@ -29,47 +40,42 @@ MAX_MATCHERS = 1024
 MAX_GATE_MATCHERS = 32
 MAX_MATCHER_LENGTH = 512
 
-Fields = Mapping[str, Any]
-
-_TEXT, _NUMBER, _FLAG, _TABLE = "text", "a whole number", "true or false", "a mapping"
-_TEXTS, _TABLES, _REGION = "a list of texts", "a list of mappings", "a name or a list of names"
-_TYPES = {_TEXT: str, _NUMBER: int, _FLAG: bool, _TABLE: dict}
 _MANIFEST_KEYS = {
-    **dict.fromkeys(("id", "version", "updated_at", "command", "fallback"), _TEXT),
-    **dict.fromkeys(("aliases", "processes", "packages", "unless_arguments"), _TEXTS),
-    **dict.fromkeys(("answer", "prompt", "resume", "reports"), _TABLE),
-    "min_engine_version": _NUMBER,
-    "rules": _TABLES,
+    **dict.fromkeys(("id", "version", "updated_at", "command", "fallback"), TEXT),
+    **dict.fromkeys(("aliases", "processes", "packages", "unless_arguments"), TEXTS),
+    **dict.fromkeys(("answer", "prompt", "resume", "reports", "hook"), TABLE),
+    "min_engine_version": NUMBER,
+    "rules": TABLES,
 }
 _MATCHERS, _NESTED = ("contains", "regex", "line_regex"), ("all", "any", "not")
-_GATE_KEYS = dict.fromkeys(_MATCHERS, _TEXTS) | dict.fromkeys(_NESTED, _TABLES)
+_GATE_KEYS = dict.fromkeys(_MATCHERS, TEXTS) | dict.fromkeys(_NESTED, TABLES)
 _VISIBLE = {"idle": "visible_idle", "blocked": "visible_blocker", "working": "visible_working"}
 _RULE_KEYS = {
-    "id": _TEXT,
-    "state": _TEXT,
-    "priority": _NUMBER,
-    "region": _REGION,
-    "answer": _TABLE,
-    **dict.fromkeys((*_VISIBLE.values(), "skip_state_update", "background"), _FLAG),
+    "id": TEXT,
+    "state": TEXT,
+    "priority": NUMBER,
+    "region": REGION,
+    "answer": TABLE,
+    **dict.fromkeys((*_VISIBLE.values(), "skip_state_update", "background"), FLAG),
     **_GATE_KEYS,
 }
 _KEY_LISTS = ("approve", "deny", "choose", "interrupt")
-_ANSWER_KEYS = {"question": _REGION, **dict.fromkeys(_KEY_LISTS, _TEXTS)}
+_ANSWER_KEYS = {"question": REGION, **dict.fromkeys(_KEY_LISTS, TEXTS)}
 _PROMPT_KEYS = {
-    "region": _REGION,
-    "marker": _TEXT,
-    "placeholder": _TEXT,
-    **dict.fromkeys(("suggests", "needs_focus"), _FLAG),
+    "region": REGION,
+    "marker": TEXT,
+    "placeholder": TEXT,
+    **dict.fromkeys(("suggests", "needs_focus"), FLAG),
 }
 _RESUME_LISTS = ("conversation", "latest", "keep_switches", "keep_options")
-_RESUME_KEYS = {"special_ids": _TABLES, **dict.fromkeys(_RESUME_LISTS, _TEXTS)}
-_REPORT_KEYS = {"source": _TEXT, "decides_state": _FLAG, "replaces_on": _TEXTS, "uses_path": _FLAG}
+_RESUME_KEYS = {"special_ids": TABLES, **dict.fromkeys(_RESUME_LISTS, TEXTS)}
+_REPORT_KEYS = {"source": TEXT, "decides_state": FLAG, "replaces_on": TEXTS, "uses_path": FLAG}
 _DEFAULT_ANSWERING = Answering(Region(["bottom_non_empty_lines(16)"]))
 
 
 def declared_names(document: Any) -> list[str]:
     """The id, then the aliases."""
-    _check(document, _MANIFEST_KEYS, required=("id",))
+    check_fields(document, _MANIFEST_KEYS, required=("id",))
     return [name.strip().lower() for name in (document["id"], *document.get("aliases", ()))]
 
 
@@ -86,8 +92,9 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         raise UserError(f"the version is whole numbers joined by dots, not {version}")
     if (engine := document.get("min_engine_version", ENGINE_VERSION)) > ENGINE_VERSION:
         raise UserError(f"it needs engine version {engine}, and this is {ENGINE_VERSION}")
-    with _inside("answer"):
+    with inside("answer"):
         answering = _answering(document.get("answer", {}), _DEFAULT_ANSWERING)
+    reports = "reports" in document or "hook" in document
     names = (kind, *aliases, *document.get("processes", ()))
     return Manifest(
         id=kind,
@@ -98,11 +105,12 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         packages=tuple(document.get("packages", ())),
         unless_arguments=tuple(document.get("unless_arguments", ())),
         rules=_rules(document["rules"], answering, engine) if "rules" in document else (),
-        fallback=_state(document.get("fallback", "idle")),
+        fallback=read_state_name(document.get("fallback", "idle")),
         answering=answering,
         prompt=_prompt(document.get("prompt", {})),
         resuming=_resuming(document.get("resume", {})),
-        reporting=_reporting(document["reports"], kind) if "reports" in document else Reporting(),
+        reporting=_reporting(document.get("reports", {}), kind) if reports else Reporting(),
+        hook=read_hook(document["hook"]) if "hook" in document else None,
         document=document,
     )
 
@@ -121,7 +129,7 @@ def check_patterns(manifest: Manifest) -> None:
     }
     rules = ((f"rule {rule.id}", _patterns_of(rule)) for rule in manifest.rules)
     for place, patterns in (*places.items(), *rules):
-        with _inside(place):
+        with inside(place):
             for pattern in patterns:
                 rust_regex(pattern)
 
@@ -131,21 +139,13 @@ def _patterns_of(rule: Rule) -> list[str]:
     return [*in_gates, *rule.region.patterns, *rule.answering.question.patterns]
 
 
-@contextmanager
-def _inside(place: str) -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        raise UserError(f"{place}: {error}") from None
-
-
 def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rule, ...]:
     if not 1 <= len(tables) <= MAX_RULES:
         raise UserError(f"a manifest has 1 to {MAX_RULES} rules")
     rules, reader = [], _GateReader()
     for number, fields in enumerate(tables, 1):
         name = fields.get("id")
-        with _inside(f"rule {name if isinstance(name, str) and name.strip() else number}"):
+        with inside(f"rule {name if isinstance(name, str) and name.strip() else number}"):
             rules.append(_rule(fields, answering, reader))
             if engine < 3 and "top_non_empty_lines" in rules[-1].region.name:
                 raise UserError("top_non_empty_lines needs min_engine_version 3")
@@ -153,8 +153,8 @@ def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rul
 
 
 def _rule(fields: Fields, answering: Answering, gates: "_GateReader") -> Rule:
-    _check(fields, _RULE_KEYS, required=("id",))
-    state, priority = _state(fields.get("state", "unknown")), fields.get("priority", 0)
+    check_fields(fields, _RULE_KEYS, required=("id",))
+    state, priority = read_state_name(fields.get("state", "unknown")), fields.get("priority", 0)
     keeps_state = fields.get("skip_state_update", False)
     if keeps_state and (state != "unknown" or any(map(fields.get, _VISIBLE.values()))):
         raise UserError("skip_state_update goes with no state but unknown, and no visible_ key")
@@ -180,7 +180,7 @@ class _GateReader:
         self._gates = self._matchers = 0
 
     def read(self, fields: Fields, depth: int = 0, negated: bool = False) -> Gate:
-        _check(fields, _GATE_KEYS)
+        check_fields(fields, _GATE_KEYS)
         matchers = [text for key in _MATCHERS for text in fields.get(key, ())]
         self._gates, self._matchers = self._gates + 1, self._matchers + len(matchers)
         for count, most, what in (
@@ -203,7 +203,7 @@ class _GateReader:
 
 
 def _answering(fields: Fields, inherited: Answering) -> Answering:
-    _check(fields, _ANSWER_KEYS)
+    check_fields(fields, _ANSWER_KEYS)
     changes: dict[str, Any] = {key: tuple(fields[key]) for key in _KEY_LISTS if key in fields}
     for name in (name for names in changes.values() for name in names):
         if name != "{n}" and parse_key(name) is None:
@@ -213,30 +213,30 @@ def _answering(fields: Fields, inherited: Answering) -> Answering:
     return replace(inherited, **changes)
 
 
-@_inside("prompt")
+@inside("prompt")
 def _prompt(fields: Fields) -> PromptBox:
-    _check(fields, _PROMPT_KEYS)
+    check_fields(fields, _PROMPT_KEYS)
     region = _region(fields["region"]) if "region" in fields else None
     return replace(PromptBox(**fields), region=region)
 
 
-@_inside("resume")
+@inside("resume")
 def _resuming(fields: Fields) -> Resuming:
-    _check(fields, _RESUME_KEYS)
+    check_fields(fields, _RESUME_KEYS)
     if "conversation" in fields and not any("{id}" in word for word in fields["conversation"]):
         raise UserError("conversation needs {id}")
     special = fields.get("special_ids", ())
     for each in special:
-        _check(each, {"id": _TEXT, "run": _TEXTS}, required=("id", "run"))
+        check_fields(each, {"id": TEXT, "run": TEXTS}, required=("id", "run"))
     return Resuming(
         special_ids=tuple((each["id"], tuple(each["run"])) for each in special),
         **{key: tuple(fields.get(key, ())) for key in _RESUME_LISTS},
     )
 
 
-@_inside("reports")
+@inside("reports")
 def _reporting(fields: Fields, kind: str) -> Reporting:
-    _check(fields, _REPORT_KEYS)
+    check_fields(fields, _REPORT_KEYS)
     return Reporting(
         fields.get("source", f"herdr:{kind}"),
         fields.get("decides_state", False),
@@ -247,32 +247,3 @@ def _reporting(fields: Fields, kind: str) -> Reporting:
 
 def _region(names: str | list[str]) -> Region:
     return Region([names] if isinstance(names, str) else names)
-
-
-def _state(name: str) -> AgentState:
-    if name not in ("idle", "working", "blocked", "unknown"):
-        raise UserError(f"the state is idle, working, blocked or unknown, not {name}")
-    return AgentState(name)
-
-
-def _check(fields: Any, known: Mapping[str, str], required: tuple[str, ...] = ()) -> None:
-    if not isinstance(fields, dict):
-        raise UserError("expected a mapping of keys to values")
-    for key, value in fields.items():
-        if key not in known:
-            raise UserError(f"unknown key: {key}")
-        if not _fits(value, known[key]):
-            hint = " (put it in quotes)" if known[key] == _TEXT and value is not None else ""
-            raise UserError(f"{key} must be {known[key]}{hint}")
-    for key in required:
-        if not fields.get(key) or not str(fields[key]).strip():
-            raise UserError(f"{key} is missing")
-
-
-def _fits(value: object, expected: str) -> bool:
-    if expected in _TYPES:
-        return type(value) is _TYPES[expected]
-    if expected == _REGION and isinstance(value, str):
-        return True
-    item = dict if expected == _TABLES else str
-    return isinstance(value, list) and all(isinstance(each, item) for each in value)

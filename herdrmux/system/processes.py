@@ -1,6 +1,7 @@
 """What is running in the foreground of a pty."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -57,6 +58,14 @@ def descends_from(pid: int, ancestor: int) -> bool:
             if (pid := psutil.Process(pid).ppid()) == ancestor:
                 return True
     return False
+
+
+def lineage(pid: int) -> Iterator[tuple[int, ProcessInfo]]:
+    """The process and its ancestors, nearest first, each after its process group."""
+    with suppress(OSError, psutil.Error):
+        while pid > 1 and (info := describe(pid)):
+            yield os.getpgid(pid), info
+            pid = psutil.Process(pid).ppid()
 
 
 def group_members(group: int, shell: int) -> list[ProcessInfo]:

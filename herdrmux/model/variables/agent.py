@@ -42,6 +42,9 @@ def _roll_up(scope: str, windows: Callable[[Subject], Iterable[Window]]) -> Vari
 
 
 PANE_VARIABLES: Variables[Pane] = {
+    "agent_conversation": lambda _, pane: (
+        pane.tracking.conversation and pane.tracking.conversation.value
+    ),
     "agent_guessed": lambda _, pane: pane.agent and pane.agent.guessed,
     "agent_kind": lambda _, pane: pane.agent and pane.agent.kind,
     "agent_message": lambda _, pane: pane.agent and pane.agent.message,

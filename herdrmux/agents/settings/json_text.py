@@ -1,0 +1,108 @@
+"""Edits to JSON that leave the rest of the text as it was."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+_GAP = re.compile(r"[\s,:]*")
+_decode_at = json.JSONDecoder().raw_decode
+
+
+class _Item(NamedTuple):
+    """A member of an object, an element of an array, or the whole document."""
+
+    key: str | None
+    start: int
+    value_start: int
+    end: int
+    value: Any
+
+
+def appended(text: str, keys: Sequence[str], value: object) -> str:
+    """With the value at the end of the array under those keys, which is made if need be."""
+    place = _document(text)
+    for depth, key in enumerate(keys):
+        if not isinstance(place.value, dict):
+            raise ValueError(f"{'.'.join(keys[:depth])} is not an object")
+        inner = {item.key: item for item in _items(text, place)}.get(key)
+        if inner is None:
+            new: object = reduce(lambda held, name: {name: held}, keys[:depth:-1], [value])  # type: ignore[arg-type,return-value]
+            return _inserted(text, place, key, new)
+        place = inner
+    if not isinstance(place.value, list):
+        raise ValueError(f"{'.'.join(keys)} is not a list")
+    return _inserted(text, place, None, value)
+
+
+def without(text: str, word: str) -> str:
+    """Without each entry in an array that has the word, and whatever held nothing else."""
+    while trail := next(_trails(text, [_document(text)], word), None):
+        while len(trail) > 2 and _is_only_content(trail[-2], trail[-3]):
+            trail.pop()
+        *_, parent, item = trail
+        items = _items(text, parent)
+        at = items.index(item)
+        if at:
+            start, end = items[at - 1].end, item.end
+        elif len(items) > 1:
+            start, end = item.start, items[1].start
+        else:
+            start, end = parent.value_start + 1, parent.end - 1
+        text = text[:start] + text[end:]
+    return text
+
+
+def _is_only_content(holder: _Item, above: _Item) -> bool:
+    is_matcher_group = isinstance(holder.value, dict) and isinstance(above.value, list)
+    return is_matcher_group or len(holder.value) == 1
+
+
+def _trails(text: str, trail: list[_Item], word: str) -> Iterator[list[_Item]]:
+    place = trail[-1]
+    for item in _items(text, place) if isinstance(place.value, dict | list) else ():
+        if isinstance(item.value, str) and word in item.value and item.key is not None:
+            if len(trail) > 1 and place.key is None:
+                yield trail
+        elif word in text[item.start : item.end]:
+            yield from _trails(text, [*trail, item], word)
+
+
+def _document(text: str) -> _Item:
+    value, start = json.loads(text), len(text) - len(text.lstrip())
+    if not isinstance(value, dict):
+        raise ValueError("it is not a JSON object")
+    return _Item(None, start, start, len(text.rstrip()), value)
+
+
+def _items(text: str, parent: _Item) -> list[_Item]:
+    def skip(at: int) -> int:
+        return gap.end() if (gap := _GAP.match(text, at)) else at
+
+    items, end = [], parent.value_start + 1
+    while (start := skip(end)) < parent.end - 1:
+        key, end = _decode_at(text, start) if isinstance(parent.value, dict) else (None, start)
+        value, value_end = _decode_at(text, skip(end))
+        items.append(_Item(key, start, skip(end), value_end, value))
+        end = value_end
+    return items
+
+
+def _inserted(text: str, parent: _Item, key: str | None, value: object) -> str:
+    """In the manner of its neighbours: on one line or many, and indented as they are."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    step = found[1] if (found := re.search(r"\n([ \t]+)\S", text)) else "  "
+    if items := _items(text, parent):
+        start = end = items[-1].end
+        before = text[: items[-1].start]
+        comma, lead, closing = ",", before[len(before.rstrip()) :], ""
+    else:
+        start, end = parent.value_start + 1, parent.end - 1
+        line = text[:start].rpartition("\n")[2]
+        closing = newline + line[: len(line) - len(line.lstrip())]
+        comma, lead = "", closing + step
+    written = json.dumps(value, indent=step if "\n" in lead else None, ensure_ascii=False)
+    written = written.replace("\n", newline + lead.rpartition("\n")[2])
+    label = "" if key is None else f"{json.dumps(key)}: "
+    return f"{text[:start]}{comma}{lead}{label}{written}{closing}{text[end:]}"
