@@ -1,0 +1,1 @@
+"""The inbox and the sidebar, over the rosters of this machine and of others."""

@@ -1,0 +1,114 @@
+"""The server's side of the inbox: going to an agent, and saying what it asks."""
+
+import hashlib
+from itertools import groupby
+from typing import NamedTuple
+
+from herdrmux.agents.answers import Question, read_question
+from herdrmux.agents.reading import printable
+from herdrmux.agents.regions import Evidence
+from herdrmux.agents.state import AgentState
+from herdrmux.errors import UserError
+from herdrmux.model.client import Client, Overlay, Picture
+from herdrmux.model.client_program import ClientProgram
+from herdrmux.model.operations import clients
+from herdrmux.model.operations.agents import manifest_of
+from herdrmux.model.operations.layouts import unzoomed
+from herdrmux.model.operations.panes import select_pane
+from herdrmux.model.operations.windows import select_window
+from herdrmux.model.pane import Pane
+from herdrmux.model.target import Target, target_of_window
+from herdrmux.model.world import World
+from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.wire.roster import Preview
+from herdrmux.wire.screen_protocol import pack_event
+
+MAX_PREVIEW_LINES = 200
+_SUMMARY_LENGTH = 120
+
+
+class InboxOpen(Overlay):
+    """The inbox is the client's. Keys that were on their way when it opened are handed back."""
+
+    def __init__(self, program: ClientProgram) -> None:
+        self._program = program
+        self.is_closed = False  # by the client, which then needs no telling
+
+    def draw(self, client: Client) -> list[Picture]:
+        return []
+
+    def take(self, event: Key | Mouse | Paste, client: Client) -> bool:
+        self._program.tell("inbox-input", pack_event(event))
+        return True
+
+    def close(self) -> None:
+        if not self.is_closed:
+            self._program.tell("inbox", False)
+
+
+class Asked(NamedTuple):
+    ticket: str  # changes when the agent does, or what it is waiting for
+    question: Question | None
+    lines: list[str]
+
+
+def what_is_asked(world: World, pane: Pane) -> Asked:
+    agent, manifest, evidence = pane.agent, manifest_of(world, pane), Evidence.of(pane.screen)
+    if agent is None or pane.closed:
+        return Asked("", None, [])
+    try:
+        question = read_question(manifest, evidence) if manifest else None
+    except UserError:  # a slow rule, which the agent's watch reports
+        question = None
+    lines = list(question.lines if question else evidence.lines)
+    facts: list[object] = [agent.kind, pane.tracking.arrived]
+    if question is not None:
+        facts += [agent.change_number, question.wording]
+    elif agent.state is AgentState.BLOCKED:
+        facts += [agent.change_number, agent.message, "".join("".join(lines).split())]
+    return Asked(hashlib.sha256(ascii(facts).encode()).hexdigest()[:32], question, lines)
+
+
+def preview_of(world: World, pane: Pane) -> Preview:
+    ticket, question, lines = what_is_asked(world, pane)
+    lines = [
+        line
+        for is_filled, alike in groupby((line.rstrip() for line in lines), bool)
+        for line in (alike if is_filled else [""])
+    ]
+    if question is None:
+        return Preview(pane.id, ticket, lines[-MAX_PREVIEW_LINES:])
+    labels = [option.label for option in question.options]
+    return Preview(pane.id, ticket, lines, True, labels, bool(question.approve))
+
+
+def summary_of(world: World, pane: Pane) -> str:
+    """One line on what it wants: its own words, or its dialog's last question."""
+    agent = pane.agent
+    if agent is None or agent.message or agent.state is not AgentState.BLOCKED:
+        return printable(agent.message if agent else "", _SUMMARY_LENGTH)
+    question = what_is_asked(world, pane).question
+    lines = [line.strip() for line in question.lines if line.strip()] if question else []
+    asking = [line for line in lines if line.endswith("?")]
+    return printable(asking[-1] if asking else lines[0] if lines else "", _SUMMARY_LENGTH)
+
+
+def place_of(target: Target) -> str:
+    link, pane = target.link, target.pane
+    if link is None or pane is None:
+        return ""
+    return f"{link.session.name}:{link.index}" + f".{pane.index}" * (len(link.window.panes) > 1)
+
+
+def go_to_pane(world: World, client: Client, pane: Pane) -> None:
+    """In the client's own session if the pane is there too."""
+    target = target_of_window(world, pane.window, pane, client.session)
+    if target is None or target.link is None:
+        return
+    if pane is not pane.window.active:
+        with unzoomed(world, pane.window, restore=True):
+            select_pane(world, pane)
+    select_window(world, target.link)
+    if (session := target.link.session) is not client.session:
+        session.environment.refresh(session.options.items("update-environment"), client.environment)
+        clients.attach_client(world, client, session)

@@ -1,0 +1,55 @@
+"""This server's roster, and what else the connections that watch it share."""
+
+from herdrmux.commands.runner import Runner
+from herdrmux.model.client import Client
+from herdrmux.model.events import Event
+from herdrmux.model.operations.inbox import place_of, summary_of
+from herdrmux.model.pane import Pane
+from herdrmux.model.target import Target
+from herdrmux.server.inbox.answerer import Answerer
+from herdrmux.server.inbox.branches import Branches
+from herdrmux.server.notifier import Notifier
+from herdrmux.wire.roster import AgentEntry, Roster
+
+
+class Rosters:
+    def __init__(self, runner: Runner, notifier: Notifier) -> None:
+        self.runner, self.world, self.notifier = runner, runner.world, notifier
+        self.answerer = Answerer(self.world)
+        self._branches = Branches(lambda: self.world.events.publish(Event("branch-changed")))
+
+    def roster(self, client: Client | None) -> Roster:
+        world, session = self.world, client.session if client else None
+        panes = dict.fromkeys(
+            pane
+            for each in world.sessions_by_name
+            for link in each.ordered_links
+            for pane in link.window.panes
+        )
+        return Roster(
+            [(each.id, each.name) for each in world.sessions_by_name],
+            list(filter(None, map(self._entry, panes))),
+            session.id if session else -1,
+            session.current.window.active.id if session else -1,
+        )
+
+    def _entry(self, pane: Pane) -> AgentEntry | None:
+        agent, world = pane.agent, self.world
+        if agent is None or not pane.window.links:
+            return None
+        link = pane.window.links[0]
+        directory = (pane.process and pane.process.foreground_directory()) or ""
+        home = (world.environment.value("HOME") or "").rstrip("/")
+        is_at_home = home and f"{directory}/".startswith(f"{home}/")
+        return AgentEntry(
+            pane.id,
+            link.session.id,
+            place_of(Target.of_link(link, pane)),
+            agent.kind,
+            agent.name,
+            agent.state,
+            agent.since,
+            "~" + directory.removeprefix(home) if is_at_home else directory,
+            self._branches.of(directory),
+            summary_of(world, pane),
+        )

@@ -1,0 +1,76 @@
+"""A server's sessions and agents, as a client that watches it is told of them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+T = TypeVar("T")
+
+# From the most to the least urgent. The first two wait for a person.
+STATES = ("blocked", "done", "working", "idle", "unknown")
+WAITING = STATES[:2]
+NOBODY_WAITS = "No agent is waiting"
+
+
+class AgentEntry(NamedTuple):
+    pane: int
+    session: int
+    place: str  # as a target is spelled: `work:1`, or `work:1.0` in a window that is split
+    kind: str
+    name: str
+    state: str
+    since: float  # by the clock of whoever holds the roster
+    directory: str = ""
+    branch: str = ""
+    summary: str = ""
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        """The most urgent sorts first, and among equals the one that has waited longest."""
+        return STATES.index(self.state), self.since
+
+
+class Roster(NamedTuple):
+    sessions: Sequence[tuple[int, str]] = ()
+    agents: Sequence[AgentEntry] = ()
+    session: int = -1  # what the client is showing, if it is attached
+    pane: int = -1
+
+
+class Preview(NamedTuple):
+    """What one agent asks, or else the foot of its screen."""
+
+    pane: int
+    ticket: str  # an answer must quote it
+    lines: Sequence[str] = ()
+    is_question: bool = False
+    options: Sequence[str] = ()
+    may_approve: bool = False
+
+
+def unpack_roster(fields: list[Any], skew: float) -> Roster:
+    """`skew` is added to its times. Raises TypeError or ValueError if it is malformed."""
+    sessions, agents, session, pane = fields
+    entries = (_typed(AgentEntry, each) for each in agents)
+    return Roster(
+        [(int(number), str(name)) for number, name in sessions],
+        [each._replace(since=each.since + skew) for each in entries if each.state in STATES],
+        int(session),
+        int(pane),
+    )
+
+
+def unpack_preview(fields: list[Any]) -> Preview:
+    pane, ticket, lines, is_question, options, may_approve = fields
+    lines, options = list(map(str, lines)), list(map(str, options))
+    return Preview(int(pane), str(ticket), lines, bool(is_question), options, bool(may_approve))
+
+
+def _typed(kind: type[T], fields: Iterable[Any]) -> T:
+    types = kind.__annotations__.values()
+    return kind(*(cast(field) for cast, field in zip(types, fields, strict=False)))
+
+
+def next_in_line(waiting: Sequence[T], current: T | None) -> T | None:
+    """The first, unless one is already at one of them: pressing again goes round."""
+    start = waiting.index(current) + 1 if current in waiting else 0
+    return waiting[start % len(waiting)] if waiting else None
