@@ -47,8 +47,9 @@ set -g display-time 0
 set -g assume-paste-time 0
 """
 _SETTLED_SECONDS = 0.6
-# tmux misroutes keys that come in one read with the key that opens a prompt.
 _STEP_SECONDS = 0.1
+# tmux misroutes keys that come in one read with the key that opens a prompt.
+_KEY_SECONDS = 0.04
 _BINDING_IN_LOG = re.compile(
     r"\d found in key table (\S+)\n.*? message: \S+ key (\S+): ", re.DOTALL
 )
@@ -124,7 +125,7 @@ def play(steps, executable, recording=False):
             elif kind == "&":
                 server.terminal(*shlex.split(text))
             elif kind == "K":
-                terminal.type("".join(map(bytes_for, text.split())))
+                _type_keys(terminal, text.split(), one_by_one=recording)
             elif kind == "k":
                 terminal.type(unescape(text))
             elif kind == "p":
@@ -143,6 +144,13 @@ def play(steps, executable, recording=False):
                 answer = _settled(ask) if recording else _poll(ask, step.answer)
             played.append(Step(step.line, answer))
         return played + _bindings_run(server) if recording else played
+
+
+def _type_keys(terminal, keys, one_by_one):
+    """herdrmux gets them in one write, and must do what tmux does when they are typed."""
+    for piece in [[key] for key in keys] if one_by_one else [keys]:
+        terminal.type("".join(map(bytes_for, piece)))
+        time.sleep(_KEY_SECONDS * one_by_one)
 
 
 def _bindings_run(server):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from herdrmux.commands.choices import commands_for
+from herdrmux.commands.editing import edit_in_popup
 from herdrmux.commands.origin import Origin
 from herdrmux.commands.output import Output
 from herdrmux.commands.runner import Runner
@@ -14,6 +15,7 @@ from herdrmux.language.syntax import CommandList
 from herdrmux.model.bindings import Binding, KeyTables
 from herdrmux.model.client import Client
 from herdrmux.model.keymap import read_keymap
+from herdrmux.model.operations.clients import show_message
 from herdrmux.model.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.system.paths import data_path, is_usable_shell
@@ -83,7 +85,13 @@ class CommandHost:
         return replace(self._runner.formats, client=client).at(Target(client.session))
 
     def edit(self, client: Client, data: bytes, done: Callable[[bytes], None]) -> None:
-        raise UserError("popups are not supported yet")
+        async def run_editor() -> None:
+            try:
+                done(await edit_in_popup(self._runner, client, data))
+            except UserError as error:
+                show_message(self._world, client, str(error))
+
+        self._runner.in_background(run_editor())
 
     def is_usable_shell(self, path: str) -> bool:
         return is_usable_shell(path)

@@ -99,7 +99,7 @@ def encode_mouse(mouse: Mouse, mode: Set[int]) -> bytes:
         return b""
     if modes.MOUSE_SGR in mode:
         return f"\x1b[<{mouse.code};{mouse.x + 1};{mouse.y + 1}{'Mm'[mouse.released]}".encode()
-    code = mouse.code | 3 if mouse.released else mouse.code
+    code = 3 if mouse.released else mouse.code
     values = (code + 32, mouse.x + 33, mouse.y + 33)
     if modes.MOUSE_UTF8 in mode:
         return b"\x1b[M" + "".join(map(chr, values)).encode() if max(values) < 0x800 else b""

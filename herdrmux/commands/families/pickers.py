@@ -1,10 +1,9 @@
-"""Opening the pickers. Their modules load on first use, which keeps the server's start short."""
+"""Opening the pickers."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.picker_host import CommandHost
 from herdrmux.commands.registry import PANE, command
 from herdrmux.model.picker_formats import (
     BUFFER_FORMAT,
@@ -13,10 +12,12 @@ from herdrmux.model.picker_formats import (
     TREE_FORMAT,
 )
 from herdrmux.model.target import Target
+from herdrmux.view.modes.pickers.buffers import BufferPicker
+from herdrmux.view.modes.pickers.clients import ClientPicker
+from herdrmux.view.modes.pickers.customize import CustomizePicker
+from herdrmux.view.modes.pickers.picker import Picker
+from herdrmux.view.modes.pickers.sessions import SessionPicker
 from herdrmux.view.modes.pickers.settings import Level, Preview, Settings
-
-if TYPE_CHECKING:
-    from herdrmux.view.modes.pickers.picker import Picker
 
 _CHOOSE_USAGE = (
     "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"
@@ -42,8 +43,6 @@ def _settings(call: Call, default_format: str, default_template: str = "") -> Se
 
 
 def _open(call: Call, kind: type[Picker[Any]], settings: Settings) -> None:
-    from herdrmux.commands.picker_host import CommandHost
-
     pane = call.pane
     earlier = next((mode for mode in pane.modes if isinstance(mode, kind)), None)
     if earlier is not None:
@@ -64,8 +63,6 @@ def _open(call: Call, kind: type[Picker[Any]], settings: Settings) -> None:
 )
 def choose_tree(call: Call) -> None:
     """Choose a session, window or pane from a tree."""
-    from herdrmux.view.modes.pickers.sessions import SessionPicker
-
     _open(call, SessionPicker, _settings(call, TREE_FORMAT, _SWITCH_TEMPLATE))
 
 
@@ -79,8 +76,6 @@ def choose_tree(call: Call) -> None:
 )
 def choose_buffer(call: Call) -> None:
     """Choose a paste buffer from a list."""
-    from herdrmux.view.modes.pickers.buffers import BufferPicker
-
     _open(call, BufferPicker, _settings(call, BUFFER_FORMAT, "paste-buffer -p -b '%%'"))
 
 
@@ -94,8 +89,6 @@ def choose_buffer(call: Call) -> None:
 )
 def choose_client(call: Call) -> None:
     """Choose an attached client from a list."""
-    from herdrmux.view.modes.pickers.clients import ClientPicker
-
     _open(call, ClientPicker, _settings(call, CLIENT_FORMAT, "detach-client -t '%%'"))
 
 
@@ -108,8 +101,6 @@ def choose_client(call: Call) -> None:
 )
 def customize_mode(call: Call) -> None:
     """Browse and change options and key bindings."""
-    from herdrmux.view.modes.pickers.customize import CustomizePicker
-
     _open(call, CustomizePicker, _settings(call, CUSTOMIZE_FORMAT))
 
 
@@ -123,8 +114,6 @@ def customize_mode(call: Call) -> None:
 )
 def find_window(call: Call) -> None:
     """Open the tree at the panes whose contents, window name or title match."""
-    from herdrmux.view.modes.pickers.sessions import SessionPicker
-
     args, text = call.args, call.args[0]
     flags = "".join(flag for flag in "ri" if flag in args)
     modifier, pattern = flags and f"/{flags}", text if "r" in args else f"*{text}*"

@@ -12,6 +12,7 @@ from herdrmux.model.operations import input as pane_input
 from herdrmux.model.target import Target
 from herdrmux.terminal.keys import Key
 from herdrmux.view.modes.copy.mode import CopyMode
+from herdrmux.view.modes.pickers.picker import Picker
 
 MAX_REPEAT = 100_000
 
@@ -73,6 +74,8 @@ async def _press(call: Call, key: Key, literal: bool = False) -> None:
     if "K" in call.args:
         if call.client is not None:
             call.runner.services.server.press(call.client, key)
+    elif isinstance(pane.mode, Picker) and call.client is not None:
+        pane.mode.press_sent(key, call.client)
     elif table is None:
         pane_input.press_key(call.world, pane, key, call.client, literal)
     elif binding := call.world.key_tables.get(table, {}).get(key):

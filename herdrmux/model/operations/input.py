@@ -68,10 +68,14 @@ def key_for_bindings(world: World, session: Session, key: Key) -> Key:
 def press_key(
     world: World, pane: Pane, key: Key, client: Client | None = None, literal: bool = False
 ) -> None:
-    """A `literal` key is one character, which no keyboard mode respells."""
+    """A `literal` key is one character, which no keyboard mode respells.
+
+    As in tmux, a mode takes keys only on behalf of a client.
+    """
     if pane.mode is not None:
-        pane.mode.press(key, client)
-        world.publish("pane-changed", pane=pane)
+        if client is not None:
+            pane.mode.press(key, client)
+            world.publish("pane-changed", pane=pane)
         return
     for receiver in _receivers(pane):
         screen = receiver.emulator.screen

@@ -86,12 +86,12 @@ class SessionPicker(Picker[Target]):
         node = self._node(Target(session), session.name)
         windows = (self._window_node(link, wanted) for link in links)
         node.children = [window for window in windows if window.children]
-        node.expanded = self.settings.open_to > Level.SESSION
+        node.expanded = self._starts_open(Level.SESSION)
         return node
 
     def _window_node(self, link: Link, wanted: Wanted[Target]) -> Node[Target]:
         node = self._node(Target(link.session, link), str(link.index))
-        node.expanded = self.settings.open_to > Level.WINDOW
+        node.expanded = self._starts_open(Level.WINDOW)
         for pane in sorted(
             link.window.panes,
             key=lambda pane: pane.activated if self.order == "time" else pane.index,
@@ -100,6 +100,10 @@ class SessionPicker(Picker[Target]):
             if wanted(item := Target(link.session, link, pane)):
                 node.children.append(self._node(item, str(pane.index)))
         return node
+
+    def _starts_open(self, level: Level) -> bool:
+        """-s and -w close only what is there at the start."""
+        return self.settings.open_to > level or bool(self.tree.roots)
 
     def _node(self, item: Target, name: str) -> Node[Target]:
         return Node(item, item, name, self.describer(item), right_aligned=item.link is not None)
