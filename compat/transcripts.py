@@ -14,6 +14,7 @@ Record with: python -m compat.record TMUX [CASE_FILE ...]
 """
 
 import os
+import re
 import shlex
 import socket
 import time
@@ -24,6 +25,10 @@ from compat.harness import PATIENCE, Server
 
 CASES = Path(__file__).parent / "cases"
 _ANSWERS = (">", "!", "?")
+# What list-keys says of the three bindings that tmux lacks.
+OUR_BINDINGS = re.compile(
+    r"(?m)^.* [BGg] +(agent-sidebar|agent-inbox|next-agent|\w[\w ]* the agent \w[\w ]*)\n"
+)
 _SETTLED_SECONDS = 0.5
 # `detach-client -P` hangs up the client's parent, which must not be this process.
 _PARENT_SHELL = ("/bin/sh", "-c", 'trap "echo hung up" HUP; "$@"; exit $?', "sh")
@@ -107,7 +112,7 @@ def _ask(server, text, stdin=""):
     for terminal in server.terminals:
         terminal.read()
     done = server.run(*_words(server, text), stdin=stdin)
-    return _answer(server, done.stdout, done.stderr, done.returncode)
+    return _answer(server, OUR_BINDINGS.sub("", done.stdout), done.stderr, done.returncode)
 
 
 def _open_terminal(server, text):

@@ -1,4 +1,4 @@
-# tmux 3.6a's default key bindings. The format is in docs/keymaps.md.
+# tmux 3.6a's default key bindings, and ours: prefix B, G and g. The format is in docs/keymaps.md.
 tables:
   prefix:
     Space:
@@ -91,6 +91,9 @@ tables:
     '?':
       run: list-keys -N
       note: List key bindings
+    B:
+      run: agent-sidebar
+      note: Show or hide the agent sidebar
     C:
       run: customize-mode -Z
       note: Customize options
@@ -100,6 +103,9 @@ tables:
     E:
       run: select-layout -E
       note: Spread panes out evenly
+    G:
+      run: agent-inbox
+      note: Open the agent inbox
     L:
       run: switch-client -l
       note: Switch to the last client
@@ -121,6 +127,9 @@ tables:
     f:
       run: 'command-prompt { find-window -Z "%%" }'
       note: Search for a pane
+    g:
+      run: next-agent
+      note: Go to the agent that has waited longest
     i:
       run: display-message
       note: Display window information

@@ -15,6 +15,7 @@ from prompt_toolkit.output import Output
 from prompt_toolkit.renderer import Renderer
 
 from herdrmux.client.painter import Painter
+from herdrmux.client.panels.desk import Desk
 from herdrmux.client.widget_cells import Strip, covered, lay_out
 from herdrmux.client.widgets import STYLE, build_widget
 from herdrmux.wire.screen_protocol import Widget
@@ -25,8 +26,8 @@ T = TypeVar("T")
 class ClientApplication:
     """`on_redraw` is called whenever prompt_toolkit would draw, which includes every resize."""
 
-    def __init__(self, painter: Painter, on_redraw: Callable[[], None]) -> None:
-        self._painter, self._on_redraw = painter, on_redraw
+    def __init__(self, painter: Painter, desk: Desk, on_redraw: Callable[[], None]) -> None:
+        self._painter, self._desk, self._on_redraw = painter, desk, on_redraw
         self._widgets: list[Widget] = []
         self._floats: list[Float] = []
         self._strips: list[Strip] = []
@@ -51,7 +52,9 @@ class ClientApplication:
 
     def show_rows(self) -> None:
         painter = self._painter
-        painter.paint(covered(painter.rows, self._strips) if self._strips else painter.rows)
+        if painter.rows:
+            rows = covered(painter.rows, self._strips) if self._strips else painter.rows
+            painter.paint(*self._desk.dress(rows, painter.state))
 
     def set_widgets(self, widgets: list[Widget]) -> None:
         built = [(widget, each) for widget in widgets if (each := build_widget(widget))]

@@ -12,13 +12,14 @@ from herdrmux.client.application import ClientApplication
 from herdrmux.client.description import read_terminfo
 from herdrmux.client.keyboard import Keyboard
 from herdrmux.client.painter import Painter
+from herdrmux.client.panels.desk import Desk
+from herdrmux.client.panels.feed import Feed
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.channel import Channel
 from herdrmux.system.environment import original_environment
-from herdrmux.terminal.keys import InputEvent
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
-from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget, pack_event
+from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
 
 class Ending(NamedTuple):
@@ -92,10 +93,11 @@ class Client:
         self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
         self._send("hello", screen_protocol.VERSION, token, self._size)
         self._send("terminfo", read_terminfo(self._terminal.descriptor))
+        self._desk = Desk(Feed(self._send), self._terminal, self._panels_changed)
         self._keyboard = Keyboard(
-            self._terminal, self._typed, lambda: self._end(Ending("lost tty"))
+            self._terminal, self._desk.route, lambda: self._end(Ending("lost tty"))
         )
-        self._application = ClientApplication(self._painter, self._check_size)
+        self._application = ClientApplication(self._painter, self._desk, self._check_size)
         return await self._application.run_until(self._ending)
 
     def _end(self, ending: Ending) -> None:
@@ -105,13 +107,15 @@ class Client:
     def _send(self, *message: object) -> None:
         self._channel.writer.write(frame(message))
 
-    def _typed(self, events: list[InputEvent]) -> None:
-        self._send("input", list(map(pack_event, events)))
+    def _panels_changed(self) -> None:
+        self._check_size()
+        self._application.show_rows()
 
     def _check_size(self) -> None:
-        if (size := self._terminal.size()) != self._size:
+        if (size := self._desk.pane_size()) != self._size:
             self._size = size
             self._send("resize", size)
+            self._desk.changed()
 
     def _receive(self, data: bytes) -> None:
         for name, *fields in self._frames.feed(data):
@@ -140,7 +144,9 @@ class Client:
                 else:
                     os.kill(os.getpid(), signal.SIGTSTP)
             self._painter.forget_terminal()
-            self._size = self._terminal.size()
+            self._size = self._desk.pane_size()
             self._send("resize", self._size)
         elif name == "exit":
             self._end(Ending(*fields))
+        else:
+            self._desk.handle(self._desk.home, name, fields)

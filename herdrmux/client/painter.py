@@ -50,9 +50,8 @@ class Painter:
             self.rows[y] = row
         self.state = state
 
-    def paint(self, rows: list[WireRow] | None = None) -> None:
-        """Its own rows, or `rows` in their place."""
-        rows = self.rows if rows is None else rows
+    def paint(self, rows: list[WireRow], state: TerminalState) -> None:
+        """Its own rows and state, with whatever has been laid over them."""
         painted = self._painted or [[]] * len(rows)
         changes = [
             self._row_change(y, old, new)
@@ -65,7 +64,7 @@ class Painter:
                 "\x1b[?25l" + text,
                 self._painted_state._replace(cursor=None),
             )
-        text += self._state_change()
+        text += self._state_change(state)
         if len(changes) > 1:
             text = self._sync[0] + text + self._sync[1]
         self.output.write_raw(text)
@@ -100,8 +99,8 @@ class Painter:
             text = f"\x1b]8;{link}\x1b\\{text}\x1b]8;;\x1b\\"
         return self._pens.select(fg, bg, underline, attrs) + text
 
-    def _state_change(self) -> str:
-        old, new = self._painted_state, self.state
+    def _state_change(self, new: TerminalState) -> str:
+        old = self._painted_state
         out = self._rare_changes(old, new) if old[1:] != new[1:] else []
         if new.cursor is not None:
             out.append(f"\x1b[{new.cursor[1] + 1};{new.cursor[0] + 1}H")

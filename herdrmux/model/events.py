@@ -19,7 +19,8 @@ class Event:
     The others: pane-created, pane-closed, pane-moved (to another window), pane-unpiped,
     pane-resized, pane-changed (its looks), pane-output,
     pane-bell, paste-buffer-changed, paste-buffer-deleted, client-described (by its terminal),
-    agent-* (see operations/agents.py), manifests-changed,
+    agent-* (see operations/agents.py), manifests-changed, branch-changed,
+    pane-notification (a program's OSC 9, 99 or 777), notification (see operations/notifying.py),
     window-closed, session-changed (its looks), client-changed (its looks),
     client-closed, message-shown and option-changed (with the option's name as `detail`).
     """

@@ -66,7 +66,7 @@ class Caller:
                     self._send(protocol.MSG_VERSION)
                     self._channel.close()
                 elif kind == protocol.SWITCH_TO_SCREEN and not self._commanded:
-                    self._displays.greet(self._channel, bytes(self._reader.unread))
+                    self._displays.greet(self._channel, bytes(self._reader.unread), self.client.uid)
                     close_client(self._world, self.client)
                     return
                 else:

@@ -70,6 +70,9 @@ class Display:
         self._queue.abandon()
         self.frames.stop()
 
+    def tell(self, *message: object) -> None:
+        self._send(*message)
+
     def _send(self, *message: object) -> None:
         if self._channel is None:
             self._early += frame(message)

@@ -12,6 +12,8 @@ from herdrmux.model.operations.clients import close_client
 from herdrmux.server.client_input import ClientInput
 from herdrmux.server.display import Display
 from herdrmux.server.frame_sender import FrameSender
+from herdrmux.server.inbox.rosters import Rosters
+from herdrmux.server.inbox.watcher import Watcher
 from herdrmux.system.channel import Channel
 from herdrmux.terminal.keys import Key
 from herdrmux.wire import screen_protocol
@@ -25,8 +27,8 @@ log = logging.getLogger(__name__)
 
 
 class Displays:
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._world = runner, runner.world
+    def __init__(self, runner: Runner, rosters: Rosters) -> None:
+        self._runner, self._world, self._rosters = runner, runner.world, rosters
         self._displays: dict[Client, Display] = {}
         self._unseen_inputs: dict[Client, ClientInput] = {}
         self._expected: dict[str, Display] = {}
@@ -45,19 +47,24 @@ class Displays:
         if display := self._expected.pop(token, None):
             close_client(self._world, display.client)
 
-    def greet(self, channel: Channel, unread: bytes) -> None:
+    def greet(self, channel: Channel, unread: bytes, uid: int) -> None:
         """Take over a connection that has switched to the screen protocol."""
         frames, display = FrameReader(), None
+        watcher = Watcher(self._rosters, channel, uid)
 
         def receive(data: bytes) -> None:
             nonlocal display
             try:
                 for message in frames.feed(data):
+                    if watcher.take(message):
+                        continue
                     if display is not None:
                         display.receive(message)
                     elif (display := self._claim(channel, message)) is None:
                         channel.close()
                         return
+                    else:
+                        watcher.client = display.client
             except (ProtocolError, TypeError, ValueError) as error:
                 log.warning("dropped a client: %s", error)
                 channel.close()
@@ -122,7 +129,7 @@ class Displays:
                 self._unseen_inputs.pop(event.client, None)
                 if closed := self._displays.pop(event.client, None):
                     closed.close()
-        elif event.name != "pane-bell":
+        elif event.name not in ("pane-bell", "pane-notification"):
             for client, display in self._displays.items():
                 if event.name not in ("client-changed", "message-shown") or event.client in (
                     None,

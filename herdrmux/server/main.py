@@ -19,11 +19,13 @@ from herdrmux.server.displays import Displays
 from herdrmux.server.focus import FocusTracker
 from herdrmux.server.format_jobs import FormatJobs
 from herdrmux.server.hooks import Hooks
+from herdrmux.server.inbox.rosters import Rosters
 from herdrmux.server.jobs import Jobs
 from herdrmux.server.keeper_link import KeeperLink
 from herdrmux.server.lifetime import Lifetime
 from herdrmux.server.locking import IdleLock
 from herdrmux.server.naming import WindowNamer
+from herdrmux.server.notifier import Notifier
 from herdrmux.server.panes import Panes
 from herdrmux.server.popup_programs import PopupPrograms
 from herdrmux.server.process_environment import ProcessEnvironment
@@ -67,7 +69,7 @@ async def serve() -> None:
     panes = Panes(formats, keeper, environment)
     popups = PopupPrograms(keeper, environment, panes, lambda client: displays.repaint(client))
     runner = Runner(formats, Services(panes, jobs, control, popups))
-    control.displays = displays = Displays(runner)
+    control.displays = displays = Displays(runner, Rosters(runner, Notifier(world, environment)))
     config = StartupConfig(runner, settings["config_files"])
     Hooks(runner)
     Alerts(world)

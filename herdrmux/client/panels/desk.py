@@ -48,7 +48,8 @@ class Desk:
         self._wants_mouse = False  # the server in view does
         self._notifiers: set[asyncio.Task[str]] = set()
 
-    def pane_size(self, size: TtySize) -> TtySize:
+    def pane_size(self) -> TtySize:
+        size = self._terminal.size()
         return size._replace(columns=size.columns - self._sidebar.columns(size.columns))
 
     def connected(self, feed: Feed) -> None:
@@ -59,8 +60,7 @@ class Desk:
             self._inbox.reconnected(feed)
         self.changed()
 
-    def handle(self, feed: Feed, name: str, fields: list[Any]) -> bool:
-        """False if the message is not for the panels."""
+    def handle(self, feed: Feed, name: str, fields: list[Any]) -> None:
         if name == "roster":
             feed.take_roster(fields)
         elif name == "preview":
@@ -85,9 +85,8 @@ class Desk:
             if feed is not self.home:
                 self.home.send("relay", fields[0], f"{feed.label}: {fields[1]}", fields[2])
         else:
-            return False
+            return
         self.changed()
-        return True
 
     def route(self, events: list[InputEvent], is_handed_back: bool = False) -> None:
         """To a panel, or else to the server in view."""
@@ -235,5 +234,7 @@ class Desk:
         """Until the server has heard of the sidebar, its rows are too wide."""
         if sum(run[1] for run in row) <= self._columns:
             return row
-        runs = cut([Run(text, cells, Style(*style)) for text, cells, style in row], 0, self._columns)
+        runs = cut(
+            [Run(text, cells, Style(*style)) for text, cells, style in row], 0, self._columns
+        )
         return [[text, cells, list(style)] for text, cells, style in runs]

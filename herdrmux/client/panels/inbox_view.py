@@ -181,7 +181,9 @@ def _footer(inbox: Inbox, width: int) -> Line:
     if inbox.selected is not None:
         keys += [("r", "reply"), ("Enter", "go there"), ("↑↓", "select")]
     line = [
-        part for key, words in [*keys, ("q", "close")] for part in (("key", key), ("", f" {words}  "))
+        part
+        for key, words in [*keys, ("q", "close")]
+        for part in (("key", key), ("", f" {words}  "))
     ]
     return [*line, (style, inert(notice))]
 

@@ -79,7 +79,9 @@ class Answerer:
                 if what_is_asked(self._world, pane).ticket != ticket:
                     raise UserError("The question changed midway; the rest was not sent.")
             key = parse_key(name)
-            pane.write(name if key is None else key.text or spell_key(self._world, pane.screen, key))
+            pane.write(
+                name if key is None else key.text or spell_key(self._world, pane.screen, key)
+            )
 
     async def _reply(self, pane: Pane, ticket: str, question: Question | None, text: str) -> None:
         if len(text) > MAX_REPLY_LENGTH:

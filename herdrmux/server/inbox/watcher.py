@@ -23,7 +23,14 @@ from herdrmux.wire.roster import Preview, Roster
 
 UPDATE_SECONDS = 0.1
 _MOST_UNSENT = 1 << 20
-_NO_NEWS = ("client-changed", "message-shown", "pane-bell", "pane-title-changed", "pane-changed")
+_NO_NEWS = (
+    "client-changed",
+    "message-shown",
+    "pane-bell",
+    "pane-title-changed",
+    "pane-changed",
+    "pane-notification",
+)
 
 
 class Watcher:
