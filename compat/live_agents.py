@@ -2,13 +2,15 @@
 
 LIVE is a script whose `isolate -- COMMAND` runs a command with the agents on PATH, against a
 scripted model that logs each reply to $MOCK_LOG. Each agent has a turn, an approval, a question, a
-refusal and an interrupt, in a real client. A delay runs from the model's log entry, or from the key,
-to the badge on the client's terminal, so it includes the agent's own.
+refusal and an interrupt, in a real client, and is then resumed by the id that its hook reported.
+A delay runs from the model's log entry, or from the key, to the badge on the client's terminal, so
+it includes the agent's own.
 """
 
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -19,6 +21,7 @@ from compat.detection import bundled_library
 from compat.harness import Server, wait_until
 from herdrmux.agents.answers import read_question
 from herdrmux.agents.regions import Evidence
+from herdrmux.agents.resume import resume_line
 
 AGENTS = ("claude", "codex", "gemini", "opencode", "qwen", "pi", "copilot")
 MOST_SECONDS = 1.0
@@ -84,13 +87,29 @@ class Trial:
         self.pause(1)
         return read_question(self.manifest, Evidence.of_text(self.mux("capture-pane", "-p")))
 
+    def start(self, words):
+        self.until(lambda: re.search("^[$#]", self.terminal.text))
+        self.terminal.type(f"{shlex.join(words)}\r")
+        self.until(lambda: self.shown[-1][0] and self.mux.format("#{agent_guessed}") == "0")
+        self.pause(3)
+        if self.shown[-1][0] == "blocked":  # whether to trust the hook
+            self.keys(next(o.keys for o in self.question().options if o.label.startswith("Trust")))
+        self.settle()
+
+    def resume(self):
+        """In a new pane, while a daemon may still hold the variables of the old one."""
+        conversation = self.until(lambda: self.mux.format("#{agent_conversation}"))
+        self.mux("new-window", "-k", "-t", ":0", "sh")
+        self.until(lambda: not self.shown[-1][0])
+        self.start(resume_line(self.manifest, conversation, ()))
+        assert re.search("Part|README", self.terminal.text), self.terminal.text
+        self.prompt("say again")
+        self.until(lambda: self.mux.format("#{agent_conversation}") == conversation)
+
     def run(self):
         kind = self.manifest.id
         command = "run rm -rf build && sleep 3" if kind == "pi" else "tool"
-        self.until(lambda: "$" in self.terminal.text or "#" in self.terminal.text)
-        self.terminal.type(f"{kind}\r")
-        self.until(lambda: self.shown[-1][0] and self.mux.format("#{agent_guessed}") == "0")
-        self.settle()
+        self.start([kind])
 
         self.expect("turn", "working", self.prompt("slow"))
         self.expect("end", "idle", self.logged("end"))
@@ -118,6 +137,8 @@ class Trial:
         self.expect("long turn", "working", self.prompt("long"))
         self.pause(2)
         self.expect("interrupt", "idle", self.keys(self.manifest.answering.interrupt))
+        self.settle()
+        self.resume()
 
 
 def give_pi_dialogs():
@@ -133,6 +154,7 @@ def inside(kind):
         give_pi_dialogs()
     with Server() as mux:
         mux.env, mux.home = {**os.environ, "TERM": "xterm-256color", "SHELL": "/bin/sh"}, Path.cwd()
+        mux("integration", "install", kind)
         trial = Trial(mux, kind)
         trial.run()
     is_late = max(trial.delays.values()) > MOST_SECONDS

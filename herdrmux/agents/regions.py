@@ -25,7 +25,8 @@ class Evidence:
         """The live screen, whatever a person has scrolled to, and never half an update."""
         snapshot, declared = screen.snapshot(), screen.declared
         rows = [snapshot.line(y).plain(0, screen.columns) for y in range(screen.lines)]
-        return cls(_trimmed(rows), declared.title, declared.progress, declared.program_status)
+        said = declared.program_title, declared.progress, declared.program_status
+        return cls(_trimmed(rows), *said)
 
     @classmethod
     def of_text(cls, text: str) -> "Evidence":

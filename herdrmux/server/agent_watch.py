@@ -165,7 +165,7 @@ class AgentWatch:
 
     def _lose(self, pane: Pane, keep_status: bool = False) -> None:
         declared, watch = pane.screen.declared, self._watches[pane]
-        declared.progress = ""
+        declared.progress = declared.program_title = ""
         if not (keep_status and watch.status_group == watch.group):
             declared.program_status = watch.status = ""
         agents.agent_left(self._world, pane)

@@ -27,6 +27,7 @@ class Declared:
     title_stack: list[str] = field(default_factory=list)
     directory_url: str = ""
     progress: str = ""  # OSC 9's payload, such as "4;3"
+    program_title: str = ""  # the last one that it asked for, whatever became of `title`
     program_status: str = ""  # OSC 7501's, such as "state=working:app=codex"
     cursor_style: int = 0  # DECSCUSR
     cursor_colour: int = NONE

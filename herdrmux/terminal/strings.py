@@ -41,6 +41,7 @@ class ControlStrings:
 
     def set_title(self, title: str) -> None:
         declared, title = self._screen.declared, title[:MAX_TITLE_LENGTH]
+        declared.program_title = title
         if self._screen.settings.allow_set_title and title != declared.title:
             declared.title = title
             self._signal(Signal(SignalKind.TITLE, title))

@@ -1,0 +1,172 @@
+import json
+import subprocess
+import tomllib
+
+import pytest
+import yaml
+
+from compat.detection import bundled_library
+from herdrmux.errors import UserError
+from herdrmux.system.integrations import hookable, install, status, uninstall
+
+LIBRARY = bundled_library()
+HOOKED = [manifest for manifest in LIBRARY if manifest.hook]
+THEIRS = '{"hooks": [{"type": "command", "command": "say é"}]}'
+
+
+def folder_of(manifest):
+    folder = status(manifest).path.parent
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def round_trip(kind, text):
+    """The settings with the hook in them."""
+    manifest = LIBRARY.find(kind)
+    path = folder_of(manifest) / manifest.hook.settings
+    path.write_bytes(text.encode())
+    install(manifest, "herdrmux")
+    hooked = path.read_bytes()
+    assert install(manifest, "herdrmux") == [f"{kind}: already installed"]
+    uninstall(manifest)
+    assert path.read_bytes().decode() == text
+    return hooked.decode("utf-8-sig")
+
+
+@pytest.mark.parametrize("manifest", HOOKED, ids=lambda manifest: manifest.id)
+def test_installing_is_repeatable_and_leaves_no_trace(home, manifest):
+    folder_of(manifest)
+    before = contents(home)
+    assert status(manifest).state == "not installed"
+    install(manifest, "herdrmux")
+    installed = contents(home)
+    install(manifest, "herdrmux")
+    assert (status(manifest).state, contents(home)) == ("current", installed)
+    uninstall(manifest)
+    assert contents(home) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}",
+        '{"a":1e400,"b":["\\u00e9", "}]"]}',
+        '\ufeff{\r\n\t"a": [1, 2]\r\n}\r\n',
+        f'{{\n    "hooks": {{\n        "Stop": [{THEIRS}]\n    }},\n    "z": null\n}}\n',
+        f'{{"hooks": {{"SessionStart": [\n  {THEIRS}\n]}}}}',
+    ],
+)
+def test_json_settings_keep_all_else_to_the_byte(home, text):
+    settings, before = json.loads(round_trip("claude", text)), json.loads(text.lstrip("\ufeff"))
+    ours = settings["hooks"]["SessionStart"].pop()
+    assert ours["hooks"][0]["command"] == f"sh {home}/.claude/herdrmux-hook.sh SessionStart"
+    before.setdefault("hooks", {}).setdefault("SessionStart", [])
+    assert settings == before
+
+
+@pytest.mark.parametrize("text", ["", "a = 1", '# mine\r\n[[hooks]]\r\nevent = "Mine"\r\n'])
+def test_toml_settings(home, text):
+    events = [hook["event"] for hook in tomllib.loads(round_trip("kimi", text))["hooks"]]
+    assert events.count("PreToolUse") == 1
+    assert ("Mine" in events) == ("Mine" in text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# nothing yet\n",
+        "model: big  # why\n",
+        "model: big",
+        "plugins:\n    disabled: [a]\n",
+        "plugins:\n  enabled: []\n",
+        "plugins:\n  enabled: [mine]\n",
+        "plugins:\r\n  enabled:\r\n  - mine\r\nmodel: big\r\n",
+    ],
+)
+def test_yaml_settings(home, text):
+    enabled = yaml.safe_load(round_trip("hermes", text))["plugins"]["enabled"]
+    assert enabled == ["herdrmux"] + ["mine"] * ("mine" in text)
+
+
+@pytest.mark.parametrize(
+    ("kind", "content", "cause"),
+    [
+        ("claude", b'{"a": 1,}', "line 1 column"),
+        ("claude", b"// mine\n{}", "line 1 column 1"),
+        ("claude", b"[]", "not a JSON object"),
+        ("claude", b'{"hooks": []}', "hooks is not an object"),
+        ("claude", b'{"hooks": {"SessionStart": 1}}', "hooks.SessionStart is not a list"),
+        ("claude", "{}".encode("utf-16"), "not UTF-8"),
+        ("kimi", b"a = ", "Invalid value"),
+        ("kimi", b"hooks = 1", "Cannot overwrite"),
+        ("hermes", b"a: [", "expected"),
+        ("hermes", b"plugins: 1", "plugins.enabled is not a list"),
+    ],
+)
+def test_settings_that_cannot_be_edited_are_left_alone(home, kind, content, cause):
+    manifest = LIBRARY.find(kind)
+    path = folder_of(manifest) / manifest.hook.settings
+    path.write_bytes(content)
+    before = contents(home)
+    with pytest.raises(UserError, match=f"{path}: left as it is: .*{cause}"):
+        install(manifest, "herdrmux")
+    assert contents(home) == before
+
+
+def test_what_the_user_adds_later_stays(home):
+    claude = LIBRARY.find("claude")
+    path = folder_of(claude) / "settings.json"
+    install(claude, "herdrmux")
+    settings = json.loads(path.read_text())
+    settings["hooks"]["SessionStart"][0]["hooks"] += json.loads(THEIRS)["hooks"]
+    path.write_text(json.dumps(settings))
+    uninstall(claude)
+    assert json.loads(path.read_text()) == {"hooks": {"SessionStart": [json.loads(THEIRS)]}}
+
+
+def test_a_linked_file_stays_linked_and_keeps_its_mode(home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "it's here"))
+    claude, real = LIBRARY.find("claude"), home / "dotfiles.json"
+    real.write_text("{}")
+    real.chmod(0o640)
+    (folder_of(claude) / "settings.json").symlink_to(real)
+    install(claude, "herdrmux")
+    assert real.stat().st_mode & 0o777 == 0o640
+    command = json.loads(real.read_text())["hooks"]["SessionStart"][0]["hooks"][0]["command"]
+    assert subprocess.run(command, shell=True, input=b"{}").returncode == 0
+
+
+def test_status_tells_a_damaged_or_old_installation(home):
+    claude = LIBRARY.find("claude")
+    folder = folder_of(claude)
+    install(claude, "herdrmux")
+    (folder / "settings.json").write_text("{}")
+    assert status(claude).state == "needs repair"
+    script = status(claude).path
+    script.write_text(script.read_text().replace("VERSION=1", "VERSION=0"))
+    assert status(claude)[:2] == ("outdated", 0)
+    install(claude, "herdrmux")
+    assert status(claude).state == "current"
+
+
+@pytest.mark.parametrize("socket", ["", "plain-tmux,1,0"])
+def test_outside_herdrmux_the_hook_runs_nothing(home, socket):
+    agy, program = hookable(LIBRARY, "antigravity_cli"), home / "program"
+    program.write_text("#!/bin/sh\ntouch ran\n")
+    program.chmod(0o700)
+    folder_of(agy)
+    install(agy, str(program))
+    line = ["env", f"TMUX={socket}", "sh", status(agy).path, "PreInvocation"]
+    assert subprocess.check_output(line, input=b"{}", cwd=home) == b"{}\n"
+    assert not (home / "ran").exists()
+
+
+def test_an_agent_that_is_not_there_is_refused(home):
+    with pytest.raises(UserError, match="does not exist: run claude once first"):
+        install(LIBRARY.find("claude"), "herdrmux")
+    with pytest.raises(UserError, match="no integration for amp; there is one for agy, claude"):
+        hookable(LIBRARY, "amp")

@@ -1,0 +1,158 @@
+import pytest
+
+from compat.detection import bundled_library
+from herdrmux.agents.identify import AgentProcess
+from herdrmux.agents.reports import AgentError, Report
+from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
+from herdrmux.model.operations import agents
+from herdrmux.model.pane import Pane
+from herdrmux.model.world import ServerFacts, World
+
+LIBRARY = bundled_library()
+
+
+class Scene:
+    """One unwatched pane, and a clock that moves only when told to."""
+
+    def __init__(self):
+        self.now, self.announced = 0, []
+        self.world = World(lambda: self.now, ServerFacts())
+        self.world.manifests = LIBRARY
+        self.pane = self.world.panes[0] = Pane(0, window=None, options=None, emulator=None)
+        self.world.events.subscribe(
+            lambda event: self.announced.append(event.name), "agent-blocked", "agent-done"
+        )
+
+    def start(self, kind, pid=1):
+        agents.agent_arrived(self.world, self.pane, AgentProcess(kind, pid))
+        self.see("idle")
+        self.now += 10
+
+    def see(self, state, after=0, **details):
+        self.now += after
+        agents.observe_agent(self.world, self.pane, Observation(AgentState(state), **details))
+        return self.pane.agent.state
+
+    def report(self, source, label, state=None, **details):
+        report = Report(source, label, state and AgentState(state), **details)
+        return agents.report_agent(self.world, self.pane, report)
+
+
+@pytest.fixture
+def scene():
+    return Scene()
+
+
+def test_a_start_is_no_turn(scene):
+    agents.agent_arrived(scene.world, scene.pane, AgentProcess("codex", 1))
+    assert scene.see("idle", guessed=True) == "unknown"
+    assert scene.see("working", after=0.5) == "working"
+    assert scene.see("idle", after=0.5, certain=True) == "idle"
+    assert scene.announced == []
+
+
+def test_a_turn_is_done_until_it_is_seen(scene):
+    scene.start("claude")
+    scene.see("working")
+    assert scene.see("idle", after=5) == "working"
+    assert scene.see("idle", after=SETTLE_SECONDS + 0.01) == "done"
+    since = scene.now
+    assert scene.see("idle", after=5) == "done"
+    agents.mark_seen(scene.world, [scene.pane])
+    assert (scene.pane.agent.state, scene.pane.agent.since) == ("idle", since)
+    assert scene.announced == ["agent-done"]
+
+
+def test_a_spinner_that_blinks_off_does_not_end_the_turn(scene):
+    scene.start("claude")
+    assert {scene.see(state, after=0.3) for state in ["working", "idle", "idle"] * 4} == {"working"}
+    assert scene.announced == []
+
+
+def test_permission_and_escape_need_no_hook(scene):
+    scene.start("claude")
+    scene.report("herdr:claude", "claude", "blocked", conversation_id="a")
+    assert [scene.see("blocked"), scene.see("blocked"), scene.see("working")][-1] == "working"
+    scene.see("idle")
+    assert scene.see("idle", after=0.5) == "done"
+    assert scene.announced == ["agent-blocked", "agent-done"]
+
+
+def test_a_subagents_end_is_not_the_agents(scene):
+    scene.start("claude")
+    scene.report("herdr:claude", "claude", conversation_id="main", start_source="startup")
+    scene.see("working")
+    scene.report("herdr:claude", "claude", "idle", conversation_id="main")
+    scene.report("herdr:claude", "claude", "idle", conversation_id="sub", start_source="startup")
+    assert (scene.pane.agent.state, scene.announced) == ("working", [])
+    assert scene.pane.tracking.conversation.value == "main"
+    scene.report("herdr:claude", "claude", conversation_id="next", start_source="clear")
+    assert scene.pane.tracking.conversation.value == "next"
+
+
+def test_the_newest_report_wins_and_a_restarted_agent_counts_afresh(scene):
+    scene.start("kimi")
+    assert scene.report("herdr:kimi", "kimi", "blocked", seq=2**63 + 1)
+    assert not scene.report("herdr:kimi", "kimi", "working", seq=2**63)
+    assert not scene.report("herdr:kimi", "kimi", "working")
+    assert scene.see("working") == "blocked"
+    agents.agent_left(scene.world, scene.pane)
+    scene.start("kimi", pid=2)
+    assert scene.report("herdr:kimi", "kimi", "working", seq=1)
+    assert scene.pane.agent.state == "working"
+
+
+def test_an_agents_end_clears_its_badge_name_and_authority(scene):
+    scene.start("kimi")
+    scene.report("herdr:kimi", "kimi", "working", conversation_id="a")
+    agents.rename_agent(scene.world, scene.pane, "tester")
+    agents.agent_left(scene.world, scene.pane)
+    assert not scene.report("herdr:kimi", "kimi", "working", conversation_id="a")
+    known = scene.pane.tracking
+    assert (scene.pane.agent, known.name, known.holder, known.conversation) == (
+        None,
+        "",
+        None,
+        None,
+    )
+
+
+def test_a_suspended_agent_comes_back_with_its_name_and_conversation(scene):
+    scene.start("claude")
+    scene.report("herdr:claude", "claude", conversation_id="a")
+    agents.rename_agent(scene.world, scene.pane, "tester")
+    agents.agent_left(scene.world, scene.pane)
+    scene.start("claude")
+    assert (scene.pane.agent.name, scene.pane.tracking.conversation.value) == ("tester", "a")
+
+
+def test_a_custom_source_outranks_the_screen_but_not_a_newer_dialog(scene):
+    scene.start("claude")
+    assert not scene.report("mine", "codex", "working")
+    scene.report("mine", "claude-code", "working")
+    assert scene.see("idle", certain=True) == "working"
+    assert scene.see("blocked", certain=True) == "blocked"
+    assert not agents.release_agent(scene.world, scene.pane, "other", "claude", None)
+    assert agents.release_agent(scene.world, scene.pane, "mine", "claude", None)
+    assert scene.see("idle", certain=True) == "done"
+
+
+def test_a_reporter_needs_no_known_process_and_its_words_are_inert(scene):
+    scene.report("mine", " bot\x1b ", "blocked", message="may\nI\x9b?")
+    assert (scene.pane.agent.kind, scene.pane.agent.message) == ("bot", "may I?")
+
+
+@pytest.mark.parametrize(
+    ("label", "state", "resume", "code"),
+    [
+        (" ", "idle", None, "invalid_agent"),
+        ("bot", "done", None, "invalid_request"),
+        ("bot", "idle", ("/bin/bot",), "invalid_resume_argv"),
+        ("bot", "idle", ("bot", "a\nb"), "invalid_resume_argv"),
+        ("bot", None, ("bot",), "resume_not_accepted"),
+    ],
+)
+def test_bad_reports_change_nothing(scene, label, state, resume, code):
+    with pytest.raises(AgentError) as raised:
+        scene.report("mine", label, state, resume_argv=resume)
+    assert (raised.value.code, scene.pane.agent) == (code, None)
