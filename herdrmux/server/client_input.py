@@ -143,7 +143,7 @@ class ClientInput:
             may_type = may_type and pane is not None and pane.mode is None
         elif isinstance(event, Paste):
             self._lookup.start_over()
-        elif (mouse is None or session.options.flag("mouse")):
+        elif mouse is None or session.options.flag("mouse"):
             key = (
                 pane_input.key_for_bindings(self._world, session, event)
                 if event.modifiers

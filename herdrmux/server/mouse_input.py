@@ -32,10 +32,7 @@ class MouseInput:
         self._clicks, self._clicked = 0, Mouse(0, 0, 0, False)
         self._click_timer: asyncio.TimerHandle | None = None
 
-    def take(self, report: Mouse) -> None:
-        self._queue.add(partial(self._interpret, report))
-
-    def _interpret(self, report: Mouse) -> Awaitable[None] | None:
+    def take(self, report: Mouse) -> Awaitable[None] | None:
         client, session, last, self._last = self._client, self._client.session, self._last, report
         if session is None:
             return None

@@ -4,10 +4,10 @@ import operator
 import re
 from collections.abc import Callable
 
-_ESCAPE = re.compile(r"\\([0-3][0-7]{2}|.)|\^([@-_?])|\$<[0-9.*/]+>", re.DOTALL)
+_ESCAPE = re.compile(r"\\([0-3]?[0-7]{1,2}|.)|\^([@-_?])|\$<[0-9.*/]+>", re.DOTALL)
 _ESCAPED = dict(zip("Eeabfnrst", "\x1b\x1b\a\b\f\n\r \t", strict=True))
 _TOKEN = re.compile(
-    r"%(?:p[1-9]|\{[0-9]{1,9}\}|'.'|(?:0?[0-9])?(?:\.[0-9])?[dxX]|.)|[^%]+", re.DOTALL
+    r"%(?:p[1-9]|\{[0-9]{1,9}\}|'.'|(?:0?[0-9])?(?:\.[0-9])?[dxXs]|.)|[^%]+", re.DOTALL
 )
 _OPERATORS: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -30,7 +30,7 @@ def unescape(text: str) -> str:
         escaped, control = match.groups("")
         if control:
             return chr(ord(control) ^ 64)
-        return chr(int(escaped, 8)) if len(escaped) == 3 else _ESCAPED.get(escaped, escaped)
+        return chr(int(escaped, 8)) if "0" <= escaped < "8" else _ESCAPED.get(escaped, escaped)
 
     return _ESCAPE.sub(character, text)
 
@@ -58,8 +58,8 @@ def expand(template: str, *parameters: int | str) -> str:
             stack.append(next(iter(parameters[int(code[1]) - 1 :]), 0))
         elif code[0] in "{'" and code[1:]:
             stack.append(int(code[1:-1]) if code[0] == "{" else ord(code[1]))
-        elif code == "s":
-            out.append(str(stack.pop()) if stack else "")
+        elif code[-1] == "s":
+            out.append(token % (stack.pop() if stack else ""))
         elif code[-1] in "dxX":
             out.append(token % number())
         elif code in _OPERATORS:
