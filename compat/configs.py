@@ -7,6 +7,8 @@ import difflib
 import re
 import sys
 import tempfile
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from compat.harness import HERDRMUX, Server, wait_until
@@ -19,19 +21,24 @@ QUESTIONS = (
 _OUR_BINDING = re.compile(r"-T prefix +[gGB] +\S*agent|^\S+ [gGB] +.*agent")
 
 
-def load(executable, config):
-    """What a server says after it has loaded the file at its start, then after sourcing it."""
+@contextmanager
+def server_named_tmux(executable, *flags):
+    """Configs and tools call `tmux`, which must be the program under test."""
     with tempfile.TemporaryDirectory() as folder:
-        # Configs call `tmux`, which must be the program under test.
         tmux = Path(folder, "tmux")
         tmux.symlink_to(executable)
-        with Server(str(tmux), flags=("-f", str(config))) as server:
+        with Server(str(tmux), flags) as server:
             server.env["XDG_CONFIG_HOME"] = str(server.home / ".config")
             server.env["XDG_DATA_HOME"] = str(server.home / ".local/share")
-            lines = _ask(server, "new-session", "-d", "-n", "window", "cat")
-            lines += _state(server) + _startup_errors(server)
-            lines += _ask(server, "source-file", str(config)) + _state(server)
-            return [line.replace(str(server.home), "<home>") for line in lines]
+            yield server
+
+
+def load(config, executable):
+    """What a server says after it has loaded the file at its start, then after sourcing it."""
+    with server_named_tmux(executable, "-f", str(config)) as server:
+        lines = _ask(server, "new-session", "-d", "-n", "window", "cat")
+        lines += state(server) + _startup_errors(server)
+        return lines + _ask(server, "source-file", str(config)) + state(server), server.home
 
 
 def _ask(server, *words):
@@ -44,7 +51,7 @@ def _ask(server, *words):
     ]
 
 
-def _state(server):
+def state(server):
     """Asks until the answers stand still, since jobs in the background may set things too."""
     answers = []
 
@@ -62,15 +69,23 @@ def _startup_errors(server):
     return [line for line in lines if line.startswith("%config-error")]
 
 
+def compare(name, observe, tmux):
+    """`observe` takes a program, and gives what it said and the HOME that it had."""
+    theirs, ours = (
+        [line.replace(str(home), "<home>") for line in lines]
+        for lines, home in map(observe, (Path(tmux).resolve(), HERDRMUX))
+    )
+    difference = list(difflib.unified_diff(theirs, ours, "tmux", "herdrmux", n=0, lineterm=""))
+    verdict = "differs" if difference else f"same in {len(ours)} lines"
+    print(f"{name}: {verdict}", *difference, sep="\n")
+    return not difference
+
+
 def main(tmux, folder):
-    configs, differing = sorted(Path(folder).resolve().glob("*.conf")), 0
-    for config in configs:
-        theirs, ours = load(Path(tmux).resolve(), config), load(HERDRMUX, config)
-        difference = list(difflib.unified_diff(theirs, ours, "tmux", "herdrmux", n=0, lineterm=""))
-        differing += bool(difference)
-        print(f"{config.name}: {'differs' if difference else 'same'}", *difference, sep="\n")
-    print(f"{len(configs) - differing} of {len(configs)} configs give the same result")
-    return 1 if differing or not configs else 0
+    configs = sorted(Path(folder).resolve().glob("*.conf"))
+    same = sum(compare(config.name, partial(load, config), tmux) for config in configs)
+    print(f"{same} of {len(configs)} configs give the same result")
+    return int(not configs or same < len(configs))
 
 
 if __name__ == "__main__":

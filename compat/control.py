@@ -3,6 +3,7 @@ r"""Control-mode cases: what a `-C` client of tmux 3.6a printed, line for line.
 Record with: python -m compat.control TMUX [CASE_FILE ...]
 
     == name       a case, on a fresh server
+    + text        add a line to the config, before the server starts
     c words       start a control client; the lines that follow are about the latest one
     < text        send it a line; Python's escapes apply
     $ words       run a command from outside
@@ -92,6 +93,9 @@ def play(steps, executable, recording=False, client_executable=None):
                     clients[-1].send(os.fsdecode(_unescape(text)))
                 elif kind == "$":
                     server.run(*shlex.split(text))
+                elif kind == "+":
+                    with (server.home / ".tmux.conf").open("a") as config:
+                        print(text, file=config)
                 elif kind == "x":
                     clients[-1].process.stdin.close()
                 else:
