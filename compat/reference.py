@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from herdrmux import TMUX_VERSION
+from herdrmux.cli.summaries import SUMMARIES
 from herdrmux.commands.registry import declarations
 from herdrmux.model.options.kinds import Choice, Flag, Scope
 from herdrmux.model.options.table import OPTIONS
@@ -22,10 +23,18 @@ def entry(name, detail, *sentences):
     return f".TP\n{head}\n{roff(' '.join(filter(None, sentences)))}\n"
 
 
-def commands():
-    for name, declared in declarations().items():
+def declared_commands(own):
+    return {name: each for name, each in declarations().items() if each.signature.own == own}
+
+
+def commands(own=False):
+    for name, declared in declared_commands(own).items():
         alias = declared.signature.alias and f"Alias: `{declared.signature.alias}`."
         yield entry(name, declared.signature.usage, declared.summary, alias, declared.differs)
+
+
+def verbs():
+    return (entry(verb, *SUMMARIES[verb]) for verb in sorted(SUMMARIES))
 
 
 def options():
@@ -46,7 +55,8 @@ def hooks():
 
 
 def man_page(old):
-    parts = {"commands": commands, "options": options, "hooks": hooks}
+    parts = {"verbs": verbs, "commands": commands, "options": options, "hooks": hooks}
+    parts["own_commands"] = lambda: commands(own=True)
     return _GENERATED.sub(lambda found: found[1] + "".join(parts[found[2]]()) + found[3], old)
 
 
@@ -68,9 +78,13 @@ def differences_page():
         "Anything that is not listed here should behave as in tmux; if it does not, that is a bug.\n"
         "`python -m compat.reference` writes this page from the command and option tables and\n"
         "from `compat/differences/`.\n"
-        + table("Commands", "Command", declared_rows(declarations()))
+        + table("Commands", "Command", declared_rows(declared_commands(own=False)))
         + table("Options", "Option", declared_rows(OPTIONS))
         + table("Everything else", "Area", rows)
+        + "\n## Added commands\n\n"
+        "`list-commands` leaves these out, and they cannot be abbreviated.\n\n"
+        "| Command | Purpose |\n|---|---|\n"
+        + "".join(f"| `{n}` | {c.summary} |\n" for n, c in declared_commands(own=True).items())
     )
 
 

@@ -13,20 +13,22 @@ from compat.harness import wait_until
 
 TPM = Path("/usr/share/tmux-plugin-manager")
 PLUGINS = Path(__file__).parent / "plugins"
+QUIETLY = "--suppress-tmux-version-warning"  # Debian's tmuxinator is older than tmux 3.6a
+PANE = "#I#F #W #P #{pane_current_path} #{pane_synchronized} #{window_layout}"
 PROJECT = """
 name: project
 root: ~/work
-pre_window: PS1='$ '; clear
+pre_window: 'report() { echo $TMUX_PANE $PWD > ~/$1; }'
 startup_window: logs
 windows:
   - editor:
       layout: main-vertical
-      panes: [echo one, echo two, [cd /usr, echo three]]
+      panes: [report one, report two, [cd /usr, report three]]
   - shell:
       synchronize: after
       layout: e725,80x23,0,0{20x23,0,0,1,59x23,21,0,2}
-      panes: [echo four, echo five]
-  - logs: echo six
+      panes: [report four, report five]
+  - logs: report six
 """
 
 
@@ -49,12 +51,15 @@ def tpm(executable):
         server("new-session", "-d", "-n", "first", "cat")
         lines = state(server)
         terminal = server.terminal("attach-session", rows=40)
-        terminal.wait_for("cpu-0 ram-0")
+        terminal.wait_for("0<first>")
         terminal.type("\x01I")
         wait_until(lambda: "Done, press" in terminal.text, lambda: terminal.text, timeout=120)
         lines += [line for line in terminal.lines if "nstall" in line or "download" in line]
+        terminal.wait_for("cpu-0 ram-0")
         server("detach-client")
-        return [line for line in lines + state(server) if "@autosave-ticks" not in line], server.home
+        return [
+            line for line in lines + state(server) if "@autosave-ticks" not in line
+        ], server.home
 
 
 def tmuxinator(executable):
@@ -64,24 +69,20 @@ def tmuxinator(executable):
         project = server.home / ".config/tmuxinator/project.yml"
         project.parent.mkdir(parents=True)
         project.write_text(f"socket_path: {server.socket}{PROJECT}")
-        terminal = server.terminal(argv=["tmuxinator", "start", "project", "--suppress-tmux-version-warning"])
+        terminal = server.terminal(argv=["tmuxinator", "start", "project", QUIETLY])
         terminal.wait_for("3:logs*")
-        lines = []
-        for pane, word in zip(
-            server("list-panes", "-sF", "#D").split(),
-            ("one", "two", "three", "four", "five", "six"),
-            strict=True,
-        ):
-            wait_until(lambda: f"{word}\n" in server("capture-pane", "-pt", pane).replace(f"echo {word}", ""))  # noqa: B023
-            lines.append(server.format("#I#F #W #P #{pane_current_path} #{pane_synchronized} #{window_layout}", pane))
-        shell(server, "tmuxinator", "stop", "project", "--suppress-tmux-version-warning")
+        reports = [server.home / word for word in ("one", "two", "three", "four", "five", "six")]
+        wait_until(lambda: all(path.exists() and path.read_text() for path in reports))
+        lines = [path.read_text().strip() for path in reports]
+        lines += server("list-panes", "-sF", PANE).splitlines()
+        shell(server, "tmuxinator", "stop", "project", QUIETLY)
         return [*lines, f"status {terminal.wait_for_exit()}"], server.home
 
 
 def main(tmux):
     if not TPM.exists() or not shutil.which("tmuxinator"):
         return __doc__
-    return int(not all([compare(tool.__name__, tool, tmux) for tool in (tpm, tmuxinator)]))  # noqa: C419
+    return sum(not compare(tool.__name__, tool, tmux) for tool in (tpm, tmuxinator))
 
 
 if __name__ == "__main__":

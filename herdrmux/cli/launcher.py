@@ -39,6 +39,10 @@ def run(argv: list[str]) -> int:
         return 0
     if "h" in invocation.flags:
         os.write(1, f"{USAGE.format(name=invocation.name)}\n".encode())
+        if invocation.name != "tmux":
+            from herdrmux.cli.summaries import verb_list
+
+            os.write(1, verb_list().encode())
         return 0
     if invocation.command == ["--version"]:
         from herdrmux.cli.version import version_line

@@ -2,10 +2,13 @@
 
 Each names a module with `main(invocation: Invocation, socket_path: str) -> int`, imported only when
 its verb is used. `invocation.command` starts with the verb. To give up, raise Failure or UserError.
+Each also has a line in summaries.py.
 """
 
 VERBS: dict[str, str] = {
     "agent": "herdrmux.cli.agent",
     "doctor": "herdrmux.cli.doctor",
+    "help": "herdrmux.cli.help",
     "manifest": "herdrmux.cli.manifest",
+    "shim": "herdrmux.cli.shim",
 }

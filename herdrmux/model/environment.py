@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from herdrmux.language.patterns import glob_matches
 
+# These hold wherever nothing sets them. Without TMUX_PROGRAM, Oh my tmux looks up the server's
+# executable and runs that, which here is Python.
+IMPLIED = {"TMUX_PROGRAM": "tmux"}
+
 
 class Variable(NamedTuple):
     value: str | None  # None removes the variable from new processes

@@ -44,6 +44,8 @@ class StartupConfig:
                 self._output.error(str(error))
         runner.loading_directory = ""
         await load_prompt_history(self._world)
+        if "control-mode" in client.flags:
+            self._report_to_control(client)
         self._report(next(iter(self._world.attached()), None))
 
     def _report_soon(self, event: Event) -> None:
@@ -52,10 +54,12 @@ class StartupConfig:
     def _report(self, client: Client | None) -> None:
         if client is None or client.session is None or self._runner.loading_directory:
             return
-        notes = self._world.config.take_notes()
         if "control-mode" in client.flags:
-            for note in notes:
-                client.connection.write(f"%config-error {note}\n")
-        elif notes:
+            self._report_to_control(client)
+        elif notes := self._world.config.take_notes():
             text = "".join(f"{note}\n" for note in notes)
             show_output(self._world, client.session.current.window.active, text)
+
+    def _report_to_control(self, client: Client) -> None:
+        for note in self._world.config.take_notes():
+            client.connection.write(f"%config-error {note}\n")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from herdrmux import TMUX_VERSION
-from herdrmux.model.environment import Environment
+from herdrmux.model.environment import IMPLIED, Environment
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 
@@ -40,4 +40,4 @@ class ProcessEnvironment:
         folders = variables.get("PATH", os.defpath).split(":")
         if self._shim_folder:
             folders = [self._shim_folder, *(each for each in folders if each != self._shim_folder)]
-        return variables | {"PATH": ":".join(folders)}
+        return IMPLIED | variables | {"PATH": ":".join(folders)}

@@ -78,7 +78,9 @@ def list_buffers(call: Call) -> None:
 def show_buffer(call: Call) -> None:
     """Print a buffer."""
     text, caller = _chosen(call).text, call.caller
-    if caller is not None and (caller.session is not None or "control-mode" in caller.flags):
+    if caller is not None and "control-mode" in caller.flags:
+        call.print(text)
+    elif caller is not None and caller.session is not None:
         call.print(escape_unprintable(text, keep="\t\n\\"))
     else:
         call.origin.output.write(text)

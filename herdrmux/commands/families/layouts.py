@@ -29,11 +29,13 @@ def select_layout(call: Call) -> None:
         layouts.spread_panes(world, call.pane)
     elif text is not None and "o" not in args and (preset := find_preset(text)):
         layouts.apply_preset(world, window, preset)
+        _announce_again(call)
     elif text is not None:
         try:
             layouts.apply_layout_string(world, window, text)
         except UserError as error:
             raise UserError(f"{error}: {text}") from None
+        _announce_again(call)
     window.previous_layout = before
     return None
 
@@ -56,3 +58,9 @@ def _step(call: Call, step: int) -> None:
     window.previous_layout = dump_layout(window.layout)
     position = min(step, 0) if window.preset is None else PRESETS.index(window.preset) + step
     layouts.apply_preset(call.world, window, PRESETS[position % len(PRESETS)])
+    _announce_again(call)
+
+
+def _announce_again(call: Call) -> None:
+    """Hooks and control clients hear of a new layout twice in tmux."""
+    call.world.publish("window-layout-changed", window=call.window)

@@ -45,6 +45,7 @@ def break_pane(call: Call) -> None:
         window = moving.break_pane(world, pane)
         window.latest_client = call.client
         windows.name_new_window(window, name)
+        world.publish("window-renamed", window=window)  # as in tmux, before it has a session
         link = windows.link_window(world, session, window, index)
         if select:
             windows.select_window(world, link)

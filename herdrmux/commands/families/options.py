@@ -1,6 +1,7 @@
 """Setting and showing options and hooks."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from herdrmux.commands.call import Call
@@ -149,7 +150,8 @@ async def set_hook(call: Call) -> None:
     if "R" not in call.args:
         set_option(call)
     elif (name := call.expand(call.args[0]))[:1] == "@" or name in HOOKS:
-        await call.runner.run_hook(name, call.target, {})
+        origin = replace(call.origin, current=call.target, formats={"hook": name})
+        await call.runner.run_as_hook(call.runner.hook_commands(name, call.target), origin)
 
 
 @command(

@@ -10,6 +10,7 @@ from herdrmux.errors import UserError
 from herdrmux.language import formats
 from herdrmux.language.patterns import glob_matches, posix_regex, time_limit
 from herdrmux.model.client import Client
+from herdrmux.model.environment import IMPLIED
 from herdrmux.model.options.store import Options
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Pane
@@ -153,7 +154,8 @@ class FormatContext:
     def environment(self, name: str) -> str | None:
         if self.session and name in self.session.environment:
             return self.session.environment.value(name)
-        return self.world.environment.value(name)
+        own = self.world.environment
+        return own.value(name) if name in own else IMPLIED.get(name)
 
     def all_variables(self) -> list[tuple[str, str]]:
         """The built-in ones by name, then those of this use."""

@@ -1,0 +1,20 @@
+"""One line about each verb, for `herdrmux -h` and the manual."""
+
+from herdrmux.cli.verbs import VERBS
+
+# By verb: its arguments, and what it is for.
+SUMMARIES = {
+    "agent": ("verb ...", "Find, read, prompt and wait for coding agents."),
+    "doctor": ("", "Check the config, the terminal, and which tmux panes will get."),
+    "help": ("[name]", "Show the manual, or its entry on a verb, command, option or hook."),
+    "manifest": ("check|update ...", "Check or update the files that describe agents."),
+    "shim": ("install|remove dir [tmux|herdr]", "Link the names tmux and herdr to herdrmux."),
+}
+
+
+def verb_list() -> str:
+    width = max(map(len, VERBS))
+    rows = "".join(f"  {verb:{width}}  {SUMMARIES[verb][1]}\n" for verb in sorted(SUMMARIES))
+    return (
+        f"\nEvery tmux command works (see list-commands). So do these verbs, each with -h:\n{rows}"
+    )
