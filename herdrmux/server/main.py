@@ -30,6 +30,7 @@ from herdrmux.server.panes import Panes
 from herdrmux.server.popup_programs import PopupPrograms
 from herdrmux.server.process_environment import ProcessEnvironment
 from herdrmux.server.prompt_history_file import PromptHistoryFile
+from herdrmux.server.scrolling import ScrollWatch
 from herdrmux.server.verbose_log import VerboseLog
 from herdrmux.terminal.keys import Key
 
@@ -79,6 +80,7 @@ async def serve() -> None:
     AgentWatch(world)
     PanePacer(world)
     IdleLock(world)
+    ScrollWatch(world)
     if settings.get("foreground"):
         world.server_options.own["exit-empty"] = False
 
