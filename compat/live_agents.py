@@ -2,9 +2,9 @@
 
 LIVE is a script whose `isolate -- COMMAND` runs a command with the agents on PATH, against a
 scripted model that logs each reply to $MOCK_LOG. Each agent has a turn, an approval, a question, a
-refusal and an interrupt, in a real client, and is then resumed by the id that its hook reported.
-A delay runs from the model's log entry, or from the key, to the badge on the client's terminal, so
-it includes the agent's own.
+refusal and an interrupt, in a real client, with answers given from the inbox. It is then resumed by
+the id that its hook reported. A delay runs from the model's log entry, or from the key, to the badge
+on the client's terminal, so it includes the agent's own.
 """
 
 import json
@@ -82,10 +82,23 @@ class Trial:
         self.keys(["Enter"])
         return self.logged("start")
 
-    def question(self):
+    def number_of(self, label):
         self.until(lambda: self.shown[-1][0] == "blocked")
         self.pause(1)
-        return read_question(self.manifest, Evidence.of_text(self.mux("capture-pane", "-p")))
+        question = read_question(self.manifest, Evidence.of_text(self.mux("capture-pane", "-p")))
+        return str([option.label.startswith(label) for option in question.options].index(True) + 1)
+
+    def answer(self, key):
+        """From the inbox. Returns when the key was pressed."""
+        self.until(lambda: self.shown[-1][0] == "blocked")
+        self.terminal.type("\x02G")
+        self.until(lambda: "n deny" in self.terminal.text)
+        self.pause(1.5)
+        self.terminal.type(key)
+        pressed = time.time()
+        self.until(lambda: "Sent to" in self.terminal.text)
+        self.terminal.type("q")
+        return pressed
 
     def start(self, words):
         self.until(lambda: re.search("^[$#]", self.terminal.text))
@@ -93,7 +106,7 @@ class Trial:
         self.until(lambda: self.shown[-1][0] and self.mux.format("#{agent_guessed}") == "0")
         self.pause(3)
         if self.shown[-1][0] == "blocked":  # whether to trust the hook
-            self.keys(next(o.keys for o in self.question().options if o.label.startswith("Trust")))
+            self.answer(self.number_of("Trust"))
         self.settle()
 
     def resume(self):
@@ -117,20 +130,19 @@ class Trial:
 
         self.prompt(command)
         asked = self.logged("end")
-        question = self.question()
+        self.until(lambda: self.shown[-1][0] == "blocked")
         self.shown = self.shown[-2:]
         self.expect("approval", "blocked", asked)
-        self.expect("approved", "working", self.keys(question.approve))
+        self.expect("approved", "working", self.answer("y"))
         self.settle()
 
         self.prompt("ask")
-        blue = next(option for option in self.question().options if option.label == "Blue")
-        self.keys(blue.keys)
+        self.answer(self.number_of("Blue"))
         self.settle()
         assert re.search("Blue|All done", self.terminal.text), self.terminal.text
 
         self.prompt("run rm -rf README.md")
-        self.keys(self.question().deny)
+        self.answer("n")
         self.settle()
         assert Path(self.mux.home, "README.md").exists(), "the refused command ran"
 

@@ -40,6 +40,13 @@ rules:
     not:
       - line_regex: ['^╹▀']
 
+  # Its start has the spinner of a turn.
+  - id: loading
+    priority: 70
+    skip_state_update: true
+    region: 'from_last(^╹▀)'
+    line_regex: ['^ ?[●◉◎○] Loading:']
+
   - id: footer-works
     state: working
     priority: 60

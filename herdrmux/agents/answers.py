@@ -102,8 +102,8 @@ def _pointed_choices(lines: Lines) -> tuple[list[str], int] | None:
                 found.append(line.strip())
         return found[::step]
 
-    above = neighbours(-1)
-    return [*above, lines[at][column:], *neighbours(1)], len(above)
+    above, below = neighbours(-1), neighbours(1)
+    return ([*above, lines[at][column:], *below], len(above)) if above or below else None
 
 
 def read_draft(manifest: Manifest, screen: Screen) -> str | None:
