@@ -65,7 +65,7 @@ class Notifier:
         pane = event.pane
         if pane is None or (pane.agent and pane.agent.state in _TITLES):
             return  # an agent's own notice of what has been announced already
-        if words := _words_of(event.detail):
+        if words := words_of(event.detail):
             said = self._said.setdefault(pane, [])
             said += [words] * (words not in said and len(said) < 4)
             self._agent_waits(event)
@@ -110,7 +110,7 @@ class Notifier:
                 log_message(self._world, None, text)
 
 
-def _words_of(sequence: str) -> str:
+def words_of(sequence: str) -> str:
     """The text of an OSC 9, 99 or 777; none if it is a question, a picture or another command."""
     number, _, rest = sequence.partition(";")
     first, separator, text = rest.partition(";")

@@ -16,7 +16,7 @@ class AgentEntry(NamedTuple):
     session: int
     place: str  # as a target is spelled: `work:1`, or `work:1.0` in a window that is split
     kind: str
-    name: str
+    name: str  # its own, else one that its window was given, else none
     state: str
     since: float  # by the clock of whoever holds the roster
     directory: str = ""

@@ -151,9 +151,10 @@ class Inbox:
         selected, preview = self.selected, self.preview
         if selected is None or self._awaited == selected.key:
             return
+        is_blocked = selected.agent.state == "blocked"
         if selected.feed.stale:
             problem = f"{selected.feed.label} cannot be reached, so nothing was sent."
-        elif preview is None or (not ticket and preview.is_question):
+        elif preview is None or (not ticket and (preview.is_question or is_blocked)):
             problem = "Its question was not on show yet, so nothing was sent."
             self._reply_ticket = self._ticket
         elif time.monotonic() - self._changed_at < READING_SECONDS:

@@ -36,8 +36,10 @@ class InboxPicture(NamedTuple):
 
 def draw_inbox(inbox: Inbox, left: int, columns: int, rows: int) -> InboxPicture:
     """In the middle of the screen right of `left`."""
-    width = min(columns - 4 * (columns >= 84), _MOST_COLUMNS)
-    height = min(rows - 2 * (rows >= 16) - 2 * (rows >= 28), _MOST_ROWS)
+    # A sliver of the panes around it would only be noise. The last row is the status line's.
+    rows -= rows >= 12
+    width = columns if columns < _MOST_COLUMNS + 16 else _MOST_COLUMNS
+    height = rows if width == columns or rows < _MOST_ROWS + 4 else _MOST_ROWS
     if width < 12 or height < 7:
         words = lines_window([[("strong", "Too small for the inbox; q closes it")]], 1)
         return InboxPicture(draw(words, left, 0, max(columns, 1), 1), {})
@@ -48,7 +50,7 @@ def draw_inbox(inbox: Inbox, left: int, columns: int, rows: int) -> InboxPicture
         if feed.stale
     ][: (height - 7) // 3]
     room = height - 5 - len(stale)
-    count = min(len(inbox.listed), max(room // 3, 1))
+    count = min(len(inbox.listed), max(room * 2 // 5, 1))
     at = inbox.listed.index(inbox.selected) if inbox.selected in inbox.listed else 0
     first = max(min(at - count // 2, len(inbox.listed) - count), 0)
     preview, above = _preview(inbox, inner, room - count)

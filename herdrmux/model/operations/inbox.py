@@ -1,6 +1,7 @@
 """The server's side of the inbox: going to an agent, and saying what it asks."""
 
 import hashlib
+import re
 from itertools import groupby
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ from herdrmux.wire.screen_protocol import pack_event
 
 MAX_PREVIEW_LINES = 200
 _SUMMARY_LENGTH = 120
+# Lines that every approval has, and so say nothing about this one.
+_FORMULA = re.compile(r"(?i)(do|would) you .* (proceed|the following \w+)\?|\w+ command")
 
 
 class InboxOpen(Overlay):
@@ -83,14 +86,22 @@ def preview_of(world: World, pane: Pane) -> Preview:
 
 
 def summary_of(world: World, pane: Pane) -> str:
-    """One line on what it wants: its own words, or its dialog's last question."""
+    """One line on what it wants: its own words, or its dialog as far as the options."""
     agent = pane.agent
     if agent is None or agent.message or agent.state is not AgentState.BLOCKED:
         return printable(agent.message if agent else "", _SUMMARY_LENGTH)
     question = what_is_asked(world, pane).question
-    lines = [line.strip() for line in question.lines if line.strip()] if question else []
-    asking = [line for line in lines if line.endswith("?")]
-    return printable(asking[-1] if asking else lines[0] if lines else "", _SUMMARY_LENGTH)
+    if question is None:
+        return ""
+    lines = [line.strip() for line in question.lines if any(map(str.isalnum, line))]
+    first_option = question.options[0].label if question.options else "\n"
+    end = max((n for n, line in enumerate(lines) if _is_option(line, first_option)), default=None)
+    telling = [line for line in lines[:end] if not _FORMULA.fullmatch(line)]
+    return printable(" · ".join(telling or lines[:1]), _SUMMARY_LENGTH)
+
+
+def _is_option(line: str, label: str) -> bool:
+    return re.sub(r"^\W*([0-9]+[.)])?\s*", "", line).split("  ")[0] == label
 
 
 def place_of(target: Target) -> str:

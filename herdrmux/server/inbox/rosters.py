@@ -41,12 +41,14 @@ class Rosters:
         directory = (pane.process and pane.process.foreground_directory()) or ""
         home = (world.environment.value("HOME") or "").rstrip("/")
         is_at_home = home and f"{directory}/".startswith(f"{home}/")
+        is_named = not pane.window.options.flag("automatic-rename")
+        given_name = pane.window.name if is_named and pane.window.name != agent.kind else ""
         return AgentEntry(
             pane.id,
             link.session.id,
             place_of(Target.of_link(link, pane)),
             agent.kind,
-            agent.name,
+            agent.name or given_name,
             agent.state,
             agent.since,
             "~" + directory.removeprefix(home) if is_at_home else directory,

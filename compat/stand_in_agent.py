@@ -1,0 +1,93 @@
+"""A small program that looks and answers like Claude Code, for tests and for the picture.
+
+Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what is typed at it:
+
+    run COMMAND   ask whether to run it; `A && B` asks about one, and after Ctrl+N about the other
+    work TEXT     stay busy until Escape
+    TEXT          repeat it
+
+With STAND_IN_LOG set, every byte that it reads is appended to that file.
+"""
+
+import os
+import re
+import signal
+import sys
+import tty
+
+_KEY = re.compile(r"\x1b\[20[01]~|\x1b\[[A-Z]|.", re.DOTALL)
+_CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
+
+
+class Agent:
+    def __init__(self):
+        self.said, self.draft, self.asking, self.doing = [], "", [], ""
+
+    def prompt(self, text):
+        verb, _, rest = text.partition(" ")
+        if verb == "run":
+            self.asking = rest.split(" && ")
+        elif verb == "work":
+            self.doing = rest
+        else:
+            self.said += [f"● {line}" if line else "" for line in text.split("\n")]
+
+    def press(self, key):
+        if self.asking:
+            if key in ("1", "2", "3", "\x1b", "\r"):
+                self.said.append(
+                    f"● {'Ran' if key in '12' + chr(13) else 'Skipped'} {self.asking[0]}"
+                )
+                self.asking = []
+            elif key == "\x0e":
+                del self.asking[0]
+        elif key == "\x1b":
+            self.doing = ""
+        elif key == "\r":
+            text, self.draft = self.draft, ""
+            self.prompt(text)
+        elif key.isprintable():
+            self.draft += key
+
+    def draw(self):
+        columns, rows = os.get_terminal_size()
+        rule = f"\x1b[38;5;244m{'─' * columns}\x1b[m"
+        if self.asking:
+            command, _, why = self.asking[0].partition(" # ")
+            foot = [rule, " Bash command", "", f"   {command}", *[f"   {why}"] * bool(why), ""]
+            foot.append(" Do you want to proceed?")
+            foot += [f" {'❯' if n == 1 else ' '} {n}. {text}" for n, text in enumerate(_CHOICES, 1)]
+            foot += ["", " Esc to cancel · Tab to amend"]
+        else:
+            foot = [f"\x1b[38;5;174m✻ {self.doing}…\x1b[m", ""] * bool(self.doing)
+            hint = "esc to interrupt" if self.doing else "? for shortcuts"
+            foot += [rule, f"❯ {self.draft}", rule, f"  \x1b[38;5;244m{hint}\x1b[m"]
+        lines = [*self.said, "", *foot][-rows:]
+        os.write(1, ("\x1b[?2026h\x1b[H\x1b[2J" + "\r\n".join(lines) + "\x1b[?2026l").encode())
+
+
+def main():
+    agent = Agent()
+    for text in sys.argv[1:]:
+        agent.prompt(text)
+    tty.setraw(0)
+    os.write(1, b"\x1b[?1049h\x1b[?2004h")
+    signal.signal(signal.SIGWINCH, lambda *_: agent.draw())
+    agent.draw()
+    while data := os.read(0, 1 << 16):
+        if log := os.environ.get("STAND_IN_LOG"):
+            with open(log, "ab") as file:
+                file.write(data)
+        for key in _KEY.findall(data.decode(errors="replace")):
+            agent.press(key)
+        agent.draw()
+
+
+def command(*prompts, log=""):
+    """The words that start it in a pane."""
+    settings = "HERDR_AGENT=claude", f"STAND_IN_LOG={log}"
+    return ["env", *settings, sys.executable, "-S", __file__, *prompts]
+
+
+if __name__ == "__main__":
+    main()
