@@ -1,9 +1,12 @@
 """The inbox, the sidebar and prefix g, with stand-in agents and a real client."""
 
+import time
+
 import pytest
 
 from compat import stand_in_agent
 from compat.harness import wait_until
+from herdrmux.client.panels.inbox import READING_SECONDS
 
 
 @pytest.fixture
@@ -28,16 +31,10 @@ def attach(mux, **size):
     return terminal
 
 
-def press_until(terminal, key, condition):
-    """A key is refused while its question is too new to have been read."""
-
-    def is_done():
-        if not condition() and "has just changed" in terminal.text:
-            terminal.type(key)
-        return condition()
-
+def read_and_press(terminal, text, key):
+    terminal.wait_for(text)
+    time.sleep(READING_SECONDS)  # a key that comes sooner is refused
     terminal.type(key)
-    terminal.wait_until(is_done)
 
 
 def click(terminal, text):
@@ -64,18 +61,13 @@ def test_agents_are_listed_by_urgency_and_answered(mux):
     assert "first asks" in terminal.text
 
     terminal.type("yy")
-    terminal.wait_for("second asks")
-    press_until(terminal, "n", lambda: "third asks" in terminal.text and "deny" in terminal.text)
-    press_until(terminal, "2", third)
+    read_and_press(terminal, "second asks", "n")
+    read_and_press(terminal, "third asks", "2")
+    terminal.wait_for("Sent to third")
     assert (first(), second(), third()) == (b"1", b"\x1b", b"2")
 
     terminal.wait_until(lambda: "blocked" not in terminal.text)
-    while "▸" not in next(line for line in terminal.lines if "resting (" in line):
-        shown = next(line for line in terminal.lines if "▸" in line).split("(")[0].split()[-1]
-        terminal.type(
-            "j" if terminal.text.index(f"{shown} (") < terminal.text.index("resting (") else "k"
-        )
-        terminal.wait_until(lambda shown=shown: f"{shown} shows" not in terminal.text)
+    click(terminal, "resting (")
     terminal.wait_for("● hello")
     terminal.type("rsay #(yes) $HOME\r")
     wait_until(lambda: resting().endswith(b"\r"))
@@ -96,8 +88,8 @@ def test_a_reply_is_not_sent_to_a_question_that_replaced_its_own(mux):
     terminal.type("r1 more thing")
     terminal.wait_for("Decline, and say: 1 more thing")
     mux("send-keys", "-t", "agent", "C-n")
-    terminal.wait_for("  rm -rf data")
-    press_until(terminal, "\r", lambda: "The question has changed" in terminal.text)
+    read_and_press(terminal, "│   rm -rf data", "\r")
+    terminal.wait_for("The question has changed")
     assert read() == b"\x0e"
 
     terminal.type("\r")  # now that it has been seen
@@ -124,7 +116,9 @@ def test_prefix_g_goes_round_those_that_wait(mux):
     terminal = attach(mux)
     terminal.type("\x02g")
     terminal.wait_for("No agent is waiting")
-    start(mux, "finished", "work Thinking", "working")
+    start(mux, "finished", "hello", "idle")
+    mux("send-keys", "-t", "finished", "work Thinking", "Enter")
+    mux.wait_for_format("#{agent_state}", "working", "finished")
     mux("send-keys", "-t", "finished", "Escape")
     mux.wait_for_format("#{agent_state}", "done", "finished")
     start(mux, "older", "run ls", "blocked", how=("new", "-d", "-s", "older"))
@@ -148,6 +142,7 @@ def test_the_sidebar_takes_columns_and_clicks(mux):
 
     click(terminal, "!  agent")
     terminal.wait_for("│[agents]")
+    terminal.wait_for("▾agents")
     click(terminal, " work")
     terminal.wait_for("│[work]")
 

@@ -1,5 +1,6 @@
 """The inbox's state and keys."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
 
@@ -11,6 +12,7 @@ from herdrmux.wire.roster import Preview
 
 # A key pressed this soon after a question replaced another was meant for the other.
 READING_SECONDS = 0.5
+_STATE_LAG_SECONDS = 3.0
 
 _MOVES = {
     **dict.fromkeys(("Down", "j", "C-n", "Tab"), 1),
@@ -40,6 +42,7 @@ class Inbox:
         self._changed_at = 0.0
         self._is_chosen = True  # the next preview is one that the person asked for
         self._awaited: tuple[Feed, int] | None = None
+        self._answered: dict[tuple[Feed, int], float] = {}
 
     @property
     def preview(self) -> Preview | None:
@@ -82,13 +85,18 @@ class Inbox:
             return
         if self.selected is not None and self.selected.key == (feed, pane):
             agent, self.reply = self.selected.agent, None
+            self._answered[feed, pane] = time.monotonic()
             self.notice = "success", f"Sent to {agent.name or agent.kind}."
             for each in self.listed:
-                if each.agent.state == "blocked" and each.key != (feed, pane):
+                if each.agent.state == "blocked" and not self._is_answered(each):
                     self._select(each, is_chosen=False)
                     break
         else:
             self.notice = "success", "Sent."
+
+    def _is_answered(self, listed: Listed) -> bool:
+        """Though the roster may not say so yet."""
+        return time.monotonic() - self._answered.get(listed.key, -math.inf) < _STATE_LAG_SECONDS
 
     def click(self, index: int) -> None:
         if self.reply is None and self.listed[index] == self.selected:
