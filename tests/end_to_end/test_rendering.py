@@ -17,11 +17,13 @@ class Printer:
         os.mkfifo(fifo := mux.home / "print")
         self._fifo = os.open(fifo, os.O_RDWR)
         (mux.home / ".tmux.conf").write_text(f"set -g status-right ''\n{config}")
-        mux("new", "-d", "-n", "one", "cat print")
+        mux("new", "-d", "-n", "one", "trap '' INT; cat print")
         self.terminal = self.attach(*flags)
 
-    def attach(self, *flags):
+    def attach(self, *flags, answers=True):
         terminal = self.mux.terminal(*flags, "attach", columns=40, rows=10)
+        if not answers:  # or it would say that it is a tmux, which has true colour
+            terminal.type = lambda reply: None
         terminal.wait_for("[0]")
         return terminal
 
@@ -149,13 +151,16 @@ def test_each_client_gets_the_colours_that_its_terminal_has(mux, start):
         ({"TERM": "not-in-terminfo", "COLORTERM": "truecolor"}, "{fg=#ff8000}x"),
     ):
         mux.env |= environment
-        terminal = pane.attach()
+        terminal = pane.attach(answers=False)
         terminal.wait_until(lambda t=terminal, e=expected: top_row(t).removesuffix("{}") == e)
 
 
 def test_a_terminal_that_says_what_it_has_gets_it(mux, start):
     pane = start()
     pane.print("\x1b[38;2;255;128;0mx\x1b[m\x1b[>1u")
+    pane.terminal.wait_until(
+        lambda: pane.terminal.read() or "tmux" in mux.format("#{client_termtype}")
+    )
     pane.terminal.type("\x1bP>|kitty(0.40.0)\x1b\\")
     pane.terminal.wait_until(lambda: top_row(pane.terminal).startswith("{fg=#ff8000}x"))
     assert "sync" in mux.format("#{client_termfeatures}").split(",")
