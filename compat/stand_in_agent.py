@@ -22,6 +22,7 @@ _CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
 class Agent:
     def __init__(self):
         self.said, self.draft, self.asking, self.doing = [], "", [], ""
+        self.choice = 1
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
@@ -34,11 +35,12 @@ class Agent:
 
     def press(self, key):
         if self.asking:
-            if key in ("1", "2", "3", "\x1b", "\r"):
-                self.said.append(
-                    f"● {'Ran' if key in '12' + chr(13) else 'Skipped'} {self.asking[0]}"
-                )
-                self.asking = []
+            if key in ("\x1b", "\r"):
+                is_allowed = key == "\r" and self.choice < len(_CHOICES)
+                self.said.append(f"● {'Ran' if is_allowed else 'Skipped'} {self.asking[0]}")
+                self.asking, self.choice = [], 1
+            elif key in ("\x1b[A", "\x1b[B"):
+                self.choice += 1 if key == "\x1b[B" else -1
             elif key == "\x0e":
                 del self.asking[0]
         elif key == "\x1b":
@@ -56,7 +58,10 @@ class Agent:
             command, _, why = self.asking[0].partition(" # ")
             foot = [rule, " Bash command", "", f"   {command}", *[f"   {why}"] * bool(why), ""]
             foot.append(" Do you want to proceed?")
-            foot += [f" {'❯' if n == 1 else ' '} {n}. {text}" for n, text in enumerate(_CHOICES, 1)]
+            foot += [
+                f" {'❯' if n == self.choice else ' '} {n}. {text}"
+                for n, text in enumerate(_CHOICES, 1)
+            ]
             foot += ["", " Esc to cancel · Tab to amend"]
         else:
             foot = [f"\x1b[38;5;174m✻ {self.doing}…\x1b[m", ""] * bool(self.doing)

@@ -20,8 +20,8 @@ def start(mux, name, prompt, state, how=("neww", "-d", "-t", "work:")):
     """Returns a function that gives all that the agent has read."""
     log = mux.home / f"{name}.log"
     log.touch()
-    mux(*how, "-n", name, *stand_in_agent.command(prompt, log=log))
-    mux.wait_for_format("#{agent_state}", state, name)
+    pane = mux(*how, "-PF", "#D", "-n", name, *stand_in_agent.command(prompt, log=log))
+    mux.wait_for_format("#{agent_state}", state, pane)
     return log.read_bytes
 
 
@@ -64,9 +64,9 @@ def test_agents_are_listed_by_urgency_and_answered(mux):
     read_and_press(terminal, "second asks", "n")
     read_and_press(terminal, "third asks", "2")
     terminal.wait_for("Sent to third")
-    assert (first(), second(), third()) == (b"1", b"\x1b", b"2")
 
     terminal.wait_until(lambda: "blocked" not in terminal.text)
+    assert (first(), second(), third()) == (b"\r", b"\x1b", b"\x1b[B\r")
     click(terminal, "resting (")
     terminal.wait_for("● hello")
     terminal.type("rsay #(yes) $HOME\r")
