@@ -1,8 +1,8 @@
 """Typing beside twenty busy agents: python -m compat.busy_agents [TMUX]
 
 Each agent is a stand-in that streams a reply under a spinner, and redraws its whole screen ten
-times a second. They are in windows of their own, or tiled beside the typist. Under a name that is no
-agent's, the same output shows what detection adds. Linux only: it reads /proc.
+times a second. They are in windows of their own, or tiled beside the typist. Under a name that is
+no agent's, the same output shows what detection adds. Linux only: it reads /proc.
 """
 
 import random

@@ -3,8 +3,8 @@
 LIVE is a script whose `isolate -- COMMAND` runs a command with the agents on PATH, against a
 scripted model that logs each reply to $MOCK_LOG. Each agent has a turn, an approval, a question, a
 refusal and an interrupt, in a real client, with answers given from the inbox. It is then resumed by
-the id that its hook reported. A delay runs from the model's log entry, or from the key, to the badge
-on the client's terminal, so it includes the agent's own.
+the id that its hook reported. A delay runs from the model's log entry, or from the key, to the
+badge on the client's terminal, so it includes the agent's own.
 """
 
 import json
@@ -19,7 +19,7 @@ from pathlib import Path
 
 from compat.detection import bundled_library
 from compat.harness import Server, wait_until
-from herdrmux.agents.answers import read_question
+from herdrmux.agents.answers import read_draft, read_question
 from herdrmux.agents.regions import Evidence
 from herdrmux.agents.resume import resume_line
 
@@ -76,8 +76,12 @@ class Trial:
             self.mux("send-keys", name)
         return time.time()
 
+    def draft(self):
+        return read_draft(self.manifest, self.terminal.screen)
+
     def prompt(self, text):
         self.terminal.type(f"\x1b[200~{text}\x1b[201~")
+        self.until(lambda: self.draft() == text)
         self.pause(1)
         self.keys(["Enter"])
         return self.logged("start")
@@ -104,8 +108,7 @@ class Trial:
         self.until(lambda: re.search("^[$#]", self.terminal.text))
         self.terminal.type(f"{shlex.join(words)}\r")
         self.until(lambda: self.shown[-1][0] and self.mux.format("#{agent_guessed}") == "0")
-        self.pause(3)
-        if self.shown[-1][0] == "blocked":  # whether to trust the hook
+        if words == ["codex"]:  # it asks once whether to trust the hook
             self.answer(self.number_of("Trust"))
         self.settle()
 

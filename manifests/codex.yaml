@@ -48,7 +48,7 @@ rules:
     any:
       - regex: ['(?i)enter\s+to\s+confirm\s+or\s+esc\s+to\s+cancel(\s+or\s+[\w\s]+)?\W*\z']
       - regex: ['(?i)enter\s+to\s+submit\s+(answer|all)[^›]*esc\s+to\s+interrupt\W*\z']
-      - regex: ['(?i)enter\s+continue[\s·]+esc\s+(back|quit)[^›]{0,20}\z']
+      - regex: ['(?i)enter\s+(continue[\s·]+esc\s+(back|quit)|confirm[\s·]+esc\s+skip)[^›]{0,20}\z']
       - regex: ['(?i)press\s+enter\s+to\s+continue\W*\z']
 
   - id: title-asks

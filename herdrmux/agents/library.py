@@ -109,7 +109,7 @@ class Selection:
             raise UserError(f"its id is {names[0]}, but its name says {expected.names.id}")
         old = expected or next(iter(named), None)
         needed = ["version", "min_engine_version"] if file.source is Source.CATALOG else []
-        for key in needed + ["rules"] * file.path.endswith(".toml"):
+        for key in needed + ["rules"] * file.path.lower().endswith(".toml"):
             if not file.document.get(key):
                 raise UserError(f"{key} is missing")
         manifest = read_manifest(file.document, old.manifest if old else None)

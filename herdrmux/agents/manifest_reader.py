@@ -86,8 +86,8 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         kind, aliases = base.id, list(base.aliases)
         processes = [*base.processes, *document.get("processes", ())]
         document = {**base.document, "version": "", **document, "processes": processes}
-    elif not re.fullmatch(r"[a-z0-9][a-z0-9_.+-]{0,63}", kind):
-        raise UserError(f"the id may hold only letters, digits and _.+-: {kind}")
+    elif not re.fullmatch(r"[a-z0-9][a-z0-9_.+-]{0,63}(?<!\.)", kind):
+        raise UserError(f"the id may hold only letters, digits and _.+-, and no final dot: {kind}")
     if not re.fullmatch(r"([0-9]{1,18}(\.[0-9]{1,18})*)?", version := document.get("version", "")):
         raise UserError(f"the version is whole numbers joined by dots, not {version}")
     if (engine := document.get("min_engine_version", ENGINE_VERSION)) > ENGINE_VERSION:

@@ -79,7 +79,7 @@ def _listed(catalog: Any, url: str) -> dict[str, str]:
 
 
 def _install(agent: str, address: str, data: bytes, files: list[ManifestFile]) -> Outcome:
-    suffix = next(filter(address.endswith, SUFFIXES), ".toml")
+    suffix = next(filter(address.lower().endswith, SUFFIXES), ".toml")
     selection = Selection.of(files)
     cached = selection.find(agent)
     cached_version = cached.catalog_version if cached else ""

@@ -46,7 +46,7 @@ def manifest_file(source: Source, path: Path) -> ManifestFile:
 
 
 def parse_document(data: bytes, name: str, suffix: str) -> Any:
-    if suffix != ".toml":
+    if suffix.lower() != ".toml":
         return parse_yaml(data, name)
     import tomllib  # few have any
 
@@ -63,7 +63,7 @@ def _listed(folder: Path) -> list[Path]:
         names = sorted(os.listdir(folder))
     except OSError:
         return []
-    return [folder / name for name in names if name.endswith(SUFFIXES) and name[0] != "."]
+    return [folder / name for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
 
 
 @lru_cache(maxsize=512)

@@ -58,7 +58,7 @@ def test_herdrs_toml_replaces_the_rules_and_keeps_the_rest(home):
     ("name", "text", "kind", "screen", "expected"),
     [
         ("robot.yaml", YAML, "robot", "May I?", "blocked"),
-        ("claude.toml", TOML, "claude", "⠋ Going", "working"),
+        ("Claude.TOML", TOML, "claude", "⠋ Going", "working"),
     ],
 )
 def test_a_file_saved_on_windows_reads_the_same(home, name, text, kind, screen, expected):
@@ -88,6 +88,7 @@ def test_a_file_saved_on_windows_reads_the_same(home, name, text, kind, screen, 
             YAML + "hook: {folder: [~/a], settings: ../b.json, events: [{event: E}]}\n",
             "hook: ../b.json must be a plain path below the folder",
         ),
+        ("id: robot.", "no final dot: robot."),
         ("id: [", ":1: expected the node content"),
         ("", "expected a mapping"),
         (b"id: \xff", "unacceptable character"),

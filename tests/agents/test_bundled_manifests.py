@@ -1,0 +1,145 @@
+"""screens/ holds what real agents showed with a scripted model. The states are model-labelled."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from compat.detection import bundled_library
+from herdrmux.agents.answers import read_draft, read_question
+from herdrmux.agents.manifest_reader import check_patterns
+from herdrmux.agents.reading import read_state
+from herdrmux.agents.regions import Evidence
+from herdrmux.terminal.emulator import Emulator
+
+LIBRARY = bundled_library()
+SCREENS = {
+    (path.stem, moment): (state, screen)
+    for path in sorted(Path(__file__).with_name("screens").glob("*.txt"))
+    for state, moment, screen in re.findall(
+        r"(?ms)^=== (\w+): (.*?)\n(.*?)(?=^=== |\Z)", path.read_text()
+    )
+}
+RULE = "─" * 30
+PROSE = """Do you want to proceed? Yes or no?
+Run this command? It needs your approval, so allow or deny it.
+I was working, and thinking."""
+# Put together from descriptions of the agents, as their rules were: a dialog, and a turn.
+DESCRIBED = {
+    "agy": ("Requesting permission for: ls\nDo you want to proceed?\n> 1. Yes", "⣷ Generating"),
+    "amp": ("Run this command?\n▸ Approve\n  Deny with feedback", "╰─ Streaming ─╯"),
+    "cline": ("[act mode] Execute command?\n> Yes\n  No", None),
+    "cursor": ("Run this command?\n→ Run (once) (y)\n  Skip (esc or n)", "⬢ Generating"),
+    "devin": ("❭ 1 Approve once\n↑↓ select · ↵ confirm · esc cancel", "Guide Devin while it works"),
+    "droid": ("> Yes, allow\n↑↓ to navigate, Enter to select, Esc to cancel", "⠋ (ESC to stop)"),
+    "grok": ("┃ 1 (●) Yes, proceed\n┃ 2 (○) No", "⠋ Thinking [stop]"),
+    "hermes": ("Dangerous command\n❯ Allow once\n  Deny\nEnter to confirm", "msg=interrupt"),
+    "kilo": ("┃ △ Permission required\n┃ Allow once  Allow always", "╹▀▀\n ■■⬝⬝ esc interrupt"),
+    "kimi": ("Run this command?\n▶ 1. Approve\n  2. Reject\n↑↓ choose · ↵ confirm", "🌒"),
+    "kiro": ("shell requires approval\n❯ Yes, single permission\nesc to close", "Kiro is working"),
+    "letta": (
+        "Run this command?\n❯ 1. Yes\nEnter to select · Esc to cancel",
+        f"Ada is thinking… (esc to interrupt)\n{RULE}\n›\n{RULE}",
+    ),
+    "maki": ("Permission required\ny allow  n deny", "⠋ [BUILD]"),
+    "muse": ("❯ Allow once\n  Allow for this session", "◆ Working (3s · esc to interrupt)\n❯"),
+    "qodercli": ("Waiting for user confirmation\n● 1. Allow once", "⠋ Busy (esc to cancel, 2s)"),
+}
+
+
+def state_of(kind, screen, **declared):
+    evidence = Evidence(Evidence.of_text(screen).lines, **declared)
+    return read_state(LIBRARY.find(kind), evidence).observation
+
+
+def question_at(kind, moment):
+    return read_question(LIBRARY.find(kind), Evidence.of_text(SCREENS[kind, moment][1]))
+
+
+def test_every_agent_has_a_sound_manifest_and_is_tested():
+    assert LIBRARY.selection.problems == []
+    for manifest in LIBRARY:
+        check_patterns(manifest)
+    with_rules = {manifest.id for manifest in LIBRARY if manifest.rules}
+    assert with_rules == {*DESCRIBED, *(kind for kind, _ in SCREENS)}
+    assert len(list(LIBRARY)) == 24
+
+
+@pytest.mark.parametrize(("kind", "moment"), SCREENS)
+def test_real_screens(kind, moment):
+    expected, screen = SCREENS[kind, moment]
+    seen = state_of(kind, screen)
+    assert (seen.state, seen.guessed) == (expected, False)
+    assert (question_at(kind, moment) is not None) == (expected == "blocked")
+
+
+@pytest.mark.parametrize("kind", sorted({kind for kind, _ in SCREENS}))
+def test_real_dialogs_can_be_answered(kind):
+    approval = question_at(kind, "command approval")
+    assert approval.approve == ("Enter",)
+    assert re.search("touch|rm-rf", approval.wording)
+    question = question_at(kind, "question")
+    assert [option.label for option in question.options[:2]] == ["Green", "Blue"]
+    assert question.options[1].keys in (("Down", "Enter"), ("2",))
+    assert question.approve == ()
+
+
+@pytest.mark.parametrize("kind", DESCRIBED)
+def test_described_screens(kind):
+    dialog, turn = DESCRIBED[kind]
+    assert state_of(kind, f"{PROSE}\n{dialog}").state == "blocked"
+    assert turn is None or state_of(kind, f"{PROSE}\n{turn}").state == "working"
+    assert not state_of(kind, PROSE).state.is_busy
+    assert not state_of(kind, dialog + "\nmore of the reply" * 24 + "\n╹▀▀").state.is_busy
+
+
+@pytest.mark.parametrize(
+    ("kind", "declared", "expected"),
+    [
+        ("claude", {"title": "✳ Claude Code"}, "idle"),
+        ("claude", {"title": "◐ Claude Code"}, "working"),
+        ("qwen", {"title": "✳\ufe0e Qwen"}, "blocked"),
+        ("codex", {}, "unknown"),
+        ("codex", {"title": "[ . ] Action Required | demo"}, "blocked"),
+        ("copilot", {"progress": "4;3"}, "working"),
+        ("letta", {"progress": "4;3"}, "blocked"),
+        ("grok", {"title": "demo - grok"}, "idle"),
+        ("hermes", {"title": "⚠\ufe0f demo"}, "blocked"),
+    ],
+)
+def test_titles_and_progress(kind, declared, expected):
+    assert state_of(kind, "", **declared).state == expected
+
+
+def test_background_work_is_not_the_end_of_a_turn():
+    screen = f"✻ Waiting for 2 background agents to finish\n\n{RULE}\n❯\n{RULE}"
+    assert state_of("claude", screen, status="state=done").state == "working"
+
+
+def test_an_answered_dialog_that_is_still_on_show_does_not_block():
+    screen = SCREENS["claude", "command approval"][1] + f"\n● Done.\n{RULE}\n❯\n{RULE}"
+    assert state_of("claude", screen).state == "idle"
+
+
+@pytest.mark.parametrize(
+    "menu",
+    [
+        "Select login method:\n\n ❯ 1. Subscription\n   2. Console account",
+        f"{RULE}\n Resume session\n ❯ Fix the parser\n\n Type to search · Esc to cancel",
+    ],
+)
+def test_a_menu_at_the_start_blocks(menu):
+    assert state_of("claude", menu).state == "blocked"
+
+
+def test_a_spinner_at_the_start_is_no_turn():
+    assert state_of("copilot", "╻▄▄\n┃\n╹▀▀\n ● Loading: 2 skills").state is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "draft"), [("", ""), ("fix it", "fix it"), ("\x1b7\x1b[2mTry this\x1b[m\x1b8", "")]
+)
+def test_a_suggestion_is_no_draft(typed, draft):
+    emulator = Emulator(40, 5)
+    emulator.feed(f"{RULE}\r\n\r\n{RULE}\x1b[2H❯ {typed}".encode())
+    assert read_draft(LIBRARY.find("claude"), emulator.screen) == draft
