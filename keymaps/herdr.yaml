@@ -36,6 +36,8 @@ tables:
       note: Close the workspace
     w: {run: choose-tree -Zs, note: Choose a workspace}
     g: {run: choose-tree -Z, note: 'Go to any workspace, tab or pane'}
+    o: {run: next-agent, note: Go to the agent that has waited longest}
+    b: {run: agent-sidebar, note: Show or hide the sidebar}
     s: {run: customize-mode -Z, note: Change settings}
     q: {run: detach-client, note: Detach}
 

@@ -1,4 +1,4 @@
-# tmux 3.6a's default key bindings, and ours: prefix B, G and g. The format is in docs/keymaps.md.
+# tmux 3.6a's default key bindings, and ours: prefix B, G and g. The format is in docs/keys.md.
 tables:
   prefix:
     Space:
