@@ -9,3 +9,10 @@ def mux():
     with Server() as server:
         yield server
         assert "Traceback" not in server.log, server.log
+
+
+@pytest.fixture
+def bare_mux():
+    """For a test that makes the server fail."""
+    with Server() as server:
+        yield server

@@ -11,4 +11,6 @@ VERBS: dict[str, str] = {
     "help": "herdrmux.cli.help",
     "manifest": "herdrmux.cli.manifest",
     "shim": "herdrmux.cli.shim",
+    "restore": "herdrmux.cli.restore",
+    "upgrade": "herdrmux.cli.upgrade",
 }

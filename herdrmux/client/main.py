@@ -21,6 +21,8 @@ from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
+_MOST_UNANSWERED = 10
+
 
 class Ending(NamedTuple):
     reason: str
@@ -31,11 +33,9 @@ class Ending(NamedTuple):
 
 def main(socket_path: str, token: str) -> int:
     try:
-        connection = socket.socket(socket.AF_UNIX)
-        connection.connect(socket_path)
         terminal = UserTerminal()
         with terminal.taken():
-            ending = asyncio.run(Client(connection, terminal).run(token))
+            ending = asyncio.run(Client(socket_path, token, terminal).run())
     except Exception as error:  # a person is at this terminal: one line, never a traceback
         ending = Ending(f"client failed: {error}")
     if ending.become:
@@ -67,13 +67,13 @@ def _run_locker(command: str) -> None:
 
 
 class Client:
-    def __init__(self, connection: socket.socket, terminal: UserTerminal) -> None:
-        self._connection, self._terminal = connection, terminal
+    def __init__(self, socket_path: str, token: str, terminal: UserTerminal) -> None:
+        self._socket_path, self._token, self._terminal = socket_path, token, terminal
+        self._unanswered = 0
         self._painter = Painter(terminal.output)
-        self._frames = FrameReader()
         self._size = terminal.size()
 
-    async def run(self, token: str) -> Ending:
+    async def run(self) -> Ending:
         loop = asyncio.get_running_loop()
         self._ending: asyncio.Future[Ending] = loop.create_future()
         loop.set_exception_handler(
@@ -87,11 +87,7 @@ class Client:
             (signal.SIGHUP, "lost tty"),
         ):
             loop.add_signal_handler(number, self._end, Ending(reason))
-        self._channel = Channel(
-            self._connection, self._receive, lambda: self._end(Ending("server exited unexpectedly"))
-        )
-        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
-        self._send("hello", screen_protocol.VERSION, token, self._size)
+        self._connect()
         self._send("terminfo", read_terminfo(self._terminal.descriptor))
         self._desk = Desk(Feed(self._send), self._terminal, self._panels_changed)
         self._keyboard = Keyboard(
@@ -99,6 +95,20 @@ class Client:
         )
         self._application = ClientApplication(self._painter, self._desk, self._check_size)
         return await self._application.run_until(self._ending)
+
+    def _connect(self) -> None:
+        """After a crash the keeper still holds the socket, and its next server knows the token."""
+        connection = socket.socket(socket.AF_UNIX)
+        self._frames, self._unanswered = FrameReader(), self._unanswered + 1
+        if connection.connect_ex(self._socket_path) or self._unanswered > _MOST_UNANSWERED:
+            self._end(Ending("server exited unexpectedly"))
+        self._channel = Channel(connection, self._receive, self._lost_server)
+        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
+        self._send("hello", screen_protocol.VERSION, self._token, self._size)
+
+    def _lost_server(self) -> None:
+        if not self._ending.done():
+            self._connect()
 
     def _end(self, ending: Ending) -> None:
         if not self._ending.done():
@@ -118,6 +128,7 @@ class Client:
             self._desk.changed()
 
     def _receive(self, data: bytes) -> None:
+        self._unanswered = 0
         for name, *fields in self._frames.feed(data):
             if not self._ending.done():
                 self._handle(name, fields)
@@ -146,6 +157,8 @@ class Client:
             self._painter.forget_terminal()
             self._size = self._desk.pane_size()
             self._send("resize", self._size)
+        elif name == "resumed":
+            self._desk.connected(self._desk.home)
         elif name == "exit":
             self._end(Ending(*fields))
         else:

@@ -1,7 +1,7 @@
 """What commands need from the server, which lies above them."""
 
 from asyncio.subprocess import Process
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -37,6 +37,7 @@ class JobRunner(Protocol):
         directory: str,
         stdin: int = ...,
         stderr: int = ...,
+        stdout: int = ...,
     ) -> AbstractAsyncContextManager[Process]:
         """A job to stream to and from. It is ended if it outlives the block."""
 
@@ -53,8 +54,45 @@ class JobRunner(Protocol):
         """Each job's command and process id."""
 
 
+class PipeRequest(NamedTuple):
+    command: str
+    session: Session
+    directory: str
+    to_job: bool
+    from_job: bool
+
+
+class PipeOpener(Protocol):
+    def open(self, pane: Pane, request: PipeRequest) -> None: ...
+    def close(self, pane: Pane) -> None: ...
+
+
+class Build(NamedTuple):
+    """One installation of herdrmux."""
+
+    python: str
+    launcher: str
+
+
+class Continuity(Protocol):
+    async def upgrade(
+        self, build: Build | None, asker: Client | None, on_success: Callable[[], None] = ...
+    ) -> None:
+        """Hand everything to a new server, by default of this installation.
+
+        Raises UserError, or calls `on_success` and ends the process.
+        """
+
+    async def restore(self, choice: str | None, client: Client | None) -> list[str]:
+        """A snapshot's name or path, or else the latest. Returns what the user should be told."""
+
+    async def restore_waiting(self, client: Client | None) -> list[str]:
+        """Only what the last server left open."""
+
+
 class ServerControl(Protocol):
-    def stop(self) -> None: ...
+    def stop(self, keep_sessions: bool = False) -> None:
+        """With `keep_sessions`, the next server restores them unasked."""
 
     def redraw(self, client: Client) -> None:
         """Send the client its whole screen again."""
@@ -72,3 +110,5 @@ class Services:
     jobs: JobRunner
     server: ServerControl
     popups: PopupLauncher
+    pipes: PipeOpener
+    continuity: Continuity

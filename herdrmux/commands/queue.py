@@ -23,6 +23,10 @@ class CommandQueue:
         if not self._busy:
             self._advance()
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._busy
+
     def abandon(self) -> None:
         """Drop what has not started. What has may finish: it could be half-way through a change."""
         self._steps.clear()

@@ -1,96 +1,210 @@
-"""Starts the server, then starts and reaps panes for it. It never reads a pty."""
+"""Starts and reaps panes for a server, and starts another if it dies. It never reads a pty."""
 
 import os
 import select
 import signal
 import socket
 import sys
+import time
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
+from herdrmux.keeper.children import Child, Children
+from herdrmux.keeper.crash_loop import CrashCount, turn_away
 from herdrmux.system.environment import original_environment
-from herdrmux.system.limits import raise_file_limit
-from herdrmux.system.pty_child import PtyChild, start_on_pty
+from herdrmux.system.listener import is_answered, listen, start_lock
+from herdrmux.system.server_process import start_server_process
+from herdrmux.system.sockets import api_socket_path
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
 
+Message = dict[str, Any]
+
 
 class Keeper:
-    def __init__(self, listener: int, settings: dict[str, Any]) -> None:
-        os.set_inheritable(listener, False)
-        self._listener, self._settings = listener, settings
-        self._file_limit = raise_file_limit()
-        self._children: dict[int, PtyChild] = {}  # by pid, until the server releases them
+    def __init__(self) -> None:
+        self._listeners: dict[str, socket.socket] = {}
+        self._settings: Message = {}
+        self._children = Children()
+        self._checkpoint: dict[str, str] = {}
+        self._crashes = CrashCount()
+        self._server: socket.socket | None = None
         self._reader = FrameReader()
+        self._server_pid, self._python, self._log = 0, sys.executable, "its log"
+        self._failure = ""
+        self._server_code: int | None = None
+        self._serving_since: float | None = None
+        self._is_ending = False
+        self._woken, self._waker = socket.socketpair()
+        self._waker.setblocking(False)
+        signal.set_wakeup_fd(self._waker.fileno(), warn_on_full_buffer=False)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        for number in (signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2):
+            signal.signal(number, lambda *_: None)
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._terminate())
+
+    @classmethod
+    def with_new_server(cls, listener: int, settings: Message) -> Self:
+        keeper = cls()
+        keeper._hold_listener("tmux", listener)
+        variables = {os.fsdecode(k): os.fsdecode(v) for k, v in original_environment().items()}
+        keeper._settings = settings | {
+            "environment": variables,
+            "file_limit": keeper._children.file_limit,
+        }
+        keeper._listen_for_api()
+        keeper._start_server(has_crashed=False)
+        return keeper
+
+    @classmethod
+    def for_running_server(cls, connection: int) -> Self:
+        """The server's first message says what the inherited descriptors are."""
+        keeper = cls()
+        os.set_inheritable(connection, False)
+        keeper._server = socket.socket(fileno=connection)
+        return keeper
+
+    def _hold_listener(self, name: str, descriptor: int) -> None:
+        os.set_inheritable(descriptor, False)
+        self._listeners[name] = socket.socket(fileno=descriptor)
+
+    def _listen_for_api(self) -> None:
+        path = api_socket_path(self._settings["socket_path"])
+        with suppress(OSError):  # the path may be too long; the server then has no API
+            if not is_answered(path):
+                self._listeners["api"] = listen(path)
+
+    def _listen_again(self) -> None:
+        """The sockets' files have been removed, perhaps by a cleaner of /tmp."""
+        path, before = self._settings["socket_path"], dict(self._listeners)
+        with suppress(OSError), start_lock(path) as marker:
+            if not is_answered(path):
+                self._listeners["tmux"] = listen(path, marker)
+            self._listen_for_api()
+        for name, listener in self._listeners.items():
+            if listener is not before.get(name):
+                self._send({"kind": "listener", "name": name}, listener.fileno())
 
     def run(self) -> None:
-        """Until the server ends. Leaving closes the ptys, which hangs up the panes."""
-        woken, waker = socket.socketpair()
-        waker.setblocking(False)
-        signal.set_wakeup_fd(waker.fileno(), warn_on_full_buffer=False)
-        signal.signal(signal.SIGCHLD, lambda *_: None)
-        signal.signal(signal.SIGHUP, signal.SIG_IGN)
-        with suppress(ConnectionError):
-            self._start_server()
-            for number in (signal.SIGTERM, signal.SIGINT):
-                signal.signal(number, lambda *_: os.kill(self._server_pid, signal.SIGTERM))
-            while True:
-                ready, _, _ = select.select([self._server, woken], [], [])
-                if woken in ready:
-                    woken.recv(4096)
-                    self._reap()
-                if self._server in ready:
-                    if not (data := self._server.recv(1 << 16)):
-                        return
-                    for request in self._reader.feed(data):
-                        self._serve(request)
+        """Until a server ends on purpose. Leaving closes the ptys, which hangs up the panes."""
+        while self._server is not None or (self._children and not self._is_ending):
+            source = self._server or self._listeners["tmux"]
+            ready, _, _ = select.select([source, self._woken], [], [])
+            if self._woken in ready:
+                self._woken.recv(4096)
+                self._reap()
+            if source in ready and self._server is not None:
+                self._hear(self._server)
+            elif source in ready and self._crashes.may_retry(time.monotonic()):
+                self._start_server(has_crashed=True)
+            elif source in ready:
+                turn_away(source, self._failure or f"see {self._log}")
 
-    def _start_server(self) -> None:
+    def _terminate(self) -> None:
+        self._is_ending = True
+        if self._server is not None and self._server_pid:
+            with suppress(ProcessLookupError):
+                os.kill(self._server_pid, signal.SIGTERM)
+
+    def _start_server(self, has_crashed: bool) -> None:
         self._server, theirs = socket.socketpair()
-        environment = original_environment()
-        # Plugins look for a server whose command line starts with "tmux". Under that name Python
-        # cannot find its virtual environment without PYTHONEXECUTABLE.
-        self._server_pid = os.posix_spawn(
-            sys.executable,
-            ["tmux", "-P", "-m", "herdrmux.server"],
-            {**environment, b"PYTHONEXECUTABLE": os.fsencode(sys.executable)},
-            file_actions=[
-                (os.POSIX_SPAWN_DUP2, theirs.fileno(), keeper_protocol.SERVER_DESCRIPTOR)
-            ],
-        )
-        theirs.close()
-        variables = {os.fsdecode(name): os.fsdecode(value) for name, value in environment.items()}
-        hello = {"kind": "hello", "version": keeper_protocol.VERSION, "environment": variables}
-        self._send(hello | self._settings, self._listener)
+        self._reader, self._serving_since, self._server_code = FrameReader(), None, None
+        with theirs, suppress(OSError):  # which then shows as a server that died at once
+            self._server_pid = 0
+            self._server_pid = start_server_process(self._python, theirs, original_environment())
+        for name, listener in self._listeners.items():
+            self._send({"kind": "listener", "name": name}, listener.fileno())
+        for child in self._children.values():
+            self._send({"kind": "child", **vars(child)}, child.master)
+        for name, data in self._checkpoint.items():
+            self._send({"kind": "checkpoint", "name": name, "data": data})
+        greeting = {"version": keeper_protocol.VERSION, "has_crashed": has_crashed}
+        self._send({"kind": "hello", "settings": self._settings, **greeting})
 
-    def _serve(self, request: dict[str, Any]) -> None:
-        if request["kind"] == "spawn":
-            try:
-                child = start_on_pty(request["spawn"], self._file_limit)
-            except Exception as error:  # ptyprocess raises a plain Exception for some failures
-                self._send(
-                    {"kind": "failed", "reason": getattr(error, "strerror", None) or str(error)}
-                )
-            else:
-                self._children[child.pid] = child
-                self._send({"kind": "spawned", "pid": child.pid, "tty": child.tty}, child.fd)
-        elif request["kind"] == "release" and request["pid"] in self._children:
-            self._children.pop(request["pid"]).release()
+    def _hear(self, server: socket.socket) -> None:
+        try:
+            data = server.recv(1 << 16)
+        except ConnectionError:
+            data = b""
+        for request in self._reader.feed(data):
+            self._serve(request)
+        if not data:
+            server.close()
+            self._server = None
+            if self._children and not self._is_ending:
+                self._replace_server()
+
+    def _replace_server(self) -> None:
+        if self._server_code is None and self._server_pid:
+            with suppress(ChildProcessError):  # after a handoff it is not ours
+                self._server_code = os.waitstatus_to_exitcode(os.waitpid(self._server_pid, 0)[1])
+        now, since = time.monotonic(), self._serving_since
+        self._crashes.note(None if since is None else now - since, self._server_code, now)
+        if not self._crashes.is_loop:
+            self._start_server(has_crashed=True)
+
+    def _serve(self, request: Message) -> None:
+        kind = request["kind"]
+        if kind == "spawn":
+            self._spawn(request["spawn"])
+        elif kind == "release":
+            self._children.release(request["pid"])
+        elif kind == "checkpoint" and request["data"] is None:
+            self._checkpoint.pop(request["name"], None)
+        elif kind == "checkpoint":
+            self._checkpoint[request["name"]] = request["data"]
+        elif kind == "inherit":
+            self._inherit(request)
+        elif kind == "claim":
+            self._claim(request)
+        elif kind == "failed":
+            self._failure = request["reason"]
+        elif kind == "listen":
+            self._listen_again()
+        elif kind == "stop":
+            self._is_ending = True
+
+    def _spawn(self, request: keeper_protocol.Spawn) -> None:
+        try:
+            child = self._children.spawn(request)
+        except Exception as error:  # ptyprocess raises a plain Exception for some failures
+            self._send({"kind": "failed", "reason": getattr(error, "strerror", None) or str(error)})
+        else:
+            self._send({"kind": "spawned", **vars(child)}, child.master)
+
+    def _inherit(self, request: Message) -> None:
+        for name, descriptor in request["listeners"].items():
+            self._hold_listener(name, descriptor)
+        for pid, tty, master, pane in request["children"]:
+            os.set_inheritable(master, False)
+            self._children[pid] = Child(pid, tty, master, pane, is_orphan=True)
+        self._children.file_limit = tuple(request["settings"]["file_limit"])
+
+    def _claim(self, request: Message) -> None:
+        """A server is now at work. It may have missed exits on its way there."""
+        self._server_pid, self._server_code = request["pid"], None
+        self._python, self._log = request["python"], request["log"]
+        self._settings, self._serving_since = request["settings"], time.monotonic()
+        self._failure = ""
+        self._send({"kind": "claimed", "pid": os.getpid()})
+        for child in self._children.values():
+            if child.code is not None:
+                self._send({"kind": "exited", "pid": child.pid, "code": child.code})
+        if self._is_ending:
+            self._terminate()
 
     def _reap(self) -> None:
-        with suppress(ChildProcessError):
-            while (found := os.waitpid(-1, os.WNOHANG | os.WUNTRACED))[0]:
-                pid, status = found
-                if pid not in self._children:
-                    continue
-                if not os.WIFSTOPPED(status):
-                    self._send(
-                        {"kind": "exited", "pid": pid, "code": os.waitstatus_to_exitcode(status)}
-                    )
-                elif os.WSTOPSIG(status) not in (signal.SIGTTIN, signal.SIGTTOU):
-                    os.killpg(pid, signal.SIGCONT)  # no shell stands above it to do so
+        for pid, code in self._children.reap().items():
+            if pid == self._server_pid:
+                self._server_code = code
+            elif pid in self._children:
+                self._send({"kind": "exited", "pid": pid, "code": code})
 
-    def _send(self, message: dict[str, Any], descriptor: int | None = None) -> None:
-        data = frame(message)
-        sent = 0 if descriptor is None else socket.send_fds(self._server, [data[:4]], [descriptor])
-        self._server.sendall(data[sent:])
+    def _send(self, message: Message, descriptor: int | None = None) -> None:
+        if self._server is not None:
+            data, sent = frame(message), 0
+            with suppress(ConnectionError):  # reading will show that the server is gone
+                if descriptor is not None:
+                    sent = socket.send_fds(self._server, [data[:4]], [descriptor])
+                self._server.sendall(data[sent:])

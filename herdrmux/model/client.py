@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, final
 
+from herdrmux.language.syntax import Command
 from herdrmux.model.control import ControlState
 from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.session import Session
@@ -140,6 +141,7 @@ class Client:
     pan: tuple[int, int, int] | None = None  # a window's id, and where in it the view starts
     control: ControlState | None = None
     written: int = 0  # bytes of drawing
+    waits_in: Command | None = None  # a wait-for that nothing has ended yet
     exit_status: int = 0
     closed: bool = False
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, final
 
+from herdrmux.agents.saved import SavedAgent
 from herdrmux.agents.state import AgentStatus
 from herdrmux.agents.tracking import Tracking
 from herdrmux.model.options.store import Options
@@ -39,12 +40,17 @@ class PaneProcess(Protocol):
 
     pid: int
     tty: str
+    last_input: float  # when it was last written to, replies aside
 
     @property
     def backlog(self) -> int:
         """How much input the program has not taken yet."""
 
+    def hold(self, held: bool) -> None:
+        """Stop reading its output, or go on."""
+
     def write(self, data: bytes) -> None: ...
+    def reply(self, data: bytes) -> None: ...
     def foreground_group(self) -> int | None: ...
     def foreground_command(self) -> str | None: ...
     def foreground_directory(self) -> str | None: ...
@@ -107,6 +113,8 @@ class Pane:
     activated: int = 0  # orders panes by when they were last active
     agent: AgentStatus | None = None
     tracking: Tracking = field(default_factory=Tracking)  # what `agent` is derived from
+    resumed: SavedAgent | None = None  # what a restore has tried to bring back here
+    label: str | None = None
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
 
@@ -146,3 +154,12 @@ class Pane:
         """Send input to the program."""
         if text and self.process is not None and self.exit is None:
             self.process.write(text.encode(errors="surrogateescape"))
+
+    def reply(self, text: str) -> None:
+        """Send what the program has asked its terminal for."""
+        if text and self.process is not None and self.exit is None:
+            self.process.reply(text.encode(errors="surrogateescape"))
+
+    @property
+    def last_input(self) -> float:
+        return self.process.last_input if self.process else 0

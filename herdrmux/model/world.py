@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from herdrmux.agents.library import Library
-from herdrmux.model.bindings import KeyTables
+from herdrmux.model.bindings import KeyChoices, KeyTables
 from herdrmux.model.buffers import PasteBuffers
 from herdrmux.model.channels import WaitChannel
 from herdrmux.model.client import Client
@@ -32,29 +32,35 @@ class ServerFacts:
     config_files: list[str] = field(default_factory=list)
 
 
+@dataclass(eq=False)
 class World:
-    def __init__(self, clock: Callable[[], float], facts: ServerFacts) -> None:
-        self.clock, self.facts = clock, facts
-        self.events = EventStream()
-        self.sessions: dict[int, Session] = {}  # in herdr's workspace order
-        self.windows: dict[int, Window] = {}
-        self.panes: dict[int, Pane] = {}
-        self.groups: dict[str, SessionGroup] = {}
-        self.clients: list[Client] = []
-        self.marked: tuple[Link, Pane] | None = None
-        self.server_options = Options.defaults(Scope.SERVER)
-        self.session_options = Options.defaults(Scope.SESSION)
-        self.window_options = Options.defaults(Scope.WINDOW, Scope.PANE)
-        self.environment = Environment()
-        self.config = ConfigState()
-        self.key_tables: KeyTables = {}
-        self.buffers = PasteBuffers()
-        self.channels: dict[str, WaitChannel] = {}
-        self.messages: deque[tuple[float, str]] = deque()  # for show-messages, oldest first
-        self.prompt_history: dict[str, list[str]] = {}  # by prompt type, oldest first
-        self.guests: dict[int, bool] = {}  # server-access: by user id, whether the user may write
-        self.manifests = Library()
-        self.counters: Counter[str] = Counter()
+    """A field that holds plain data is carried through upgrades and crashes: see saving/details."""
+
+    clock: Callable[[], float]
+    facts: ServerFacts
+    events: EventStream = field(default_factory=EventStream)
+    sessions: dict[int, Session] = field(default_factory=dict)  # in herdr's workspace order
+    windows: dict[int, Window] = field(default_factory=dict)
+    panes: dict[int, Pane] = field(default_factory=dict)
+    groups: dict[str, SessionGroup] = field(default_factory=dict)
+    clients: list[Client] = field(default_factory=list)
+    marked: tuple[Link, Pane] | None = None
+    server_options: Options = field(default_factory=lambda: Options.defaults(Scope.SERVER))
+    session_options: Options = field(default_factory=lambda: Options.defaults(Scope.SESSION))
+    window_options: Options = field(
+        default_factory=lambda: Options.defaults(Scope.WINDOW, Scope.PANE)
+    )
+    environment: Environment = field(default_factory=Environment)
+    config: ConfigState = field(default_factory=ConfigState)
+    key_tables: KeyTables = field(default_factory=dict)
+    key_choices: KeyChoices = field(default_factory=KeyChoices)
+    buffers: PasteBuffers = field(default_factory=PasteBuffers)
+    channels: dict[str, WaitChannel] = field(default_factory=dict)
+    messages: deque[tuple[float, str]] = field(default_factory=deque)  # show-messages, oldest first
+    prompt_history: dict[str, list[str]] = field(default_factory=dict)  # by type, oldest first
+    guests: dict[int, bool] = field(default_factory=dict)  # by user id, whether it may write
+    manifests: Library = field(default_factory=Library)
+    counters: Counter[str] = field(default_factory=Counter)
 
     def next_number(self, counter: str) -> int:
         self.counters[counter] += 1

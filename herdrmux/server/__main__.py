@@ -1,9 +1,34 @@
-"""`python -m herdrmux.server`, started by the keeper."""
+"""`python -m herdrmux.server`, started by the keeper or by the server that it replaces."""
 
 import asyncio
+import logging
 import os
+import socket
+import sys
+from contextlib import suppress
 
-from herdrmux.server.main import serve
+from herdrmux.system.limits import raise_file_limit
+from herdrmux.system.server_process import TAKE_OVER
+from herdrmux.wire.frames import frame
+from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
+
+
+async def run(starter: socket.socket) -> None:
+    """It ends without another turn of the loop: the panes may be another server's."""
+    try:
+        from herdrmux.server.main import serve
+
+        await serve(starter, TAKE_OVER in sys.argv)
+    except BaseException as error:
+        logging.exception("the server cannot go on")
+        with suppress(OSError):
+            starter.send(frame({"kind": "failed", "reason": repr(error)}))
+        os._exit(1)
+    logging.shutdown()
+    os._exit(0)  # without waiting for a thread that is stuck on a slow file system
+
 
 os.environ.pop("PYTHONEXECUTABLE", None)
-asyncio.run(serve())
+os.set_inheritable(SERVER_DESCRIPTOR, False)
+raise_file_limit()
+asyncio.run(run(socket.socket(fileno=SERVER_DESCRIPTOR)))

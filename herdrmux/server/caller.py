@@ -1,11 +1,16 @@
 """One connection in tmux's protocol: a caller says who it is, and has one command line run."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import os
 import shlex
 import socket
 import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from herdrmux.commands.queue import CommandQueue
 from herdrmux.commands.runner import Runner
@@ -15,11 +20,12 @@ from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
 from herdrmux.model.operations.access import REFUSAL, is_admitted, is_onlooker
 from herdrmux.model.operations.clients import close_client
+from herdrmux.model.saving.details import Data, Details
 from herdrmux.server.caller_files import CallerFiles
 from herdrmux.server.config import StartupConfig
-from herdrmux.server.control.connection import ControlConnection
+from herdrmux.server.control.connection import ControlConnection, SavedControl
 from herdrmux.server.displays import Displays
-from herdrmux.system.channel import Channel, peer_user
+from herdrmux.system.channel import Channel, OpenChannel, peer_user
 from herdrmux.system.tty import get_size
 from herdrmux.system.users import user_name
 from herdrmux.wire import tmux_protocol as protocol
@@ -30,14 +36,34 @@ _MOST_VARIABLES = 10_000
 log = logging.getLogger(__name__)
 
 
+@dataclass
+class Reception:
+    """What every caller needs, and who is there now."""
+
+    runner: Runner
+    config: StartupConfig
+    displays: Displays
+    # Gets the caller's commands before they run; None is a bare `herdrmux`.
+    prepare: Callable[[CommandList | None, Client], Awaitable[None]]
+    callers: list[Caller] = field(default_factory=list)
+
+
+class SavedCaller(NamedTuple):
+    channel: OpenChannel
+    client: Data
+    flag_bits: int
+    commands: CommandList | None  # those still to run; None if it has been dismissed
+    control: SavedControl | None
+
+
 class Caller:
     """The client's `Connection` until a `Display` or a `ControlConnection` takes over."""
 
-    def __init__(
-        self, connection: socket.socket, runner: Runner, config: StartupConfig, displays: Displays
-    ) -> None:
-        self._runner, self._world = runner, runner.world
-        self._config, self._displays = config, displays
+    def __init__(self, connection: socket.socket, reception: Reception) -> None:
+        self._reception, self._displays = reception, reception.displays
+        self._runner, self._world = reception.runner, reception.runner.world
+        self._commands = CommandList()
+        reception.callers.append(self)
         self._reader, self._queue = protocol.MessageReader(), CommandQueue()
         now = self._world.clock()
         uid = peer_user(connection)
@@ -54,6 +80,49 @@ class Caller:
         if is_onlooker(self._world, self.client):
             self.client.flags.add("read-only")
 
+    @property
+    def is_served(self) -> bool:
+        """False once it has become an attached client."""
+        return not self.client.closed and self.client.connection in (self, self._control)
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Whether another server could take it up as it is."""
+        if self._control is not None and not self._dismissed:
+            return self._queue.is_idle and self._control.is_idle
+        return self._dismissed or any(each is self.client.waits_in for each in self._commands)
+
+    def export(self, details: Details) -> SavedCaller:
+        """If it is not at rest, it is the one that asked for the handoff."""
+        self._files.flush()
+        names = [each.signature.name for each in self._commands]
+        if self.client.waits_in is not None:
+            start = [each is self.client.waits_in for each in self._commands].index(True)
+        else:
+            start = names.index("upgrade-server") + 1 if "upgrade-server" in names else len(names)
+        return SavedCaller(
+            self._channel.export(bytes(self._reader.unread)),
+            details.save_client(self.client),
+            self._flag_bits,
+            None if self._dismissed else CommandList(self._commands[start:]),
+            self._control.export() if self._control and not self._dismissed else None,
+        )
+
+    def resume(self, saved: SavedCaller, details: Details) -> None:
+        details.load_client(self.client, saved.client)
+        self._channel.writer.write_later(saved.channel.unsent)
+        self._reader.feed(saved.channel.unread)
+        self._commanded, self._flag_bits = True, saved.flag_bits
+        if saved.control is not None:
+            self._open_control(saved.control.streams, saved.control)
+        if (commands := saved.commands) is None:
+            self._dismissed = True
+        else:
+            self._queue.add(lambda: self._run(commands))
+
+    def turn_away(self, reason: str) -> None:
+        self._exit(reason)
+
     def _receive(self, data: bytes) -> None:
         self._reader.feed(data)
         if not is_admitted(self._world, self.client.uid):
@@ -66,6 +135,7 @@ class Caller:
                     self._send(protocol.MSG_VERSION)
                     self._channel.close()
                 elif kind == protocol.SWITCH_TO_SCREEN and not self._commanded:
+                    self._reception.callers.remove(self)
                     self._displays.greet(self._channel, bytes(self._reader.unread), self.client.uid)
                     close_client(self._world, self.client)
                     return
@@ -143,16 +213,19 @@ class Caller:
         if self._flag_bits & protocol.FLAG_CONTROL_CONTROL:  # one terminal serves both ways
             os.close(stdout)
             stdout = stdin
+        self._open_control((stdin, stdout))
+
+    def _open_control(self, streams: tuple[int, int], saved: SavedControl | None = None) -> None:
         self.client.connection = self._control = ControlConnection(
-            self.client, self._runner, self._queue, self._files, (stdin, stdout), self._exit
+            self.client, self._runner, self._queue, self._files, streams, self._exit, saved
         )
         self._displays.take_keys(self.client, self._queue)
 
-    async def _run(self, words: list[str]) -> None:
+    async def _run(self, asked: list[str] | CommandList) -> None:
         origin = self._runner.origin_of(self.client)
         try:
-            await self._config.load_once(self.client)
-            await self._runner.run(self._parse(words), origin)
+            self._commands = asked if isinstance(asked, CommandList) else await self._prepare(asked)
+            await self._runner.run(self._commands, origin)
         except UserError as error:
             origin.output.error(str(error))
         if self.client.connection is self:
@@ -161,6 +234,14 @@ class Caller:
             self._control.leave("exited")
         elif self._control is not None:
             self._control.start_reading()
+
+    async def _prepare(self, words: list[str]) -> CommandList:
+        await self._reception.config.load_once(self.client)
+        if words == [protocol.ATTACH_OR_CREATE]:
+            await self._reception.prepare(None, self.client)
+            return self._parse(words)
+        await self._reception.prepare(commands := self._parse(words), self.client)
+        return commands
 
     def _parse(self, words: list[str]) -> CommandList:
         if words == [protocol.ATTACH_OR_CREATE] and self._world.sessions:
@@ -183,6 +264,7 @@ class Caller:
         self._channel.writer.write(message(kind, body))
 
     def _closed(self) -> None:
+        self._reception.callers.remove(self)
         self._files.close()
         while self._streams:
             os.close(self._streams.popitem()[1])

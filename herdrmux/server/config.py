@@ -20,11 +20,16 @@ class StartupConfig:
     def __init__(self, runner: Runner, files: list[str] | None) -> None:
         self._runner, self._world = runner, runner.world
         self._are_optional = files is None
-        self._world.facts.config_files = default_config_files() if files is None else files
+        if not self._world.facts.config_files:
+            self._world.facts.config_files = default_config_files() if files is None else files
         self._started = False
         self._output = ConfigOutput()
         self._output.notes = self._world.config.notes
         self._world.events.subscribe(self._report_soon, "client-session-changed")
+
+    def skip(self) -> None:
+        """An earlier server has loaded it."""
+        self._started = True
 
     async def load_once(self, client: Client) -> None:
         if self._started:

@@ -15,8 +15,8 @@ from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.server.client_input import ClientInput
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.terminal_link import TerminalLink
-from herdrmux.system.channel import Channel
-from herdrmux.wire.frames import frame
+from herdrmux.system.channel import Channel, OpenChannel
+from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings, Widget, unpack_event
 
 # Bells and passthrough for a client that has stopped reading are dropped beyond this.
@@ -29,18 +29,26 @@ class Display:
     def __init__(self, client: Client, runner: Runner, queue: CommandQueue) -> None:
         self.client, self._world, self._queue = client, runner.world, queue
         self.frames = FrameSender(client, runner.formats)
-        self._terminal = TerminalLink(runner.world, client, self._send_settings)
-        self.input = ClientInput(client, runner, queue, self.frames, self._terminal.take_report)
+        self.terminal = TerminalLink(runner.world, client, self._send_settings)
+        self.input = ClientInput(client, runner, queue, self.frames, self.terminal.take_report)
         self._channel: Channel | None = None
-        self._early = b""
+        self._reader, self._early = FrameReader(), b""
         self._widgets: list[Widget] = []
         self._message_timer: asyncio.TimerHandle | None = None
 
-    def connect(self, channel: Channel) -> None:
-        self._channel = channel
+    @property
+    def is_at_rest(self) -> bool:
+        return self._queue.is_idle
+
+    def export_channel(self) -> OpenChannel | None:
+        return self._channel.export(self._reader.unread) if self._channel else None
+
+    def connect(self, channel: Channel, reader: FrameReader) -> None:
+        self._channel, self._reader = channel, reader
         channel.on_close = lambda: clients.close_client(self._world, self.client)
-        self._terminal.start()
+        self.terminal.start()
         channel.writer.write(self._early)
+        self._send("widgets", self._widgets)  # it may still show an earlier server's
         self.frames.connect(channel.writer)
 
     def receive(self, message: list[Any]) -> None:
@@ -48,7 +56,7 @@ class Display:
         if name == "input":
             self.input.take_all(map(unpack_event, payload))
         elif name == "terminfo":
-            self._terminal.take_terminfo(payload)
+            self.terminal.take_terminfo(payload)
         elif name == "resize":
             terminal = self.client.terminal
             width, height, terminal.cell_width, terminal.cell_height = (
@@ -59,7 +67,7 @@ class Display:
             self.frames.start_afresh()
 
     def notice(self, event: Event) -> None:
-        self._terminal.notice(event)
+        self.terminal.notice(event)
         if event.name == "message-shown":
             self._time_message()
         self._send_widgets()

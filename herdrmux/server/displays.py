@@ -3,18 +3,20 @@
 import asyncio
 import logging
 import os
+from typing import Any, cast
 
 from herdrmux.commands.queue import CommandQueue, Step
 from herdrmux.commands.runner import Runner
-from herdrmux.model.client import Client
+from herdrmux.model.client import Client, Connection
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import close_client
+from herdrmux.model.saving.details import Details
 from herdrmux.server.client_input import ClientInput
 from herdrmux.server.display import Display
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.inbox.rosters import Rosters
 from herdrmux.server.inbox.watcher import Watcher
-from herdrmux.system.channel import Channel
+from herdrmux.system.channel import Channel, OpenChannel
 from herdrmux.terminal.keys import Key
 from herdrmux.wire import screen_protocol
 from herdrmux.wire.frames import FrameReader, frame
@@ -31,17 +33,50 @@ class Displays:
         self._runner, self._world, self._rosters = runner, runner.world, rosters
         self._displays: dict[Client, Display] = {}
         self._unseen_inputs: dict[Client, ClientInput] = {}
+        self._tokens: dict[Client, str] = {}
         self._expected: dict[str, Display] = {}
         self._world.events.subscribe(self._pane_changed, "pane-output")
         self._world.events.subscribe(self._changed)
 
-    def expect(self, client: Client, queue: CommandQueue) -> str:
+    def expect(self, client: Client, queue: CommandQueue, token: str = "") -> str:
         """Give a client a display. Returns the token with which its process claims it."""
-        token = os.urandom(16).hex()
+        token = self._tokens[client] = token or os.urandom(16).hex()
         display = Display(client, self._runner, queue)
         client.connection = self._displays[client] = self._expected[token] = display
         asyncio.get_running_loop().call_later(_ARRIVAL_SECONDS, self._give_up, token)
         return token
+
+    @property
+    def busy_clients(self) -> list[Client]:
+        return [client for client, display in self._displays.items() if not display.is_at_rest]
+
+    def export(self, details: Details) -> dict[str, Any]:
+        """The attached clients, by token."""
+        return {
+            self._tokens[client]: [details.save_client(client), display.terminal.export()]
+            for client, display in self._displays.items()
+            if client.session is not None
+        }
+
+    def export_channels(self) -> dict[str, OpenChannel]:
+        channels = ((client, each.export_channel()) for client, each in self._displays.items())
+        return {self._tokens[client]: each for client, each in channels if each and client.session}
+
+    def resume(self, token: str, saved: Any, details: Details, open: OpenChannel | None) -> None:
+        """With no channel, its process comes back by itself and shows the token."""
+        client = Client(cast(Connection, None), 0, 0)
+        details.load_client(client, saved[0])
+        if client.session is None:
+            return
+        self._world.clients.append(client)
+        self.expect(client, CommandQueue(), token)
+        display = self._displays[client]
+        display.terminal.resume(saved[1])
+        display.tell("resumed")
+        if open is not None:
+            channel, reader = Channel.reopened(open), FrameReader(open.unread)
+            self._listen(channel, reader, client.uid, self._expected.pop(token))
+            display.connect(channel, reader)
 
     def _give_up(self, token: str) -> None:
         if display := self._expected.pop(token, None):
@@ -49,8 +84,14 @@ class Displays:
 
     def greet(self, channel: Channel, unread: bytes, uid: int) -> None:
         """Take over a connection that has switched to the screen protocol."""
-        frames, display = FrameReader(), None
+        self._listen(channel, FrameReader(), uid, None)
+        channel.on_data(unread)
+
+    def _listen(
+        self, channel: Channel, frames: FrameReader, uid: int, display: Display | None
+    ) -> None:
         watcher = Watcher(self._rosters, channel, uid)
+        watcher.client = display.client if display else None
 
         def receive(data: bytes) -> None:
             nonlocal display
@@ -60,7 +101,7 @@ class Displays:
                         continue
                     if display is not None:
                         display.receive(message)
-                    elif (display := self._claim(channel, message)) is None:
+                    elif (display := self._claim(channel, frames, message)) is None:
                         channel.close()
                         return
                     else:
@@ -70,16 +111,15 @@ class Displays:
                 channel.close()
 
         channel.on_data, channel.on_close = receive, lambda: None
-        receive(unread)
 
-    def _claim(self, channel: Channel, hello: list[object]) -> Display | None:
+    def _claim(self, channel: Channel, frames: FrameReader, hello: list[object]) -> Display | None:
         _, version, token, size = hello
         display = self._expected.pop(str(token), None)
         if display is not None and version == screen_protocol.VERSION:
-            display.connect(channel)
+            display.connect(channel, frames)
             display.receive(["resize", size])
             return display
-        reason = "the server runs another version of herdrmux" if display else "not expected"
+        reason = "the server runs another version of herdrmux" if display else "lost server"
         channel.writer.write(frame(["exit", reason, 1]))
         if display is not None:
             close_client(self._world, display.client)
@@ -127,6 +167,7 @@ class Displays:
         if event.name == "client-closed":
             if event.client is not None:
                 self._unseen_inputs.pop(event.client, None)
+                self._expected.pop(self._tokens.pop(event.client, ""), None)
                 if closed := self._displays.pop(event.client, None):
                     closed.close()
         elif event.name not in ("pane-bell", "pane-notification"):

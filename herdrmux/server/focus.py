@@ -39,5 +39,5 @@ class FocusTracker:
                 pane for pane in panes if pane not in others and not pane.closed
             ):
                 if modes.FOCUS in pane.screen.mode:
-                    pane.write("\x1b[I" if change == "in" else "\x1b[O")
+                    pane.reply("\x1b[I" if change == "in" else "\x1b[O")
                 world.publish(f"pane-focus-{change}", pane=pane)

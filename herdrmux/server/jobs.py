@@ -27,6 +27,7 @@ class Jobs:
         directory: str,
         stdin: int = DEVNULL,
         stderr: int = DEVNULL,
+        stdout: int = PIPE,
     ) -> AsyncIterator[Process]:
         """The job is ended if it outlives the block."""
         environment = self._environment.build(session)
@@ -37,7 +38,7 @@ class Jobs:
                 *("sh", "-c", command),
                 executable="/bin/sh",
                 stdin=stdin,
-                stdout=PIPE,
+                stdout=stdout,
                 stderr=stderr,
                 cwd=directory,
                 env=environment | {"PWD": directory},

@@ -1,53 +1,54 @@
-"""Accepting callers, and deciding when the server ends."""
+"""Deciding when the server ends."""
 
 import asyncio
-import logging
-import os
 import signal
-import socket
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Collection
+from enum import Enum, auto
 
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import release_client
 from herdrmux.model.operations.closing import kill_session, kill_unattached_sessions
 from herdrmux.model.world import World
-from herdrmux.system.channel import peer_user
+from herdrmux.server.acceptor import Acceptor
 
 # How long clients get to hear that the server is ending.
 _FAREWELL_SECONDS = 2.0
-_RETRY_ACCEPT_SECONDS = 0.2
 
-log = logging.getLogger(__name__)
+
+class Ending(Enum):
+    KILL = auto()  # kill-server
+    SPENT = auto()  # it has no sessions, or no clients, and is told to exit then
+    SIGNAL = auto()
+    STOP = auto()  # `server stop`
 
 
 class Lifetime:
+    """`on_ending` is called while the sessions are still there."""
+
     def __init__(
-        self, world: World, listener: socket.socket, serve: Callable[[socket.socket], None]
+        self, world: World, acceptors: Collection[Acceptor], on_ending: Callable[[Ending], None]
     ) -> None:
-        self._world, self._listener, self._serve = world, listener, serve
+        self._world, self._acceptors, self._on_ending = world, acceptors, on_ending
         self._loop = asyncio.get_running_loop()
-        self._stopping = False
-        self._finished = asyncio.Event()
+        self.is_ending = False
+        self.finished = asyncio.Event()
         world.events.subscribe(
             self._check_soon, "session-closed", "client-closed", "client-session-changed"
         )
+        for number in (signal.SIGTERM, signal.SIGINT):
+            self._loop.add_signal_handler(number, self.stop, Ending.SIGNAL)
 
-    async def run(self) -> None:
-        self._listener.setblocking(False)
-        self._listen()
-        self._loop.add_signal_handler(signal.SIGTERM, self.stop)
-        await self._finished.wait()
-
-    def stop(self) -> None:
-        if self._stopping:
+    def stop(self, ending: Ending) -> None:
+        if self.is_ending:
             return
-        self._stopping = True
-        self._loop.remove_reader(self._listener)
-        with suppress(OSError):  # refuses new callers, though the keeper holds the socket too
-            self._listener.shutdown(socket.SHUT_RDWR)
-        self._loop.call_later(_FAREWELL_SECONDS, self._finished.set)
-        self._loop.call_soon(self._dismiss_everyone)
+        self.is_ending = True
+        try:
+            self._on_ending(ending)
+        finally:
+            for acceptor in self._acceptors:
+                acceptor.refuse()
+            self._loop.call_later(_FAREWELL_SECONDS, self.finished.set)
+            self._loop.call_soon(self._dismiss_everyone)
 
     def _dismiss_everyone(self) -> None:
         for client in list(self._world.clients):
@@ -57,39 +58,21 @@ class Lifetime:
             kill_session(self._world, session)
         self._check()
 
-    def _listen(self) -> None:
-        if not self._stopping:
-            self._loop.add_reader(self._listener, self._accept)
-
-    def _accept(self) -> None:
-        try:
-            connection, _ = self._listener.accept()
-        except (BlockingIOError, ConnectionAbortedError):
-            return
-        except OSError as error:  # out of descriptors, which may pass
-            log.error("cannot accept a caller: %s", error)
-            self._loop.remove_reader(self._listener)
-            self._loop.call_later(_RETRY_ACCEPT_SECONDS, self._listen)
-            return
-        if peer_user(connection) in (0, os.getuid()):
-            self._serve(connection)
-        else:
-            connection.close()
-
     def _check_soon(self, event: Event) -> None:
         self._loop.call_soon(self._check)
 
     def _check(self) -> None:
         world, options = self._world, self._world.server_options
         kill_unattached_sessions(world)
-        if world.clients:
-            return
-        if not self._stopping:
-            self._accept()  # somebody may be waiting to be let in
         is_spent = options.flag("exit-unattached") or (
             options.flag("exit-empty") and not world.sessions
         )
-        if self._stopping:
-            self._finished.set()
-        elif is_spent and not world.clients:
-            self.stop()
+        if world.clients:
+            return
+        if self.is_ending:
+            self.finished.set()
+        elif is_spent:
+            for acceptor in self._acceptors:
+                acceptor.accept()  # somebody may be waiting to be let in
+            if not world.clients:
+                self.stop(Ending.SPENT)

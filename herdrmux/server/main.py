@@ -1,19 +1,27 @@
 """Puts the server's parts together. No part knows this module."""
 
+import asyncio
 import logging
 import os
+import signal
 import socket
+from contextlib import suppress
 
+from herdrmux import __version__
 from herdrmux.commands.ports import Services
 from herdrmux.commands.queue import Step
 from herdrmux.commands.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.server import setup
+from herdrmux.server.acceptor import Acceptor
 from herdrmux.server.agent_watch import AgentWatch
 from herdrmux.server.alerts import Alerts
-from herdrmux.server.caller import Caller
+from herdrmux.server.caller import Caller, Reception
 from herdrmux.server.config import StartupConfig
+from herdrmux.server.continuity.arrival import Arrival, arrive_by_handoff, arrive_from_keeper
+from herdrmux.server.continuity.service import ContinuityService
+from herdrmux.server.continuity.workforce import Workforce
 from herdrmux.server.control.pacing import PanePacer
 from herdrmux.server.displays import Displays
 from herdrmux.server.focus import FocusTracker
@@ -21,17 +29,18 @@ from herdrmux.server.format_jobs import FormatJobs
 from herdrmux.server.hooks import Hooks
 from herdrmux.server.inbox.rosters import Rosters
 from herdrmux.server.jobs import Jobs
-from herdrmux.server.keeper_link import KeeperLink
-from herdrmux.server.lifetime import Lifetime
+from herdrmux.server.lifetime import Ending, Lifetime
 from herdrmux.server.locking import IdleLock
 from herdrmux.server.naming import WindowNamer
 from herdrmux.server.notifier import Notifier
 from herdrmux.server.panes import Panes
+from herdrmux.server.pipes import Pipes
 from herdrmux.server.popup_programs import PopupPrograms
 from herdrmux.server.process_environment import ProcessEnvironment
 from herdrmux.server.prompt_history_file import PromptHistoryFile
 from herdrmux.server.scrolling import ScrollWatch
 from herdrmux.server.verbose_log import VerboseLog
+from herdrmux.system.listener import note_version
 from herdrmux.terminal.keys import Key
 
 log = logging.getLogger(__name__)
@@ -43,8 +52,8 @@ class _Control:
     lifetime: Lifetime
     displays: Displays
 
-    def stop(self) -> None:
-        self.lifetime.stop()
+    def stop(self, keep_sessions: bool = False) -> None:
+        self.lifetime.stop(Ending.STOP if keep_sessions else Ending.KILL)
 
     def redraw(self, client: Client) -> None:
         self.displays.redraw(client)
@@ -56,22 +65,38 @@ class _Control:
         self.displays.enqueue(client, step)
 
 
-async def serve() -> None:
-    keeper = KeeperLink()
-    settings, listener = await keeper.greeting()
-    folder = setup.prepare_folder(settings["socket_path"], settings["launcher"])
-    world = setup.new_world(settings["socket_path"], settings["environment"])
+async def serve(starter: socket.socket, takes_over: bool) -> None:
+    """Between a handoff's arrival and its commit, nothing here may wait."""
+    arrival = arrive_by_handoff(starter) if takes_over else await arrive_from_keeper(starter)
+    keeper, settings = arrival.keeper, arrival.keeper.holdings.settings
     VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
-    log.info("server %d listening on %s", os.getpid(), world.facts.socket_path)
+    continuity, control = ContinuityService(arrival), _Control()
+    workforce, jobs = _assemble(arrival, continuity, control)
+    control.lifetime = Lifetime(arrival.world, workforce.acceptors.values(), continuity.end)
+    continuity.join(workforce)
+    arrival.commit()
+    _open_doors(arrival, workforce)
+    continuity.begin()
+    log.info("server %d listening on %s", os.getpid(), settings["socket_path"])
+    asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, keeper.listen_again)
+    await control.lifetime.finished.wait()
+    jobs.end_all()
 
+
+def _assemble(
+    arrival: Arrival, continuity: ContinuityService, control: _Control
+) -> tuple[Workforce, Jobs]:
+    world, keeper, folder = arrival.world, arrival.keeper, arrival.folder
     environment = ProcessEnvironment(world, str(folder / "bin") if folder else None)
-    jobs, control = Jobs(environment), _Control()
+    jobs = Jobs(environment)
     formats = FormatContext(world, jobs=FormatJobs(world, jobs).read)
-    panes = Panes(formats, keeper, environment)
+    panes, pipes = Panes(formats, keeper, environment), Pipes(world, jobs)
     popups = PopupPrograms(keeper, environment, panes, lambda client: displays.repaint(client))
-    runner = Runner(formats, Services(panes, jobs, control, popups))
+    runner = Runner(formats, Services(panes, jobs, control, popups, pipes, continuity))
     control.displays = displays = Displays(runner, Rosters(runner, Notifier(world, environment)))
-    config = StartupConfig(runner, settings["config_files"])
+    config = StartupConfig(runner, keeper.holdings.settings["config_files"])
+    if arrival.state is not None:
+        config.skip()
     Hooks(runner)
     Alerts(world)
     PromptHistoryFile(world)
@@ -81,14 +106,23 @@ async def serve() -> None:
     PanePacer(world)
     IdleLock(world)
     ScrollWatch(world)
-    if settings.get("foreground"):
-        world.server_options.own["exit-empty"] = False
+    reception = Reception(runner, config, displays, continuity.prepare)
+    acceptors = {"tmux": Acceptor(lambda connection: Caller(connection, reception))}
+    return Workforce(keeper, panes, pipes, reception, acceptors), jobs
 
-    def serve_caller(connection: socket.socket) -> None:
-        Caller(connection, runner, config, displays)
 
-    control.lifetime = Lifetime(world, listener, serve_caller)
-    await control.lifetime.run()
-    jobs.end_all()
-    logging.shutdown()
-    os._exit(0)  # without waiting for a thread that is stuck on a slow file system
+def _open_doors(arrival: Arrival, workforce: Workforce) -> None:
+    keeper, folder = arrival.keeper, arrival.folder
+
+    def listen_on(name: str, descriptor: int) -> None:
+        if name in workforce.acceptors:
+            workforce.acceptors[name].listen_on(descriptor)
+        with suppress(OSError):
+            note_version(arrival.world.facts.socket_path, __version__)
+
+    keeper.claim(str(folder / "server.log") if folder else "its log")
+    keeper.on_listener = listen_on
+    for name, descriptor in keeper.holdings.listeners.items():
+        listen_on(name, descriptor)
+    if folder is not None:
+        setup.link_names(folder, keeper.holdings.settings["launcher"])

@@ -77,6 +77,11 @@ class PaneOutput:
             )
         self._world.events.publish(Event("pane-output", pane=pane, data=data))
 
+    def watch_unfinished(self, pane: Pane) -> None:
+        """For a screen that another server has filled."""
+        self._watch(pane, "update", modes.SYNCHRONIZED in pane.screen.mode, True)
+        self._watch(pane, "sequence", bool(pane.emulator.pending), True)
+
     def _watch(self, pane: Pane, what: str, unfinished: bool, is_new: bool) -> None:
         if (is_new or not unfinished) and (timer := self._timers.pop((pane, what), None)):
             timer.cancel()
@@ -96,7 +101,7 @@ class PaneOutput:
         world = self._world
         if kind is SignalKind.REPLY:
             if _is_reading(pane):
-                pane.write(text)
+                pane.reply(text)
         elif kind is SignalKind.BELL:
             world.publish("pane-bell", pane=pane)
         elif kind is SignalKind.TITLE:

@@ -22,6 +22,8 @@ from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.keeper_protocol import Spawn
 
+_NUDGE_SECONDS = 0.2
+
 
 class Panes:
     def __init__(
@@ -38,16 +40,14 @@ class Panes:
 
     def _new_process(self, pane: Pane) -> PtyProcess:
         self._hang_up(pane)
-        process = PtyProcess(
-            partial(self._output.take, pane), lambda: self._pty_ended(pane, process)
-        )
+        process = PtyProcess(partial(self._output.take, pane))
         self._processes[pane] = pane.process = process
         pane.exit = None
         self._output.configure(pane)
         return process
 
-    def _connect(self, pane: Pane, process: PtyProcess, child: Child) -> None:
-        process.connect(child)
+    def _connect(self, pane: Pane, process: PtyProcess, child: Child, unsent: bytes = b"") -> None:
+        process.connect(child, unsent)
         if self._processes.get(pane) is process:
             self._by_pid[child.pid] = pane
             process.resize(_tty_size(pane))
@@ -55,9 +55,20 @@ class Panes:
             process.close()
             self._keeper.release(child.pid)
 
-    def adopt(self, pane: Pane, child: Child) -> None:
+    def adopt(self, pane: Pane, child: Child, unsent: bytes = b"") -> None:
         """Make a child of the keeper that already runs the pane's program."""
-        self._connect(pane, self._new_process(pane), child)
+        self._connect(pane, self._new_process(pane), child, unsent)
+        self._output.watch_unfinished(pane)
+
+    def unsent_input(self) -> dict[int, bytes]:
+        """By pane, what its program has not been ready for."""
+        return {pane.id: each.unsent for pane, each in self._processes.items() if each.backlog}
+
+    def ask_to_redraw(self, pane: Pane) -> None:
+        """Many programs ignore SIGWINCH unless the size has really changed."""
+        size = _tty_size(pane)
+        self._processes[pane].resize(size._replace(rows=size.rows - 1 or 2))
+        asyncio.get_running_loop().call_later(_NUDGE_SECONDS, self._fit, pane)
 
     async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
         process = self._new_process(pane)
@@ -93,11 +104,16 @@ class Panes:
             environment=environment,
             size=(pane.width, pane.height),
             erase=ord(backspace) if len(backspace) == 1 and backspace.isascii() else 0x7F,
+            pane=pane.id,
         )
 
     def _resized(self, event: Event) -> None:
-        if event.pane in self._processes:
-            self._processes[event.pane].resize(_tty_size(event.pane))
+        if event.pane is not None:
+            self._fit(event.pane)
+
+    def _fit(self, pane: Pane) -> None:
+        if pane in self._processes:
+            self._processes[pane].resize(_tty_size(pane))
 
     def _closed(self, event: Event) -> None:
         if event.pane is not None:
@@ -108,10 +124,6 @@ class Panes:
             process.close()
             if self._by_pid.pop(process.pid, None):
                 self._keeper.release(process.pid)
-
-    def _pty_ended(self, pane: Pane, process: PtyProcess) -> None:
-        if self._keeper.is_lost and self._processes.get(pane) is process:
-            self._exited(process.pid, None)  # nobody is left to tell us its status
 
     def _exited(self, pid: int, code: int | None) -> None:
         # Later than the command that started it, which may still be waiting to hear of the start.

@@ -72,7 +72,7 @@ class _Program:
     ) -> None:
         self._content, self._keeper, self._panes = content, keeper, panes
         self._repaint, self._on_end = repaint, on_end
-        self._process = content.process = PtyProcess(self._take_output, self._pty_ended)
+        self._process = content.process = PtyProcess(self._take_output)
         self._child: Child | None = None
         self._is_wanted = True
         self._update_timer: asyncio.TimerHandle | None = None
@@ -99,9 +99,7 @@ class _Program:
             self._keeper.release(child.pid)
 
     def move_to(self, pane: Pane) -> None:
-        if self._child is not None:
-            child = self._child._replace(master=os.dup(self._child.master))
-            self._let_go()
+        if child := self._let_go():
             self._panes.adopt(pane, child)
 
     def _let_go(self) -> Child | None:
@@ -111,14 +109,10 @@ class _Program:
             self._keeper.watchers.pop(child.pid, None)
         return child
 
-    def _pty_ended(self) -> None:
-        if self._keeper.is_lost and self._child is not None:
-            self._exited(1)  # nobody is left to tell us its status
-
-    def _exited(self, code: int) -> None:
+    def _exited(self, code: int | None) -> None:
         self._process.drain()
         self.hang_up()
-        self._on_end(abs(code))
+        self._on_end(1 if code is None else abs(code))
 
     def _take_output(self, data: bytes) -> None:
         emulator, screen = self._content.emulator, self._content.screen

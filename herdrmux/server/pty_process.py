@@ -20,9 +20,9 @@ _SMALL_READ = 512
 class PtyProcess:
     """Input written before the program has started is kept for it."""
 
-    def __init__(self, on_output: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
-        self.pid, self.tty = 0, ""
-        self._on_output, self._on_end = on_output, on_end
+    def __init__(self, on_output: Callable[[bytes], None]) -> None:
+        self.pid, self.tty, self.last_input = 0, "", 0.0
+        self._on_output = on_output
         self._loop = asyncio.get_running_loop()
         self._master: int | None = None
         self._writer: Writer | None = None
@@ -30,11 +30,13 @@ class PtyProcess:
         self._share = _LEAST_SHARE
         self._held = self._ended = False
 
-    def connect(self, child: Child) -> None:
-        self.pid, self.tty, self._master = child
+    def connect(self, child: Child, unsent: bytes = b"") -> None:
+        """The pty stays the keeper link's to close."""
+        self.pid, self.tty, self._master = child.pid, child.tty, child.master
         os.set_blocking(child.master, False)
         self._writer = Writer(child.master)
-        self._writer.write(self._early_input)
+        if unsent or self._early_input:
+            self._writer.write_later(unsent + self._early_input)
         self.hold(self._held)
 
     def hold(self, held: bool) -> None:
@@ -48,7 +50,15 @@ class PtyProcess:
     def backlog(self) -> int:
         return len(self._writer.backlog) if self._writer else 0
 
+    @property
+    def unsent(self) -> bytes:
+        return bytes(self._writer.backlog) if self._writer else b""
+
     def write(self, data: bytes) -> None:
+        self.last_input = time.time()
+        self.reply(data)
+
+    def reply(self, data: bytes) -> None:
         if self._writer is None:
             self._early_input += data
         else:
@@ -80,7 +90,6 @@ class PtyProcess:
         if self._master is not None and self._writer is not None:
             self._loop.remove_reader(self._master)
             self._writer.stop()
-            os.close(self._master)
             self._master = None
 
     def _take_turn(self) -> None:
@@ -104,7 +113,6 @@ class PtyProcess:
             if not piece:
                 self._ended = True
                 self._loop.remove_reader(self._master)
-                self._loop.call_soon(self._on_end)
                 break
             pieces.append(piece)
             size += len(piece)

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from herdrmux.model.keymap import read_keymap
 from herdrmux.model.world import ServerFacts, World
-from herdrmux.system.limits import raise_file_limit
 from herdrmux.system.paths import data_path, is_usable_shell, server_folder
 from herdrmux.system.yaml_files import load_yaml
 
@@ -20,18 +19,24 @@ LOG_BYTES = 1 << 20
 OLD_LOGS = 2
 
 
-def prepare_folder(socket_path: str, launcher: str) -> Path | None:
+def prepare_folder(socket_path: str) -> Path | None:
     """None if the user has nowhere to write: the server then runs with no log and no `tmux`."""
-    raise_file_limit()
     try:
         folder = server_folder(socket_path)
         start_log(folder / "server.log")
         (folder / "bin").mkdir(exist_ok=True)
-        (folder / "bin/tmux").unlink(missing_ok=True)
-        (folder / "bin/tmux").symlink_to(launcher)
     except OSError:
         return None
     return folder
+
+
+def link_names(folder: Path, launcher: str) -> None:
+    """Panes may be calling them just now, so each is replaced in one step."""
+    with suppress(OSError):
+        for name in ("tmux", "herdr"):
+            (link := folder / "link").unlink(missing_ok=True)
+            link.symlink_to(launcher)
+            link.replace(folder / "bin" / name)
 
 
 def start_log(path: Path) -> None:

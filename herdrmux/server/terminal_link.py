@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from typing import Any
 
 from herdrmux.model.client import Client
 from herdrmux.model.events import Event
@@ -36,6 +37,16 @@ class TerminalLink:
         self._scheduled: asyncio.Handle | None = None
         self._work_out_capabilities()
 
+    def export(self) -> dict[str, Any]:
+        """What a terminal says only once."""
+        declared = sorted(self._declared)
+        return {"declared": declared, "terminfo": self._terminfo, "kitty": self._speaks_kitty}
+
+    def resume(self, saved: dict[str, Any]) -> None:
+        self._declared, self._terminfo = set(saved["declared"]), saved["terminfo"]
+        self._speaks_kitty = saved["kitty"]
+        self._work_out_capabilities()
+
     def start(self) -> None:
         """The client's process has connected."""
         self._sent = None
@@ -63,7 +74,7 @@ class TerminalLink:
         else:
             pane_id, since = terminal.last_passthrough
             if pane_id in world.panes and world.clock() - since < PASSTHROUGH_ANSWER_SECONDS:
-                world.panes[pane_id].write(report)
+                world.panes[pane_id].reply(report)
             if self._learn(report):
                 self._work_out_capabilities()
                 world.publish("client-described", client=client)

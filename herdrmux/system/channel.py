@@ -7,9 +7,22 @@ import socket
 import struct
 import sys
 from collections.abc import Callable
+from typing import NamedTuple, Self
 
-_MOST_DESCRIPTORS = 64
-_ANCILLARY_SIZE = socket.CMSG_SPACE(4 * _MOST_DESCRIPTORS)
+MOST_DESCRIPTORS = 64
+_ANCILLARY_SIZE = socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
+
+
+class Descriptor(int):
+    """An open file. A handoff passes the file itself, not this number."""
+
+
+class OpenChannel(NamedTuple):
+    """A connection as another process can take it up."""
+
+    descriptor: Descriptor
+    unread: bytes = b""  # the start of a message
+    unsent: bytes = b""
 
 
 class Writer:
@@ -18,22 +31,28 @@ class Writer:
     def __init__(self, descriptor: int, on_drained: Callable[[], None] | None = None) -> None:
         self._descriptor, self.on_drained = descriptor, on_drained
         self._loop = asyncio.get_running_loop()
-        self._open = True
+        self._open, self._is_waiting = True, False
         self.backlog = bytearray()
 
     def write(self, data: bytes) -> None:
         if not self._open:
             return
-        if not self.backlog:
-            data = data[self._send(data) :]
-            if data:
-                self._loop.add_writer(self._descriptor, self._continue)
+        if self._is_waiting:
+            self.backlog += data
+        elif rest := data[self._send(data) :]:
+            self.write_later(rest)
+
+    def write_later(self, data: bytes) -> None:
+        """Neither this nor what follows it leaves before the next turn of the loop."""
+        if not self._is_waiting:
+            self._loop.add_writer(self._descriptor, self._continue)
+        self._is_waiting = True
         self.backlog += data
 
     def stop(self) -> None:
-        if self.backlog:
+        if self._is_waiting:
             self._loop.remove_writer(self._descriptor)
-        self._open, self.backlog = False, bytearray()
+        self._open, self._is_waiting, self.backlog = False, False, bytearray()
 
     def _send(self, data: bytes | bytearray) -> int:
         try:
@@ -47,6 +66,7 @@ class Writer:
         del self.backlog[: self._send(self.backlog)]
         if not self.backlog:
             self._loop.remove_writer(self._descriptor)
+            self._is_waiting = False
             if self.on_drained is not None:
                 self.on_drained()
 
@@ -67,6 +87,28 @@ class Channel:
         self.descriptors: list[int] = []
         self.closed = False
         self._loop.add_reader(connection.fileno(), self._read)
+
+    @classmethod
+    def reopened(
+        cls,
+        saved: OpenChannel,
+        on_data: Callable[[bytes], None] = lambda data: None,
+        on_close: Callable[[], None] = lambda: None,
+    ) -> Self:
+        """It sends nothing yet: until a handoff is committed, the old server may go on."""
+        channel = cls(socket.socket(fileno=saved.descriptor), on_data, on_close)
+        channel.writer.write_later(saved.unsent)
+        return channel
+
+    def export(self, unread: bytes = b"") -> OpenChannel:
+        return OpenChannel(Descriptor(self._socket.fileno()), unread, bytes(self.writer.backlog))
+
+    def hold(self, held: bool) -> None:
+        """Stop reading, or go on."""
+        if held and not self.closed:
+            self._loop.remove_reader(self._socket.fileno())
+        elif not self.closed:
+            self._loop.add_reader(self._socket.fileno(), self._read)
 
     def close(self) -> None:
         if not self.closed:
@@ -89,7 +131,7 @@ class Channel:
             for descriptor in array.array("i", packed):
                 os.set_inheritable(descriptor, False)
                 self.descriptors.append(descriptor)
-        if data and len(self.descriptors) <= _MOST_DESCRIPTORS:
+        if data and len(self.descriptors) <= MOST_DESCRIPTORS:
             self.on_data(data)
         else:
             self.close()

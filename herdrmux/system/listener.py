@@ -1,4 +1,4 @@
-"""Claiming a server's socket."""
+"""Claiming a server's sockets."""
 
 import fcntl
 import os
@@ -13,7 +13,8 @@ from herdrmux.system.sockets import marker_path, socket_identity
 @contextmanager
 def start_lock(socket_path: str) -> Iterator[int]:
     """Of two racing starts, the second waits here and then finds the first one's server."""
-    marker = os.open(marker_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o600)
+    # Readable, since users whom server-access lets in must recognise the socket too.
+    marker = os.open(marker_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o644)
     try:
         fcntl.flock(marker, fcntl.LOCK_EX)
         yield marker
@@ -21,7 +22,7 @@ def start_lock(socket_path: str) -> Iterator[int]:
         os.close(marker)
 
 
-def listen(socket_path: str, marker: int) -> socket.socket:
+def listen(socket_path: str, marker: int | None = None) -> socket.socket:
     """Replace a socket that is known to be dead. Any other kind of file is left alone."""
     if os.path.lexists(socket_path):
         if not stat.S_ISSOCK(os.lstat(socket_path).st_mode):
@@ -32,8 +33,25 @@ def listen(socket_path: str, marker: int) -> socket.socket:
         listener.bind(socket_path)
     finally:
         os.umask(umask)
-    # Before listening, so that whoever can connect also finds the marker.
-    os.ftruncate(marker, 0)
-    os.pwrite(marker, socket_identity(socket_path), 0)
+    if marker is not None:  # before listening, so that whoever can connect also finds it
+        os.ftruncate(marker, 0)
+        os.pwrite(marker, socket_identity(socket_path), 0)
     listener.listen(socket.SOMAXCONN)
     return listener
+
+
+def is_answered(socket_path: str) -> bool:
+    with socket.socket(socket.AF_UNIX) as probe:
+        probe.setblocking(False)
+        try:
+            probe.connect(socket_path)
+        except OSError as error:
+            return isinstance(error, BlockingIOError)
+    return True
+
+
+def note_version(socket_path: str, version: str) -> None:
+    with open(marker_path(socket_path), "r+b") as marker:
+        marker.seek(len(marker.readline()))
+        marker.write(f"{version}\n".encode())
+        marker.truncate()

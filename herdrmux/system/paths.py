@@ -29,12 +29,15 @@ def default_config_files() -> list[str]:
     return list(dict.fromkeys(map(os.path.realpath, files)))
 
 
-def server_folder(socket_path: str) -> Path:
-    """Private to the user; made if need be. Holds the log and the `tmux` name."""
+def server_folder_path(socket_path: str) -> Path:
     digest = hashlib.sha256(os.fsencode(socket_path)).hexdigest()[:8]
-    root = platformdirs.user_state_path("herdrmux")
-    folder = root / f"{Path(socket_path).name}-{digest}"
-    for each in (root, folder):
+    return platformdirs.user_state_path("herdrmux") / f"{Path(socket_path).name}-{digest}"
+
+
+def server_folder(socket_path: str) -> Path:
+    """Private to the user; made if need be. Holds the log, the snapshots and the `tmux` name."""
+    folder = server_folder_path(socket_path)
+    for each in (folder.parent, folder):
         each.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

@@ -25,9 +25,18 @@ def socket_identity(socket_path: str) -> bytes:
 def is_ours(socket_path: str) -> bool:
     try:
         with open(marker_path(socket_path), "rb", buffering=0) as marker:
-            return marker.read(64) == socket_identity(socket_path)
+            return marker.read(64).startswith(socket_identity(socket_path))
     except OSError:
         return False
+
+
+def server_version(socket_path: str) -> str:
+    """The marker's second line. Empty if that is not known."""
+    try:
+        with open(marker_path(socket_path), "rb") as marker:
+            return os.fsdecode(marker.read().partition(b"\n")[2].strip())
+    except OSError:
+        return ""
 
 
 def named_socket(name: str) -> str:

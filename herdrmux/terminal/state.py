@@ -1,6 +1,7 @@
 """An emulator's whole state as JSON-ready data, and back."""
 
 from dataclasses import asdict
+from itertools import accumulate
 from typing import Any
 
 from pyte.screens import Margins
@@ -18,14 +19,19 @@ STATE_VERSION = 1
 Data = dict[str, Any]
 
 
-def save_state(emulator: Emulator) -> Data:
+def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
+    """With `history_rows`, only the newest blocks of history that hold about as many."""
     screen, grid = emulator.screen, emulator.screen.grid
-    main = screen.main_screen
+    main, blocks = screen.main_screen, grid.history.blocks()
+    if history_rows is not None:
+        rows_after = accumulate((len(block.flags) for block in reversed(blocks)), initial=0)
+        blocks = blocks[-sum(rows < history_rows for rows in rows_after) :]
     return {
         "version": STATE_VERSION,
         "columns": screen.columns,
         "rows": _save_lines(list(grid.lines())),
-        "history": [_save_block(block) for block in grid.history.blocks()],
+        "history": [_save_block(block) for block in blocks],
+        "history_total": grid.history.total,
         "history_limit": grid.history.limit,
         "history_restorable": grid.history.restorable,
         "keeps_history": grid.keeps_history,
@@ -50,9 +56,11 @@ def load_state(data: Data) -> Emulator:
     emulator = Emulator(data["columns"], len(rows), data["history_limit"])
     screen, grid = emulator.screen, emulator.screen.grid
     grid.set_lines(rows)
-    for block in data["history"]:
-        grid.history.append_block(_load_block(block))
-    grid.history.restorable = data["history_restorable"]
+    blocks = list(map(_load_block, data["history"]))
+    grid.history.total = data["history_total"] - sum(len(block.flags) for block in blocks)
+    for block in blocks:
+        grid.history.append_block(block)
+    grid.history.restorable = min(data["history_restorable"], grid.history.size)
     grid.keeps_history = data["keeps_history"]
     if data["main_screen"]:
         block, width, keeps_history = data["main_screen"]

@@ -1,6 +1,7 @@
 """Control mode's text: lines in, and a backlog of lines and pane output out."""
 
 import re
+import sys
 from collections import deque
 from typing import NamedTuple
 
@@ -23,6 +24,10 @@ def escape(data: bytes) -> bytes:
 class LineReader:
     def __init__(self) -> None:
         self._partial = bytearray()
+
+    @property
+    def unread(self) -> bytes:
+        return bytes(self._partial)
 
     def feed(self, data: bytes) -> list[str]:
         whole, line_break, rest = data.rpartition(b"\n")
@@ -78,6 +83,12 @@ class Backlog:
         for piece in pieces:
             if piece.pane is None or pane not in (None, piece.pane):
                 self._add(piece)
+
+    def peek(self, now: float, with_ages: bool) -> bytes:
+        """All that `take` would give."""
+        copy = Backlog()
+        copy._pieces = self._pieces.copy()
+        return copy.take(sys.maxsize, now, with_ages)
 
     def take(self, about: int, now: float, with_ages: bool) -> bytes:
         """Whole lines, until they come to `about` bytes."""

@@ -17,15 +17,19 @@ def frame(value: object) -> bytes:
 
 
 class FrameReader:
-    def __init__(self) -> None:
-        self._pending = bytearray()
+    def __init__(self, unread: bytes = b"", limit: int = MAX_FRAME) -> None:
+        self._pending, self._limit = bytearray(unread), limit
+
+    @property
+    def unread(self) -> bytes:
+        return bytes(self._pending)
 
     def feed(self, data: bytes) -> list[Any]:
         pending, values = self._pending, []
         pending += data
         while len(pending) >= 4:
             end = 4 + int.from_bytes(pending[:4], "big")
-            if end > MAX_FRAME:
+            if end > self._limit:
                 raise ProtocolError(f"frame of {end} bytes")
             if len(pending) < end:
                 break

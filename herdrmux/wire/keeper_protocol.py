@@ -1,9 +1,10 @@
 """Between the server and the keeper. Each frame is an object with a `kind`.
 
-docs/protocols.md lists the messages.
+A keeper outlives upgrades, so a server must go on speaking every released version. Both sides
+ignore kinds that they do not know. docs/formats.md lists the messages.
 """
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 VERSION = 1
 # The server's end of the connection is this descriptor.
@@ -17,3 +18,4 @@ class Spawn(TypedDict):
     environment: dict[str, str]
     size: tuple[int, int]  # columns, rows
     erase: int  # the tty's erase character
+    pane: NotRequired[int]  # lets a new server tell whose it is, if no checkpoint does

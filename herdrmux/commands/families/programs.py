@@ -2,7 +2,7 @@
 
 from herdrmux.commands.call import Call
 from herdrmux.commands.launching import launch_environment, plan_launch, start_directory
-from herdrmux.commands.pipes import PanePipe, close_pipe
+from herdrmux.commands.ports import PipeRequest
 from herdrmux.commands.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.model.operations import closing, panes, windows
@@ -23,12 +23,12 @@ def pipe_pane(call: Call) -> None:
     args, pane, was_piped = call.args, call.pane, call.pane.piped
     if not panes.is_running(pane):
         raise UserError("target pane has exited")
-    close_pipe(call.world, pane)
+    pipes = call.runner.services.pipes
+    pipes.close(pane)
     if any(args.strings) and not ("o" in args and was_piped):
         shell_command = call.formats().expand(args[0], with_time=True)
-        pipe = PanePipe(call.world, pane, "O" in args or "I" not in args, "I" in args)
-        jobs = call.runner.services.jobs
-        call.runner.in_background(pipe.run(jobs, shell_command, call.session, call.directory))
+        ways = "O" in args or "I" not in args, "I" in args
+        pipes.open(pane, PipeRequest(shell_command, call.session, call.directory, *ways))
 
 
 @command(

@@ -6,7 +6,9 @@ from collections.abc import Callable
 from herdrmux.commands.call import Call
 from herdrmux.commands.registry import command
 from herdrmux.errors import UserError
-from herdrmux.model.channels import WaitChannel
+from herdrmux.language.syntax import Command
+from herdrmux.model.channels import WaitChannel, Waker
+from herdrmux.model.client import Client
 
 
 @command("wait-for", "wait", flags="LSU", args=(1, 1), usage="[-L|-S|-U] channel")
@@ -24,18 +26,19 @@ async def wait_for(call: Call) -> None:
         elif call.caller is None:
             raise UserError(f"not able to {'lock' if 'L' in args else 'wait'}")
         else:
-            await _block(call, channel.lock if "L" in args else channel.wait)
+            await _block(call.caller, call.command, channel.lock if "L" in args else channel.wait)
     finally:
         if channel == WaitChannel() and channels.get(args[0]) is channel:
             del channels[args[0]]
 
 
-async def _block(call: Call, enlist: Callable[[Callable[[], bool]], None]) -> None:
-    woken = asyncio.Event()
+async def _block(client: Client, wait: Command, enlist: Callable[[Waker], None]) -> None:
+    woken, client.waits_in = asyncio.Event(), wait
 
     def wake() -> bool:
         woken.set()
-        return call.caller is not None and not call.caller.closed
+        client.waits_in = None
+        return not client.closed
 
     enlist(wake)
     await woken.wait()

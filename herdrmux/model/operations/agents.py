@@ -5,6 +5,7 @@ Events, each with its pane:
     agent-changed    it came, went, or has another kind or state; `detail` is the state before
     agent-blocked    after agent-changed, when it starts to wait for an answer
     agent-done       after agent-changed, when it ends a turn that nobody is watching
+    agent-leaving    before all that is known of it is forgotten
     agent-described  its name, message, launch, conversation or resume command changed
 """
 
@@ -65,6 +66,7 @@ def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label:
 def agent_left(world: World, pane: Pane) -> None:
     """It is idle for a moment first, which ends its turn for whoever waits on that."""
     tracking = pane.tracking
+    world.publish("agent-leaving", pane=pane)
     if pane.agent is not None and pane.agent.state.is_busy:
         with _changing(world, pane):
             tracking.screen = Debounced(Observation(AgentState.IDLE))

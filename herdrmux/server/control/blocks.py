@@ -14,7 +14,7 @@ from herdrmux.model.client import Client
 # These wait for a job, a file or a person. As in tmux, their block ends when the waiting starts.
 _WAITING = (
     *("command-prompt", "confirm-before", "display-menu", "display-panes", "display-popup"),
-    *("if-shell", "load-buffer", "run-shell", "save-buffer", "wait-for"),
+    *("if-shell", "load-buffer", "run-shell", "save-buffer", "upgrade-server", "wait-for"),
 )
 
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from herdrmux.commands.origin import Origin
 from herdrmux.commands.queue import CommandQueue
@@ -17,11 +18,19 @@ from herdrmux.server.caller_files import CallerFiles
 from herdrmux.server.control.blocks import Blocks, ControlOutput
 from herdrmux.server.control.notifier import Notifier
 from herdrmux.server.control.outbox import Outbox
+from herdrmux.system.channel import Descriptor
 from herdrmux.wire.control_protocol import OPENING, LineReader
 from herdrmux.wire.tmux_protocol import ProtocolError
 
 # How long a client that is leaving has to read what is left for it.
 _PARTING_SECONDS = 10.0
+
+
+class SavedControl(NamedTuple):
+    streams: tuple[Descriptor, Descriptor]
+    were_blocking: dict[Descriptor, bool]
+    unread: bytes
+    unsent: bytes
 
 
 class ControlConnection:
@@ -35,26 +44,40 @@ class ControlConnection:
         files: CallerFiles,
         descriptors: tuple[int, int],
         dismiss: Callable[[str], None],
+        saved: SavedControl | None = None,
     ) -> None:
         self.client, self._runner, self._world = client, runner, runner.world
         self._queue, self._dismiss = queue, dismiss
-        self._input, output = descriptors
+        self._input, output = self._streams = descriptors
         self._were_blocking = {each: os.get_blocking(each) for each in descriptors}
         for descriptor in descriptors:
             os.set_blocking(descriptor, False)
         self._loop, self._lines = asyncio.get_running_loop(), LineReader()
         self._reading = self._leaving = False
-        client.control = state = ControlState()
+        client.control = state = client.control or ControlState()
         self.outbox = Outbox(
             self._world, client, state, output, partial(self._exit, "too far behind")
         )
-        if self._input == output:  # -CC
+        if saved is not None:
+            self._were_blocking.update(saved.were_blocking.items())
+            self._lines.feed(saved.unread)
+            self.outbox.continue_with(saved.unsent)
+        elif self._input == output:  # -CC
             self.outbox.add_text(OPENING)
         self._blocks = Blocks(runner, self._send_text)
         self._notifier = Notifier(client, state, runner, self._blocks, self.outbox)
         runner.control_outputs[client] = ControlOutput(client, self._blocks, was_typed=False)
         self.write = self.write_error = self._blocks.write
         self.read_file, self.write_file = files.read, files.write
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._leaving and self._notifier.is_idle
+
+    def export(self) -> SavedControl:
+        streams = Descriptor(self._streams[0]), Descriptor(self._streams[1])
+        were_blocking = {Descriptor(each): was for each, was in self._were_blocking.items()}
+        return SavedControl(streams, were_blocking, self._lines.unread, self.outbox.unsent)
 
     def _send_text(self, text: str) -> None:
         self.outbox.add_text(text)

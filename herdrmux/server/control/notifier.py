@@ -50,6 +50,10 @@ class Notifier:
         elif self._waiting:
             self._loop.call_soon(self._flush_if_idle)
 
+    @property
+    def is_idle(self) -> bool:
+        return not self._waiting
+
     def close(self) -> None:
         self._flush()
         for listener in (self._notice, self._take_output, self._follow_requests):

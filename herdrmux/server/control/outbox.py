@@ -54,6 +54,14 @@ class Outbox:
         self._on_empty = action
         self._send()
 
+    @property
+    def unsent(self) -> bytes:
+        waiting = self._backlog.peek(self._loop.time(), self._state.pause_after is not None)
+        return bytes(self._writer.backlog) + waiting
+
+    def continue_with(self, unsent: bytes) -> None:
+        self._writer.write_later(unsent)
+
     def close(self) -> None:
         self._writer.stop()
         self._backlog, self._on_empty = Backlog(), None

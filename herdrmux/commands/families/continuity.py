@@ -1,0 +1,38 @@
+"""Upgrading the server, and stopping it so that its sessions come back."""
+
+from herdrmux.commands.call import Call
+from herdrmux.commands.ports import Build
+from herdrmux.commands.registry import command
+from herdrmux.errors import UserError
+
+
+@command("upgrade-server", args=(0, 2), usage="[python launcher]", own=True)
+async def upgrade_server(call: Call) -> None:
+    """Hand every pane and client to a new server of the installed version."""
+    if len(call.args) == 1:
+        raise UserError("upgrade-server: give both a Python and its herdrmux, or neither")
+    build = Build(*map(call.path, call.args.strings)) if len(call.args) else None
+    await call.runner.services.continuity.upgrade(build, call.caller)
+
+
+@command("restore-sessions", flags="w", args=(0, 1), usage="[-w] [snapshot]", own=True)
+async def restore_sessions(call: Call) -> None:
+    """Bring back the sessions of a snapshot; with -w, only ones that were not ended on purpose."""
+    continuity, before = call.runner.services.continuity, set(call.world.sessions.values())
+    choice = next(iter(call.args.strings), None)
+    if "w" in call.args:
+        notices = await continuity.restore_waiting(call.caller)
+    else:
+        is_path = choice is not None and "/" in choice
+        notices = await continuity.restore(
+            call.path(call.args[0]) if is_path else choice, call.caller
+        )
+    names = [session.name for session in call.world.sessions.values() if session not in before]
+    for line in (*notices, *(f"restored session {name}" for name in names)):
+        call.print(line)
+
+
+@command("stop-server", own=True)
+def stop_server(call: Call) -> None:
+    """End the server and its programs. Unlike after kill-server, the sessions come back."""
+    call.runner.services.server.stop(keep_sessions=True)

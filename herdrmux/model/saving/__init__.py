@@ -1,0 +1,1 @@
+"""The model as data: for snapshots, checkpoints and handoffs."""

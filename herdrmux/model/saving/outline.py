@@ -1,0 +1,121 @@
+"""The sessions, windows and panes of a server, without their programs.
+
+This is the snapshot format that docs/formats.md describes. A field may be added with a default;
+any other change needs a new version and a migration.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from herdrmux.agents.saved import SavedAgent
+from herdrmux.model.herdr_ids import Workspace
+from herdrmux.model.layout.tree import Axis, Cell
+from herdrmux.model.pane import Pane
+from herdrmux.model.session import Session
+from herdrmux.model.window import Window
+from herdrmux.model.world import World
+
+VERSION = 1
+
+
+@dataclass
+class CellOutline:
+    size: tuple[int, int]
+    pane: int = -1
+    axis: Axis | None = None
+    children: list[CellOutline] = field(default_factory=list)
+
+
+@dataclass
+class PaneOutline:
+    id: int
+    directory: str
+    herdr_id: str = ""
+    label: str | None = None
+    program: tuple[str, ...] = ()  # only if it is listed in @restore-programs
+    agent: SavedAgent | None = None
+    history: str = ""  # lines with SGR codes; only with @restore-history on
+
+
+@dataclass
+class WindowOutline:
+    id: int
+    name: str
+    size: tuple[int, int]
+    layout: CellOutline
+    panes: list[PaneOutline]
+    recent_panes: list[int]  # the active one first
+    zoomed: bool = False
+    keeps_name: bool = False
+    herdr_id: str = ""
+    label: str | None = None
+
+
+@dataclass
+class SessionOutline:
+    id: int
+    name: str
+    directory: str
+    windows: dict[int, int]  # ids by index
+    recent_indexes: list[int]  # the current one first
+    workspace: Workspace
+    group: str | None = None
+    activity: float = 0
+
+
+@dataclass
+class Outline:
+    version: int
+    sessions: list[SessionOutline]
+    windows: list[WindowOutline]
+    counters: dict[str, int]
+
+    @property
+    def panes(self) -> list[PaneOutline]:
+        return [pane for window in self.windows for pane in window.panes]
+
+
+def outline_of(world: World) -> Outline:
+    """A session that a command is still making is left out."""
+    sessions = [_session(session) for session in world.sessions.values() if session.links]
+    windows = [_window(window) for window in world.windows.values() if window.links]
+    counters = {name: world.counters[name] for name in ("session", "workspace", "window", "pane")}
+    return Outline(VERSION, sessions, windows, counters)
+
+
+def _session(session: Session) -> SessionOutline:
+    return SessionOutline(
+        session.id,
+        session.name,
+        session.directory,
+        {index: link.window.id for index, link in session.links.items()},
+        [link.index for link in (session.current, *session.last_links) if link.exists],
+        session.workspace,
+        session.group.name if session.group else None,
+        session.activity,
+    )
+
+
+def _window(window: Window) -> WindowOutline:
+    return WindowOutline(
+        window.id,
+        window.name,
+        (window.width, window.height),
+        _cell(window.layout.root),
+        list(map(_pane, window.panes)),
+        [pane.id for pane in (window.active, *window.last_panes)],
+        window.zoomed,
+        window.options.own.get("automatic-rename") is False,
+        window.herdr_id,
+        window.label,
+    )
+
+
+def _cell(cell: Cell) -> CellOutline:
+    width, height = cell.size
+    return CellOutline((width, height), cell.pane_id, cell.axis, list(map(_cell, cell.children)))
+
+
+def _pane(pane: Pane) -> PaneOutline:
+    return PaneOutline(pane.id, pane.launch.directory, pane.herdr_id, pane.label)

@@ -1,0 +1,1 @@
+"""What outlives a server: handoff, crash recovery, snapshots and restoring."""

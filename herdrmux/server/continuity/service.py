@@ -1,0 +1,117 @@
+"""Joins checkpoints, snapshots, restoring and the handoff to a running server."""
+
+import logging
+import os
+import sys
+from collections.abc import Callable
+
+from herdrmux.commands.ports import Build
+from herdrmux.errors import UserError
+from herdrmux.language.syntax import CommandList
+from herdrmux.model.client import Client
+from herdrmux.server.continuity.adoption import match_children
+from herdrmux.server.continuity.arrival import Arrival
+from herdrmux.server.continuity.checkpoints import Checkpoints
+from herdrmux.server.continuity.departure import Departure
+from herdrmux.server.continuity.notices import Notices
+from herdrmux.server.continuity.restoring import Restorer
+from herdrmux.server.continuity.snapshots import Snapshots
+from herdrmux.server.continuity.state import State, details_of, state_of
+from herdrmux.server.continuity.workforce import Workforce
+from herdrmux.server.lifetime import Ending
+from herdrmux.system.snapshot_files import snapshot_folder
+
+CRASH_NOTICE = "herdrmux crashed and has restarted; your programs kept running"
+
+log = logging.getLogger(__name__)
+
+
+class ContinuityService:
+    """Commands need it before the rest of the server exists, so it starts in two steps."""
+
+    def __init__(self, arrival: Arrival) -> None:
+        self._arrival, self._world, self._keeper = arrival, arrival.world, arrival.keeper
+        self._details = details_of(self._world)
+        self._is_upgrading = self._is_ending = False
+        connections, children = arrival.connections, self._keeper.holdings.children
+        self._unsent = connections.unsent_input if connections else {}
+        pids = arrival.state.pids if arrival.state else {}
+        self._adopted = match_children(self._world, pids, list(children.values()))
+
+    def join(self, workforce: Workforce) -> None:
+        """Take up the programs and connections that came with the state. Nothing is sent yet."""
+        arrival, world, runner = self._arrival, self._world, workforce.reception.runner
+        self._workforce, self._notices = workforce, Notices(world)
+        folder = snapshot_folder(world.facts.socket_path)
+        self._snapshots = Snapshots(world, folder)
+        is_new = arrival.state is None and not arrival.follows_crash
+        self._restorer = Restorer(runner, folder, self._snapshots, self._notices, is_new)
+        self._checkpoints = Checkpoints(world, self._keeper, self._state)
+        for pane, child in self._adopted.items():
+            workforce.panes.adopt(pane, child, self._unsent.get(pane.id, b""))
+        channels = arrival.connections.displays if arrival.connections else {}
+        for token, saved in arrival.state.clients.items() if arrival.state else ():
+            workforce.reception.displays.resume(token, saved, self._details, channels.get(token))
+        if arrival.connections is not None:
+            workforce.resume(arrival.connections, self._details)
+
+    def begin(self) -> None:
+        """This is now the server."""
+        world, arrival = self._world, self._arrival
+        if arrival.follows_crash:
+            log.error("the last server died; %d programs were taken up", len(self._adopted))
+            self._notices.tell(CRASH_NOTICE)
+        if arrival.follows_crash or arrival.state is not None:
+            self._checkpoints.take_up()
+        for pane in self._adopted:
+            world.publish("pane-resized", pane=pane)
+            if arrival.follows_crash:
+                self._workforce.panes.ask_to_redraw(pane)
+        for client in world.attached():
+            world.publish("client-flow-changed", client=client)
+        self._adopted, self._unsent, arrival.state, arrival.connections = {}, {}, None, None
+
+    def end(self, ending: Ending) -> None:
+        self._is_ending = True
+        self._keeper.announce_stop()
+        self._snapshots.finish(ending)
+
+    def _state(self) -> State:
+        clients = self._workforce.reception.displays.export(self._details)
+        return state_of(self._world, self._details, clients)
+
+    async def upgrade(
+        self,
+        build: Build | None,
+        asker: Client | None,
+        on_success: Callable[[], None] = lambda: None,
+    ) -> None:
+        if self._is_upgrading:
+            raise UserError("an upgrade is already under way")
+        build = build or Build(sys.executable, self._keeper.holdings.settings["launcher"])
+        self._is_upgrading = True
+        try:
+            await Departure(self._world, self._workforce, build, asker).run(self._before_handoff)
+        finally:
+            self._is_upgrading = False
+        try:
+            on_success()
+            self._workforce.take_leave(asker)
+            logging.shutdown()
+        finally:
+            os._exit(0)
+
+    def _before_handoff(self) -> None:
+        if self._is_ending:
+            raise UserError("the server is exiting")
+        self._checkpoints.store_state()
+        self._snapshots.wait_for_disk()
+
+    async def prepare(self, commands: CommandList | None, client: Client) -> None:
+        await self._restorer.before(commands, client)
+
+    async def restore(self, choice: str | None, client: Client | None) -> list[str]:
+        return await self._restorer.restore(choice, client)
+
+    async def restore_waiting(self, client: Client | None) -> list[str]:
+        return await self._restorer.restore_waiting(client)

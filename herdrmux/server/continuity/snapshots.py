@@ -1,0 +1,128 @@
+"""When the sessions are saved to disk."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from herdrmux.model.events import Event
+from herdrmux.model.operations.clients import show_message
+from herdrmux.model.pane import Pane
+from herdrmux.model.saving.snapshot import HEAD, write_snapshot
+from herdrmux.model.world import World
+from herdrmux.server.continuity.chore import Chore
+from herdrmux.server.continuity.losses import Losses
+from herdrmux.server.continuity.survey import Survey, Surveyor
+from herdrmux.server.lifetime import Ending
+from herdrmux.system import snapshot_files
+
+SAVE_SECONDS = 0.5
+# A program may change its directory with no event but its output.
+RECHECK_SECONDS = 5.0
+_MOST_LOAD = 0.02
+_LAST_SAVE_SECONDS = 10.0
+_CHANGES = (
+    *("session-created", "session-closed", "session-renamed", "session-changed"),
+    *("session-window-changed", "window-linked", "window-unlinked", "window-renamed"),
+    *("window-layout-changed", "window-pane-changed", "pane-started", "pane-closed"),
+    *("agent-changed", "agent-described", "option-changed", "manifests-changed"),
+)
+
+log = logging.getLogger(__name__)
+
+
+def life_of(world: World) -> str:
+    return f"{int(world.facts.started * 1000):x}"
+
+
+class Snapshots:
+    """One thread does all the disk's work, in order."""
+
+    def __init__(self, world: World, folder: Path) -> None:
+        self._world, self._folder, self._loop = world, folder, asyncio.get_running_loop()
+        self._disk = ThreadPoolExecutor(1)
+        self._surveyor, self._losses = Surveyor(world), Losses(world)
+        self._chore = Chore(self._save, _MOST_LOAD)
+        self._written = b""
+        self._has_failed = self._is_over = False
+        world.events.subscribe(self._lost_agent, "agent-leaving")
+        world.events.subscribe(self._lost_pane, "pane-exited")
+        world.events.subscribe(lambda _: self._chore.request(SAVE_SECONDS), *_CHANGES)
+        world.events.subscribe(self._printed, "pane-output", "pane-resized")
+
+    def _printed(self, event: Event) -> None:
+        if not self._chore.is_requested:
+            self._chore.request(RECHECK_SECONDS)
+
+    def _lost_pane(self, event: Event) -> None:
+        if event.pane is not None:
+            self._lost(event.pane)
+
+    def _lost_agent(self, event: Event) -> None:
+        if event.pane is not None and not self._lost(event.pane):
+            event.pane.resumed = None
+
+    def _lost(self, pane: Pane) -> bool:
+        """What went by itself may be the start of a shutdown, so the time before it is saved."""
+        was_holding = self._losses.hold_seconds > 0
+        by_itself = self._losses.note(pane)
+        if by_itself and not was_holding and not self._is_over:
+            self._submit(partial(self._write, self._surveyor.begin()))
+        return by_itself
+
+    def _save(self) -> None:
+        if (seconds := self._losses.hold_seconds) > 0:
+            self._chore.request(seconds)
+        elif not self._is_over:
+            self._submit(self._current_work())
+
+    async def save_now(self) -> None:
+        """Raises OSError."""
+        await self._loop.run_in_executor(self._disk, self._current_work())
+
+    def _current_work(self) -> Callable[[], None]:
+        return partial(self._write, self._surveyor.begin()) if self._world.sessions else self._close
+
+    def _submit(self, work: Callable[[], None]) -> None:
+        self._loop.run_in_executor(self._disk, work).add_done_callback(self._report)
+
+    def _report(self, outcome: asyncio.Future[None]) -> None:
+        error = outcome.exception()
+        if error is not None and not self._has_failed:
+            log.error("cannot save a snapshot: %r", error)
+            for client in self._world.attached():
+                show_message(self._world, client, f"herdrmux cannot save its sessions: {error}")
+        self._has_failed = error is not None
+        if self._has_failed:
+            self._chore.request(RECHECK_SECONDS)
+
+    def _write(self, survey: Survey) -> None:
+        data = write_snapshot(self._surveyor.complete(survey))
+        if data != self._written:
+            snapshot_files.save(self._folder, life_of(self._world), data, HEAD, self._world.clock())
+            self._written = data
+
+    def _close(self) -> None:
+        snapshot_files.close(self._folder, life_of(self._world), HEAD)
+        self._written = b""
+
+    def wait_for_disk(self) -> None:
+        """Two servers of one life must not write at once."""
+        self._disk.submit(lambda: None).result(_LAST_SAVE_SECONDS)
+
+    def finish(self, ending: Ending) -> None:
+        """Waits for the disk: the next server must find the outcome as soon as it can start."""
+        self._is_over, steps = True, []
+        is_holding = self._losses.hold_seconds > 0
+        if self._world.sessions and not (is_holding and ending is Ending.SIGNAL):
+            steps.append(self._current_work())
+        is_shutdown = is_holding and self._losses.look_like_shutdown
+        if ending is Ending.KILL or (ending is Ending.SPENT and not is_shutdown):
+            steps.append(self._close)
+        for step in [*steps, lambda: None]:
+            try:
+                self._disk.submit(step).result(_LAST_SAVE_SECONDS)
+            except OSError as error:
+                log.error("cannot save the last snapshot: %r", error)

@@ -1,0 +1,48 @@
+"""The private connection between an old server and a new one. It blocks, on purpose."""
+
+import os
+import socket
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+from herdrmux.system.channel import MOST_DESCRIPTORS, Descriptor
+from herdrmux.wire.frames import FrameReader, frame
+
+# The versions of the handoff that this build can send and take. docs/formats.md has the steps.
+VERSIONS = (1,)
+PATIENCE_SECONDS = 30.0
+_MAX_FRAME = 1 << 32
+
+
+class HandoffLink:
+    """Raises OSError if the other side has gone, or has been silent for too long."""
+
+    def __init__(self, connection: socket.socket) -> None:
+        self.socket = connection
+        connection.settimeout(PATIENCE_SECONDS)
+        self._frames = FrameReader(limit=_MAX_FRAME)
+        self._messages: deque[dict[str, Any]] = deque()
+        self.descriptors: list[Descriptor] = []
+
+    def send(self, kind: str, **fields: object) -> None:
+        self.socket.sendall(frame({"kind": kind, **fields}))
+
+    def send_descriptors(self, descriptors: Sequence[int]) -> None:
+        data = frame({"kind": "descriptors"})
+        for start in range(0, len(descriptors), MOST_DESCRIPTORS):
+            batch = descriptors[start : start + MOST_DESCRIPTORS]
+            self.socket.sendall(data[socket.send_fds(self.socket, [data], batch) :])
+
+    def receive(self) -> dict[str, Any]:
+        while not self._messages:
+            data, descriptors, flags, _ = socket.recv_fds(self.socket, 1 << 18, MOST_DESCRIPTORS)
+            if flags & socket.MSG_CTRUNC:
+                raise OSError("too many open files")
+            if not data:
+                raise ConnectionError("it has gone")
+            for descriptor in descriptors:
+                os.set_inheritable(descriptor, False)
+            self.descriptors += map(Descriptor, descriptors)
+            self._messages += self._frames.feed(data)
+        return self._messages.popleft()

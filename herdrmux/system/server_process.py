@@ -1,0 +1,24 @@
+"""Starting the server's process."""
+
+import os
+import socket
+from collections.abc import Mapping
+
+from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
+
+# Its connection leads to the server that it replaces, not to the keeper.
+TAKE_OVER = "--take-over"
+
+
+def start_server_process(
+    python: str, connection: socket.socket, environment: Mapping[bytes, bytes], *arguments: str
+) -> int:
+    """The server that is installed for that Python. Returns its process id."""
+    # Plugins look for a server whose command line starts with "tmux". Under that name Python
+    # cannot find its virtual environment without PYTHONEXECUTABLE.
+    return os.posix_spawn(
+        python,
+        ["tmux", "-P", "-m", "herdrmux.server", *arguments],
+        {**environment, b"PYTHONEXECUTABLE": os.fsencode(python)},
+        file_actions=[(os.POSIX_SPAWN_DUP2, connection.fileno(), SERVER_DESCRIPTOR)],
+    )
