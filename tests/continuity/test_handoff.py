@@ -175,7 +175,9 @@ def servers_of(mux):
 
 
 @pytest.mark.parametrize("how", ["dies", "raises"])
-@pytest.mark.parametrize(("side", "steps"), [("new", NEW_STEPS), ("old", OLD_STEPS)], ids=["new", "old"])
+@pytest.mark.parametrize(
+    ("side", "steps"), [("new", NEW_STEPS), ("old", OLD_STEPS)], ids=["new", "old"]
+)
 def test_a_fault_at_any_step_leaves_one_server_with_every_pane(bare_mux, side, steps, how):
     mux = bare_mux
     (mux.home / "sitecustomize.py").write_text(FAULTS)
