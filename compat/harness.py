@@ -86,7 +86,9 @@ class Server:
         """The output of a command that must succeed, without its last line break."""
         done = self.run(*words, stdin=stdin)
         if done.returncode or done.stderr:
-            raise AssertionError(f"{words} gave status {done.returncode}: {done.stderr}")
+            raise AssertionError(
+                f"{words} gave status {done.returncode}: {done.stderr or done.stdout}"
+            )
         return done.stdout.removesuffix("\n")
 
     def format(self, template, target=""):
