@@ -75,7 +75,7 @@ def differences_page():
     rows = [f"{row}\n" for path in others for row in path.read_text().splitlines() if row]
     return (
         f"# Differences from tmux {TMUX_VERSION}\n\n"
-        "Anything that is not listed here should behave as in tmux; if it does not, that is a bug.\n"
+        "Anything not listed here should behave as in tmux; if it does not, that is a bug.\n"
         "`python -m compat.reference` writes this page from the command and option tables and\n"
         "from `compat/differences/`.\n"
         + table("Commands", "Command", declared_rows(declared_commands(own=False)))
