@@ -67,7 +67,7 @@ class ControlClient:
         return self.received
 
     def wait_for(self, text):
-        wait_until(lambda: text.encode() in self.read(), lambda: repr(self.received[-2000:]))
+        wait_until(lambda: text.encode() in self.read(), lambda: repr(bytes(self.received[-200:])))
 
 
 def play(steps, executable, recording=False, client_executable=None):

@@ -29,6 +29,8 @@ def main() -> None:
         status = 1
     except KeyboardInterrupt:
         status = 130
+    except BrokenPipeError:
+        status = SIGPIPE_STATUS
     os._exit(status)  # skips the interpreter's slow farewell; nothing is buffered
 
 
@@ -66,8 +68,6 @@ def _run_verb(invocation: Invocation) -> int:
             sys.stdout.flush()
     except UserError as error:
         raise Failure(str(error)) from None
-    except BrokenPipeError:
-        return SIGPIPE_STATUS
     return status
 
 

@@ -1,6 +1,7 @@
 """Finding, reading and running config files."""
 
 import asyncio
+import codecs
 import os
 import re
 from collections.abc import Callable
@@ -59,6 +60,8 @@ def parse_config(
 ) -> CommandList:
     if len(data) > MAX_CONFIG_BYTES:
         raise UserError(f"{path}: file is too large (over {MAX_CONFIG_BYTES >> 20} MB)")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise UserError(f"{path}: file is UTF-16; save it as UTF-8")
     context = replace(runner.parse_context(formats), assigns=assigns)
     return parse_file(read_text(data), path, context, trace, errors)
 

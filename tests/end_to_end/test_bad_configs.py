@@ -62,7 +62,7 @@ def test_an_error_names_the_file_and_line(mux):
     terminal.wait_for("/.tmux.conf:2: invalid option: nope")
     terminal.wait_for("/inner:3: unknown command: nope")
     (mux.home / "wide").write_text("set -g mouse on\n", "utf-16")
-    assert refusal(mux, "source", "wide").startswith("wide: ")
+    assert refusal(mux, "source", "wide") == "wide: file is UTF-16; save it as UTF-8"
 
 
 def test_a_file_that_sources_itself_is_refused(mux):
@@ -75,7 +75,9 @@ def test_a_file_that_sources_itself_is_refused(mux):
 
 def test_what_would_never_end_is_refused(mux):
     mux("new", "-d", "cat", ";", "set", "-g", "@twice", "#{E:@twice}#{E:@twice}")
-    mux("set", "-g", "@long", "a" * 60, ";", "set", "-s", "command-alias[99]", "again=if -F 1 again")
+    mux(
+        "set", "-g", "@long", "a" * 60, ";", "set", "-s", "command-alias[99]", "again=if -F 1 again"
+    )
     (mux.home / "braces").write_text("if -F 1 {" * 5000 + "}" * 5000)
     (mux.home / "large").write_text("set -g mouse on\n" * 100_000)
     for words, error in (
@@ -95,9 +97,8 @@ def test_what_would_never_end_is_refused(mux):
 
 @pytest.mark.parametrize("endless", ["#{E:status-left}#{E:status-left}", "#{m/r:(a+)+b,#{R:a,60}}"])
 def test_an_endless_status_line_leaves_the_pane_usable(mux, endless):
-    terminal = mux.terminal("new", "cat", ";", "set", "-g", "status-left", endless)
-    mux.wait_for_format("#{session_attached}", "1")
-    terminal.wait_until(lambda: terminal.screen.main_screen is not None)
+    terminal = mux.terminal("new", "echo ready; cat", ";", "set", "-g", "status-left", endless)
+    terminal.wait_for("ready")
     terminal.type("still here\r")
     terminal.wait_for("still here\nstill here")
 

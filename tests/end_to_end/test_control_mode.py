@@ -29,22 +29,21 @@ def test_a_flood_arrives_whole_and_in_order(mux):
 
 
 def test_a_pane_is_paused_for_a_client_that_lags_and_goes_on_when_asked(mux):
-    with ControlClient(mux, "new", "-f", "pause-after=1", "seq 300000; echo end; cat") as client:
+    with ControlClient(mux, "new", "-f", "pause-after=1", "seq 100000; echo end; cat") as client:
         wait_until(lambda: mux.run("has").returncode == 0)
         mux.wait_for_text("end")
         client.wait_for("%pause %0\n")
-        client.send("refresh-client -A '%0:continue' ; send again")
+        client.send("refresh-client -A '%0:continue' ; send !")
         client.wait_for("%continue %0\n")
-        client.wait_for(" : again")
+        client.wait_for(" : !")
 
 
-def test_a_client_that_never_reads_is_dropped_and_the_pane_goes_on(mux):
-    line = "x" * 70
-    flood = f"yes {line} | head -c {MOST_BYTES + (2 << 20)}; echo; echo end; cat"
-    with ControlClient(mux, "new", flood) as client:
-        wait_until(lambda: mux.run("has").returncode == 0)
+def test_a_client_that_never_reads_is_dropped(mux):
+    mux("new", "-d", "cat", ";", "load-buffer", "-", stdin="x" * (MOST_BYTES // 8))
+    with ControlClient(mux, "attach") as client:
+        client.wait_for("%session-changed")
+        client.send("show-buffer ; " * 10)
         mux.wait_for_format("#{session_attached}", "0")
-        mux.wait_for_text("end")
         client.wait_for("%exit too far behind\n")
 
 

@@ -1,11 +1,11 @@
 """What tmux's plugins and scripts take for granted, and a program in Python could get wrong.
 
 The version, a pane's variables, signals and process, and racing starts are in test_starting.py.
+Background panes are in compat/test_tools.py, and agent teams in compat/cases/tools.txt.
 """
 
 import os
 import re
-import shlex
 import subprocess
 import sys
 
@@ -82,9 +82,9 @@ def test_keys_and_options_print_as_text_that_sources_back(mux):
         f"set {scope} {line}"
         for scope, text in zip(scopes, options, strict=True)
         for line in text.split("\n")
-        if " " in line  # an empty array is its bare name
+        if " " in line and not line.endswith("colour none")  # tmux cannot read these back either
     ]
-    emptying = [f"unbind -aT {table}" for table in set(re.findall(r" -T (\S+)", keys))]
+    emptying = [f"unbind -aT {table}" for table in set(re.findall(r"(?m)^.*?-T (\S+)", keys))]
     mux("source", "-", stdin="\n".join([*emptying, "set -gu @odd", keys, *settings, ""]))
     assert mux("list-keys") == keys
     assert [mux("show", scope) for scope in scopes] == options
@@ -102,13 +102,6 @@ def test_what_tmux_3_6a_lacks_fails(mux):
         assert (done.returncode, done.stdout, done.stderr) == (1, "", f"{error}\n")
 
 
-def test_the_current_pane_is_the_caller_s_as_in_tmux(mux):
-    mux(*shlex.split("new -d -s own cat ; splitw -d sh ; neww cat ; new -d -s newer cat"))
-    mux("send-keys", "-t", "%1", "tmux display -p 'in #D'; tmux selectp -T mine", "Enter")
-    mux.wait_for_text("in %1\n", "%1")
-    mux.wait_for_format("#T", "mine", "%1")
-
-
 def test_a_closed_pipe_ends_a_call_quietly(mux):
     mux("new", "-d", "cat", ";", "load-buffer", "-", stdin="line\n" * 200_000)
     for words in ("show-buffer", "list-keys", "help", "doctor", "-h", "-V"):
@@ -124,9 +117,15 @@ def test_an_argument_that_is_not_utf_8_is_no_fault(mux):
     mux("new", "-d", "-s", odd, "-n", odd, "-e", f"A={odd}", "cat")
     assert mux("set-buffer", odd, ";", "save-buffer", "-") == odd
     assert mux.format("#S") == r"caf\351"
-    for words in ([odd], ["has", "-t", f"{odd}x"], ["help", odd], ["-f", odd, "doctor"], [f"-{odd}"]):
+    for words in (
+        [odd],
+        ["has", "-t", f"{odd}x"],
+        ["help", odd],
+        ["-f", odd, "doctor"],
+        [f"-{odd[-1]}"],
+    ):
         done = mux.run(*words)
-        assert done.returncode == 1 and "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == 1 and "Traceback" not in done.stderr, ascii(done.stderr)
 
 
 def test_a_throw_away_second_server_leaves_the_first_alone():
