@@ -94,11 +94,15 @@ class FrameSender:
             self._sizes_stale = False
             self._refresh_later(session.options.number("status-interval"))
         new = self._sent = self.composer.compose(session)
+        data = b""
         if old is None or len(old.rows) != len(new.rows):
-            writer.write(frame(("frame", list(enumerate(new.rows)), new.state, len(new.rows))))
+            data = frame(("frame", list(enumerate(new.rows)), new.state, len(new.rows)))
         elif new != old:
             changed = [(y, row) for y, row in enumerate(new.rows) if row != old.rows[y]]
-            writer.write(frame(("frame", changed, new.state, None)))
+            data = frame(("frame", changed, new.state, None))
+        if data:
+            writer.write(data)
+            self._client.written += len(data)
 
     def _refresh_later(self, seconds: int) -> None:
         if self._refresh is not None:

@@ -72,7 +72,7 @@ def _describe(event: Event) -> dict[str, Value]:
     window = event.window
     if event.client is not None:
         formats["hook_client"] = event.client.name
-    if event.session is not None:
+    elif event.session is not None:
         formats |= {"hook_session": f"${event.session.id}", "hook_session_name": event.session.name}
     if window is not None:
         formats |= {"hook_window": f"@{window.id}", "hook_window_name": window.name}

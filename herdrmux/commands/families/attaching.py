@@ -106,6 +106,8 @@ def switch_client(call: Call) -> None:
             target = Target(session)
             break
     _go_to(call, client, target)
+    if call.origin.key is None:  # a key has settled its table already, and may be repeating
+        clients.set_key_table(world, client, None)
 
 
 @command(
@@ -113,6 +115,8 @@ def switch_client(call: Call) -> None:
     "detach",
     flags="aE:s:t:P",
     usage="[-aP] [-E shell-command] [-s target-session] [-t target-client]",
+    source=SESSION,
+    lenient=True,
     client_flag="t",
     read_only=True,
 )
@@ -121,7 +125,8 @@ def detach_client(call: Call) -> None:
     world, args, client = call.world, call.args, required(call.client, "client")
     leaving = [client]
     if "s" in args:
-        leaving = world.attached(call.runner.find(SESSION, args.get("s"), call.origin).session)
+        session = call.source.session
+        leaving = world.attached(session) if session else []
     elif "a" in args:
         leaving = [other for other in world.attached() if other is not client]
     for each in leaving:

@@ -28,6 +28,8 @@ def attach_client(world: World, client: Client, session: Session) -> None:
     world.publish("client-session-changed", client=client, session=session)
     if first_time:
         world.publish("client-attached", client=client, session=session)
+        if client.control is None and client.has_terminal:
+            world.publish("client-resized", client=client, session=session)
 
 
 def detach_client(
@@ -169,6 +171,8 @@ def set_prompt(world: World, client: Client, prompt: Overlay | None) -> None:
 def set_overlay(world: World, client: Client, overlay: Overlay | None) -> None:
     old, client.overlay = client.overlay, overlay
     _replaced(world, client, old, overlay)
+    if old is not overlay:
+        world.publish("overlay-changed", client=client)
 
 
 def _replaced(world: World, client: Client, old: Overlay | None, new: Overlay | None) -> None:

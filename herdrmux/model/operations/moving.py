@@ -115,7 +115,7 @@ def link_again(
     replaced = vacate_index(taken) if taken and replace else None
     new = link_window(world, session, link.window, index)
     if world.marked and world.marked[0] is link:
-        world.marked = new, world.marked[1]
+        world.marked = (new, world.marked[1]) if session is link.session else None
     if select or replaced is session.current:
         select_window(world, new)
     if replaced is not None:

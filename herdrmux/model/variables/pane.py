@@ -43,6 +43,11 @@ def _cursor_character(pane: Pane) -> str:
     return pane.screen.grid.line(cursor.y).plain(cursor.x, cursor.x + 1) or " "
 
 
+def _cursor_colour(pane: Pane) -> int:
+    declared = pane.screen.declared.cursor_colour
+    return pane.options.number("cursor-colour") if declared == NONE else declared
+
+
 def _saved_cursor(pane: Pane) -> tuple[int, int]:
     saved = pane.screen.cursor_before_alternate
     return (saved.x, saved.y) if saved else (UINT_MAX, UINT_MAX)
@@ -77,7 +82,7 @@ VARIABLES: Variables[Pane] = {
     "alternate_saved_y": lambda _, pane: _saved_cursor(pane)[1],
     "cursor_blinking": _mode_flag(modes.CURSOR_BLINK),
     "cursor_character": lambda _, pane: _cursor_character(pane),
-    "cursor_colour": lambda _, pane: colour_name(pane.screen.declared.cursor_colour),
+    "cursor_colour": lambda _, pane: colour_name(_cursor_colour(pane)),
     "cursor_flag": _mode_flag(modes.CURSOR_VISIBLE),
     "cursor_shape": lambda _, pane: _CURSOR_SHAPES[pane.screen.declared.cursor_style],
     "cursor_very_visible": _mode_flag(modes.CURSOR_VERY_VISIBLE),
