@@ -40,7 +40,8 @@ def _move(rng):
         f"movew{flags(rng, 'abdk')} -s {other} -t {window}": 4,
         f"has -t {name} ; movew -r -t {name}": 1,
         f"swapw{flags(rng, 'd')} -s {other} -t {window}": 2,
-        f"unlinkw{flags(rng, 'k')} -t {window}": 2,
+        # Until its hooks have had a turn, tmux counts them among a window's links.
+        f"run -d 0 ; unlinkw{flags(rng, 'k')} -t {window}": 2,
         f"killw{flags(rng, 'a', 0.1)} -t {window}": 2,
         f"killp{flags(rng, 'a')} -t {pane}": 2,
         f"kill-session -t {name}": 0.5,
