@@ -37,7 +37,7 @@ _COMMANDS = {
     **dict.fromkeys(("last-window", "next-window", "previous-window", "select-window"), ""),
     **dict.fromkeys(("rename-window", "rename-session", "rotate-window", "resize-window"), ""),
     **dict.fromkeys(("respawn-pane", "respawn-window", "select-layout", "next-layout"), ""),
-    **dict.fromkeys(("set-buffer", "delete-buffer", "show-buffer", "list-buffers"), ""),
+    **dict.fromkeys(("set-buffer", "delete-buffer", "list-buffers"), ""),
     **dict.fromkeys(("capture-pane", "clear-history", "copy-mode", "has-session"), ""),
     **dict.fromkeys(("list-panes", "list-windows", "list-sessions", "list-clients"), "F"),
     **dict.fromkeys(("join-pane", "move-pane"), "p"),
@@ -75,7 +75,7 @@ def _move(rng):
             words += [f"-{flag}", *[_value(rng, described[1] if described else "")] * len(takes_value)]
     if _COMMANDS[name] == "F":
         words += ["-F", rng.choice(_FORMATS)]
-    least, most = signature.args
+    least, most = signature.arguments
     count = rng.randint(least, 1 if most is None else most) or int(name == "display-message")
     positional = re.sub(r"\[-[^]]*]", "", signature.usage)
     words += ["-d"] * (name == "new-session")

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 from herdrmux.commands.call import Call
 from herdrmux.errors import UserError
+from herdrmux.model.operations.panes import show_text
+from herdrmux.model.pane import Pane
 from herdrmux.model.client import Connection
 
 MAX_BYTES = 256 << 20
@@ -19,6 +21,23 @@ async def read_file(call: Call, path: str) -> bytes:
         if connection := _opener(call, path):
             return await connection.read_file(path)
         return await asyncio.to_thread(_read, path)
+
+
+async def show_input(call: Call, pane: Pane) -> None:
+    """Print the caller's standard input in a pane as it comes, for as long as both last."""
+    caller = call.caller
+    if caller is None or caller.session is not None:
+        return
+
+    def show(data: bytes) -> bool:
+        if not pane.closed:
+            show_text(call.world, pane, data)
+        return not pane.closed
+
+    try:
+        await caller.connection.read_file("-", show)
+    except OSError:
+        caller.exit_status = 1
 
 
 async def write_file(call: Call, path: str, data: bytes, append: bool) -> None:

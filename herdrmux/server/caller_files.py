@@ -18,7 +18,7 @@ class CallerFiles:
         self._opened: set[int] = set()
         self._unsent: list[str] = []
         self._last_stream = _ERRORS
-        self._received: dict[int, bytearray] = {}
+        self._takers: dict[int, Callable[[bytes], bool]] = {}
         self._answers: dict[int, asyncio.Future[int]] = {}  # an errno, or 0
         self._closed = False
 
@@ -46,16 +46,24 @@ class CallerFiles:
             self._opened.add(stream)
             self._send(opening + stream_messages(protocol.WRITE_DATA, stream, data))
 
-    async def read(self, path: str) -> bytes:
+    async def read(self, path: str, take: Callable[[bytes], bool] | None = None) -> bytes:
         stream = self._last_stream = self._last_stream + 1
-        self._received[stream] = bytearray()
+        received = bytearray()
+
+        def keep(data: bytes) -> bool:
+            received.extend(data)
+            if len(received) > MAX_FILE_BYTES:
+                self._answer(stream, errno.EFBIG)
+            return True
+
+        self._takers[stream] = take or keep
         try:
             await self._ask(
                 stream, protocol.READ_OPEN, pack_ints(stream, 0 if path == "-" else -1), path
             )
-            return bytes(self._received[stream])
+            return bytes(received)
         finally:
-            del self._received[stream]
+            del self._takers[stream]
 
     async def write(self, path: str, data: bytes, append: bool) -> None:
         if path == "-":
@@ -92,10 +100,9 @@ class CallerFiles:
 
     def handle(self, kind: int, body: bytes) -> None:
         stream = unpack_int(body)
-        if kind == protocol.READ_DATA and stream in self._received:
-            self._received[stream] += body[4:]
-            if len(self._received[stream]) > MAX_FILE_BYTES:
-                self._answer(stream, errno.EFBIG)
+        if kind == protocol.READ_DATA and stream in self._answers and stream in self._takers:
+            if not self._takers[stream](body[4:]):
+                self._answer(stream, errno.ECANCELED)
         elif kind in (protocol.READ_DONE, protocol.WRITE_READY):
             self._answer(stream, unpack_int(body, 1))
 

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -114,7 +115,7 @@ class Display:
     def write_error(self, text: str) -> None:
         """It has no standard error any more."""
 
-    async def read_file(self, path: str) -> bytes:
+    async def read_file(self, path: str, take: Callable[[bytes], bool] | None = None) -> bytes:
         return await asyncio.to_thread(_real_file(path).read_bytes)
 
     async def write_file(self, path: str, data: bytes, append: bool) -> None:

@@ -8,6 +8,7 @@ from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.panes import leave_mode
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.line import Line
+from herdrmux.view.modes.copy.mode import CopyMode
 
 
 @command(
@@ -37,7 +38,9 @@ def capture_pane(call: Call) -> None:
 def _lines(call: Call) -> list[Line]:
     screen, hidden = call.pane.screen, call.pane.screen.main_screen
     if "a" not in call.args:
-        return list(screen.grid.lines(*_range(call, screen.grid.history.size, screen.lines)))
+        mode = call.pane.mode
+        grid = mode.caret.document.grid if "M" in call.args and isinstance(mode, CopyMode) else screen.grid
+        return list(grid.lines(*_range(call, grid.history.size, grid.height)))
     if hidden is None and "q" not in call.args:
         raise UserError("no alternate screen")
     return hidden.lines[slice(*_range(call, 0, len(hidden.lines)))] if hidden else []

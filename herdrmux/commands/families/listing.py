@@ -24,6 +24,7 @@ _PANE = (
 )
 _CLIENT = (
     "#{client_name}: #{session_name} [#{client_width}x#{client_height} #{client_termname}] "
+    "#{?#{!=:#{client_uid},#{uid}},[user #{?client_user,#{client_user},#{client_uid}}] ,}"
     "#{?client_flags,(#{client_flags}),}"
 )
 _COMMAND = (

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.files import show_input
 from herdrmux.commands.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language import formats
@@ -10,7 +11,6 @@ from herdrmux.language.format_values import pretty_time
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
-from herdrmux.model.operations.panes import show_text
 from herdrmux.model.target import best_client
 
 _DEFAULT = (
@@ -71,8 +71,7 @@ async def _show_input(call: Call) -> None:
         return
     if call.pane.process is not None:
         raise UserError("pane is not empty")
-    if call.caller is not None and call.caller.session is None:
-        show_text(call.world, call.pane, await call.caller.connection.read_file("-"))
+    await show_input(call, call.pane)
 
 
 @command(

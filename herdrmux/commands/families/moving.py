@@ -53,6 +53,7 @@ def break_pane(call: Call) -> None:
     print_if_asked(call, Target.of_link(link))
 
 
+_PERCENTAGE_WORKS = "-p gives a percentage, as in split-window. tmux 3.6a answers `size missing`."
 _JOIN_FLAGS, _JOIN_USAGE = "bdfhvp:l:s:t:", "[-bdfhv] [-l size] [-s src-pane] [-t dst-pane]"
 
 
@@ -64,6 +65,7 @@ _JOIN_FLAGS, _JOIN_USAGE = "bdfhvp:l:s:t:", "[-bdfhv] [-l size] [-s src-pane] [-
     source=PANE,
     source_is_marked=True,
     target=PANE,
+    differs=_PERCENTAGE_WORKS,
 )
 @command(
     "move-pane",
@@ -73,6 +75,7 @@ _JOIN_FLAGS, _JOIN_USAGE = "bdfhvp:l:s:t:", "[-bdfhv] [-l size] [-s src-pane] [-
     source=PANE,
     source_is_marked=True,
     target=PANE,
+    differs=_PERCENTAGE_WORKS,
 )
 def join_pane(call: Call) -> None:
     """Split a pane, and move another into the new half."""

@@ -1,6 +1,7 @@
 """Splitting, choosing, resizing and ending panes."""
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.files import show_input
 from herdrmux.commands.launching import plan_launch, print_if_asked, start_directory, start_new_pane
 from herdrmux.commands.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
@@ -54,8 +55,8 @@ async def split_window(call: Call) -> None:
         await start_new_pane(call, session, pane, "create pane failed")
     print_if_asked(call, call.hook_target)
     await call.runner.after(call, "after-split-window")
-    if is_empty and "I" in args and call.caller is not None:
-        panes.show_text(world, pane, await call.caller.connection.read_file("-"))
+    if is_empty and "I" in args:
+        await show_input(call, pane)
 
 
 @command(

@@ -19,6 +19,7 @@ from herdrmux.model.target import Target
 from herdrmux.model.variables import agent, buffer, client, pane, server, session, window
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
+from herdrmux.terminal.colours import colour_name
 
 Value = str | int | float | None
 JobReader = Callable[["FormatContext", str, str], str]
@@ -45,6 +46,8 @@ VARIABLES: dict[str, tuple[str, Callable[[World, Any], Value]]] = {
 # The variables that describe the expansion itself.
 _OF_CONTEXT: dict[str, Callable[[FormatContext], Value]] = {
     "loop_last_flag": lambda _: False,
+    "pane_bg": lambda context: _pane_colour(context, "bg"),
+    "pane_fg": lambda context: _pane_colour(context, "fg"),
     "pane_format": lambda context: context.subject == "pane",
     "session_active": lambda context: (
         context.client.session is context.session if context.client and context.session else None
@@ -54,6 +57,15 @@ _OF_CONTEXT: dict[str, Callable[[FormatContext], Value]] = {
 }
 # A refused format has cost its whole allowance, so it is not tried again at every redraw.
 _REFUSAL_SECONDS = 5
+
+
+def _pane_colour(context: FormatContext, ground: str) -> str | None:
+    if context.pane is None:
+        return None
+    # The styles are formats, which may ask for these colours in their turn.
+    inner = replace(context, extra={**context.extra, "pane_bg": None, "pane_fg": None})
+    style = pane.window_style(context.pane, inner.expand)
+    return colour_name(getattr(pane.default_style(context.pane, style), ground))
 
 
 def _no_jobs(context: FormatContext, template: str, command: str) -> str:

@@ -112,7 +112,6 @@ VARIABLES: Variables[Pane] = {
     "pane_at_left": lambda _, pane: pane.x == 0,
     "pane_at_right": lambda _, pane: pane.x + pane.width == pane.window.width,
     "pane_at_top": lambda _, pane: pane.y == (_status_edge(pane) == "top"),
-    "pane_bg": lambda _, pane: colour_name(default_style(pane, window_style(pane)).bg),
     "pane_bottom": lambda _, pane: pane.y + pane.height - 1,
     "pane_current_command": lambda _, pane: _current_command(pane),
     "pane_current_path": lambda _, pane: (
@@ -122,7 +121,6 @@ VARIABLES: Variables[Pane] = {
     "pane_dead_signal": lambda _, pane: pane.exit and pane.exit.signal,
     "pane_dead_status": lambda _, pane: pane.exit and pane.exit.status,
     "pane_dead_time": lambda _, pane: pane.exit and pane.exit.time,
-    "pane_fg": lambda _, pane: colour_name(default_style(pane, window_style(pane)).fg),
     "pane_height": lambda _, pane: pane.height,
     "pane_id": lambda _, pane: f"%{pane.id}",
     "pane_in_mode": lambda _, pane: len(pane.modes),
