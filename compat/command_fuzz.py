@@ -30,9 +30,9 @@ _VALUES = {
     "name|variable|value|data|title|separator|message": _NAMES,
     "": _NUMBERS,
 }
-# Each with the flags left out, which wait for input or print times and sizes in memory.
+# Each with the flags left out, which wait for input, print what varies, or differ on purpose.
 _COMMANDS = {
-    **dict.fromkeys(("break-pane", "link-window", "move-window", "new-window", "swap-window"), ""),
+    **dict.fromkeys(("break-pane", "link-window", "new-window", "swap-window"), ""),
     **dict.fromkeys(("kill-pane", "last-pane", "select-pane", "swap-pane", "resize-pane"), ""),
     **dict.fromkeys(("last-window", "next-window", "previous-window", "select-window"), ""),
     **dict.fromkeys(("rename-window", "rename-session", "rotate-window", "resize-window"), ""),
@@ -43,6 +43,7 @@ _COMMANDS = {
     **dict.fromkeys(("join-pane", "move-pane"), "p"),
     **dict.fromkeys(("set-environment", "show-environment"), "g"),
     **{"split-window": "I", "display-message": "Iav", "new-session": "A", "kill-window": "a"},
+    "move-window": "r",
 }
 _PROBE = (
     "set -g @settle 1 ; lsb -F '#{buffer_name} #{buffer_size}' ; lsp -a -F '#S:#I#F #W #D "

@@ -93,6 +93,7 @@ class CallerFiles:
         )
         if not error:
             answer = self._answers[stream] = asyncio.get_running_loop().create_future()
+            self.flush()
             self._send(message(kind, body))
             error = await answer
         if error:

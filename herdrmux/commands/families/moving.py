@@ -81,9 +81,9 @@ def join_pane(call: Call) -> None:
     """Split a pane, and move another into the new half."""
     world, pane = call.world, required(call.source.pane, "pane")
     set_zoom(world, call.window, False)
-    moving.join_pane(
-        world, pane, call.pane, read_split(call), None if "d" in call.args else call.link
-    )
+    moving.check_distinct(pane, call.pane)
+    how = read_split(call)
+    moving.join_pane(world, pane, call.pane, how, None if "d" in call.args else call.link)
     if "d" not in call.args:
         call.make_current(Target.of_link(call.link))
 

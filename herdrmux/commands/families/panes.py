@@ -156,7 +156,9 @@ def resize_pane(call: Call) -> None:
         ("x", Axis.X, "width", window.width),
         ("y", Axis.Y, "height", window.height),
     ):
-        if (text := args.get(flag)) is not None:
+        if (text := args.get(flag)) == "":
+            raise UserError(f"{what} empty")
+        if text is not None:
             layouts.resize_pane_to(world, pane, axis, parse_size(text, whole, what=what))
     if flag := next((flag for flag in _DIRECTIONS if flag in args), ""):
         axis = Axis.X if flag in "LR" else Axis.Y

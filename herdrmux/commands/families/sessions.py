@@ -17,7 +17,7 @@ from herdrmux.model.operations import closing, sessions
 from herdrmux.model.operations.clients import attach_client, set_client_flags
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.model.operations.sizing import default_size
-from herdrmux.model.operations.windows import clear_alerts, create_window
+from herdrmux.model.operations.windows import clear_alerts, create_window, name_new_window
 from herdrmux.model.session import Session
 from herdrmux.model.target import Target
 
@@ -61,8 +61,9 @@ async def new_session(call: Call) -> None:
         sessions.join_group(world, call.target.session, group)
     if group not in world.groups:
         launch, window_name = plan_launch(call, session, directory), args.get("n")
-        window_name = window_name and call.expand(window_name)
         window = create_window(world, session, None, size, launch=launch, name=window_name).window
+        if window_name:  # a format about the new session, which only now is whole
+            name_new_window(window, call.expand(window_name, Target(session)))
         await start_new_pane(call, session, window.active, "create window failed")
     else:  # tmux makes a window and drops it, and scripts can see that in later ids
         world.next_number("window")

@@ -29,7 +29,7 @@ from herdrmux.model.window import Link
 async def new_window(call: Call) -> None:
     """Make a window."""
     world, args, session, index = call.world, call.args, call.session, call.target.index
-    name = args.get("n") and call.expand(args.get("n") or "")
+    name = args.get("n") and call.expand(args.get("n") or "", Target(session))
     if "S" in args and name and index is None and _select_by_name(call, name):
         return
     launch = plan_launch(call, session, start_directory(call))
@@ -105,8 +105,12 @@ async def select_window(call: Call) -> None:
     args, session, link = call.args, call.session, call.link
     if "n" in args or "p" in args:
         link = _neighbour(session, 1 if "n" in args else -1)
-    elif "l" in args or ("T" in args and link is session.current):
+    elif "l" in args:
         link = _last(session)
+    elif "T" in args and link is session.current:
+        link, current = _last(session), call.origin.current
+        if current is not None and current.session is not session:
+            windows.select_window(call.world, link)  # and what follows stays in its own session
     await _select(call, link)
 
 

@@ -37,13 +37,17 @@ def break_pane(world: World, pane: Pane) -> Window:
     return window
 
 
+def check_distinct(pane: Pane, beside: Pane) -> None:
+    if pane is beside:
+        raise UserError("source and target panes must be different")
+
+
 def join_pane(world: World, pane: Pane, beside: Pane, how: Split, show: Link | None = None) -> None:
     """Split `beside`, and put the pane in the new half. With `show`, select it there."""
     old, window = pane.window, beside.window
     set_zoom(world, window, False)
     set_zoom(world, old, False)
-    if pane is beside:
-        raise UserError("source and target panes must be different")
+    check_distinct(pane, beside)
     cell = split(window.layout, window.layout.find(beside.id), how)
     if cell is None:
         raise UserError("create pane failed: pane too small")
