@@ -121,13 +121,20 @@ class Conversation:
                 0,
                 closefd=not is_input,
             ) as file:
-                while data := file.read(1 << 16):
+                while not self._is_cancelled() and (data := file.read(1 << 16)):
                     self._connection.sendall(
                         protocol.stream_messages(protocol.READ_DATA, stream, data)
                     )
         except OSError as failure:
             error = failure.errno or 1
         self._connection.sendall(message(protocol.READ_DONE, pack_ints(stream, error)))
+
+    def _is_cancelled(self) -> bool:
+        try:
+            waiting = self._connection.recv(4, _socket.MSG_PEEK | _socket.MSG_DONTWAIT)
+        except BlockingIOError:
+            return False
+        return waiting == pack_ints(protocol.READ_CANCEL)
 
 
 def _open_or_null(descriptor: int) -> int:

@@ -53,7 +53,7 @@ class CallerFiles:
         def keep(data: bytes) -> bool:
             received.extend(data)
             if len(received) > MAX_FILE_BYTES:
-                self._answer(stream, errno.EFBIG)
+                self._give_up(stream, errno.EFBIG)
             return True
 
         self._takers[stream] = take or keep
@@ -103,7 +103,7 @@ class CallerFiles:
         stream = unpack_int(body)
         if kind == protocol.READ_DATA and stream in self._answers and stream in self._takers:
             if not self._takers[stream](body[4:]):
-                self._answer(stream, errno.ECANCELED)
+                self._give_up(stream, errno.ECANCELED)
         elif kind in (protocol.READ_DONE, protocol.WRITE_READY):
             self._answer(stream, unpack_int(body, 1))
 
@@ -111,6 +111,10 @@ class CallerFiles:
         self._closed = True
         for stream in list(self._answers):
             self._answer(stream, errno.EINTR)
+
+    def _give_up(self, stream: int, error: int) -> None:
+        self._send(message(protocol.READ_CANCEL, pack_ints(stream)))
+        self._answer(stream, error)
 
     def _answer(self, stream: int, error: int) -> None:
         if (answer := self._answers.pop(stream, None)) and not answer.done():

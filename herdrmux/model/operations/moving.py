@@ -134,7 +134,8 @@ def swap_windows(world: World, source: Link, target: Link) -> None:
     replace_window(source, second)
     replace_window(target, first)
     if world.marked and world.marked[0] in (source, target):
-        world.marked = target if world.marked[0] is source else source, world.marked[1]
+        follows = world.marked[0] is source and source.session is target.session
+        world.marked = (target, world.marked[1]) if follows or source is target else None
     for link in (source, target):
         claim_herdr_ids(link.window)
         synchronize_group(world, link.session)
