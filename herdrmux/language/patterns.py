@@ -89,6 +89,19 @@ def posix_regex(pattern: str, ignore_case: bool = False) -> re.Pattern[str] | No
     return _compile("".join(groups[0]), ignore_case) if len(groups) == 1 else None
 
 
+def required_text(pattern: str) -> str:
+    """A stretch with no space that every match of the regular expression holds. May be empty."""
+    kept, depth = [" "], 0
+    for piece in _REGEX_PIECE.findall(pattern):
+        depth = max(depth + (piece == "(") - (piece == ")"), 0)
+        if piece == "|" and not depth:
+            return ""
+        if _REPEAT.fullmatch(piece):
+            kept[-1] = " "
+        kept.append(piece if len(piece) == 1 and piece.isalnum() and not depth else " ")
+    return max("".join(kept).split(" "), key=len)
+
+
 def _atom(piece: str) -> str:
     if piece in _ANCHORS:
         return _ANCHORS[piece]

@@ -1,9 +1,11 @@
 """Whatever tmux has, some case recorded from tmux uses."""
 
+import re
 import shlex
 from functools import cache
 
 from compat.transcripts import CASES
+from herdrmux.commands.copy_commands import COPY_COMMANDS
 from herdrmux.commands.registry import declarations
 from herdrmux.errors import UserError
 from herdrmux.language.arguments import Signatures, parse_arguments
@@ -70,3 +72,8 @@ def test_every_flag_of_every_command_is_in_a_case():
 def test_every_hook_is_in_a_case():
     words = {word for step in steps() if "set-hook" in step for word in step.split()}
     assert [name for name, each in OPTIONS.items() if each.is_hook and name not in words] == []
+
+
+def test_every_command_of_copy_mode_is_in_a_case():
+    sent = {name for step in steps() for name in re.findall(r"-X ([a-z-]+)", step)}
+    assert set(COPY_COMMANDS) - sent == set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import compress, repeat
 from typing import NamedTuple
 
-from herdrmux.language.patterns import posix_regex
+from herdrmux.language.patterns import posix_regex, required_text
 from herdrmux.terminal.history import Block
 from herdrmux.terminal.line import WRAPPED
 from herdrmux.view.modes.copy.document import Document, Point
@@ -32,7 +32,7 @@ class Matcher:
             self._exact = posix_regex(text, self._fold)
             # Folding the text instead is several times faster than `re` ignoring case.
             self._sieve = self._exact if "[:upper:]" in text else posix_regex(text)
-            self._needle = ""
+            self._needle = required_text(text)
         else:
             self._sieve = re.compile(re.escape(text))
             self._exact = re.compile(re.escape(text), re.IGNORECASE if self._fold else 0)
