@@ -13,6 +13,7 @@ from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.session import Session
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Run
 from herdrmux.wire.screen_protocol import Widget
 
@@ -70,6 +71,10 @@ class Overlay(ABC):
     def mouse_mode(self) -> int:
         """The mouse tracking that it asks of the terminal, from `terminal.modes`; 0 for none."""
         return 0
+
+    def program_screen(self) -> Screen | None:
+        """That of the program which gets its keys, if there is one."""
+        return None
 
     def widgets(self, client: Client) -> list[Widget]:
         """What the client is to draw for it with prompt_toolkit, above all else."""

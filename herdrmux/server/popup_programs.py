@@ -57,6 +57,7 @@ class PopupPrograms:
             self._panes,
             partial(self._repaint, client),
             partial(popup.program_ended, client),
+            popup.note_keyboard_request,
         )
         await program.start(request)
 
@@ -69,9 +70,11 @@ class _Program:
         panes: Panes,
         repaint: Callable[[], None],
         on_end: Callable[[int], None],
+        on_keyboard_request: Callable[[], None],
     ) -> None:
         self._content, self._keeper, self._panes = content, keeper, panes
         self._repaint, self._on_end = repaint, on_end
+        self._on_keyboard_request = on_keyboard_request
         self._process = content.process = PtyProcess(self._take_output)
         self._child: Child | None = None
         self._is_wanted = True
@@ -126,6 +129,8 @@ class _Program:
         for kind, text in signals:
             if kind is SignalKind.REPLY and self._process.backlog < _MOST_UNREAD:
                 self._content.write(text)
+            elif kind is SignalKind.KEYBOARD:
+                self._on_keyboard_request()
         if screen.updates_begun != updates:
             if self._update_timer is not None:
                 self._update_timer.cancel()

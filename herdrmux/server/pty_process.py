@@ -72,6 +72,9 @@ class PtyProcess:
     def foreground_group(self) -> int | None:
         return None if self._master is None else processes.foreground_group(self._master)
 
+    def has_group(self, group: int) -> bool:
+        return processes.group_exists(group)
+
     def foreground_command(self) -> str | None:
         group = self.foreground_group()
         leader = processes.describe(group) if group else None

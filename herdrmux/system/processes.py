@@ -24,6 +24,14 @@ def foreground_group(master: int) -> int | None:
     return group if group > 0 else None
 
 
+def group_exists(group: int) -> bool:
+    try:
+        os.killpg(group, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True
+
+
 def describe(pid: int) -> ProcessInfo | None:
     try:
         process = psutil.Process(pid)

@@ -177,3 +177,21 @@ def test_a_hidden_pane_s_bell_is_heard_once_and_its_closing_moves_nobody(mux, st
     mux("kill-window", "-t", ":0")
     pane.terminal.wait_for("[0] 1:two* 2:three")
     assert pane.terminal.received.count(b"\a") == 1
+
+
+def test_overrides_as_configs_have_them(mux, start):
+    pane = start(r"""
+        set -as terminal-overrides ',*:Ss=\E[%p1%d q:Se=\E[2 q:smcup@:sitm@'
+        set -as terminal-overrides ',*:Smulx=\E[4::%p1%dm'
+        set -as terminal-overrides ',*:Setulc=\E[58::2::%p1%{65536}%/%d::%p1%{256}%/%{255}%&%d::%p1%{255}%&%d%;m'
+        set -as terminal-overrides ',*:Ms=\E]52;c%p1%.0s;%p2%s\7'
+    """)  # noqa: E501
+    pane.print("\x1b[5 q\x1b[3;4:3;58:2::1:2:3mcurly\x1b[m")
+    pane.terminal.wait_for("curly")
+    pane.print("\x1b[0 q")
+    mux("set-buffer", "-w", "a")
+    for sequence in (b"\x1b[0m\x1b[58:2:1:2:3m\x1b[4:3mcurly", b"\x1b[2 q", b"\x1b]52;c;YQ==\a"):
+        pane.terminal.wait_until(
+            lambda s=sequence: pane.terminal.read() or s in pane.terminal.received
+        )
+    assert pane.terminal.screen.main_screen is None

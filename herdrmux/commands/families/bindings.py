@@ -57,6 +57,7 @@ def bind_key(call: Call) -> None:
     elif key in table:
         table[key].note = args.get("N") or table[key].note
         table[key].repeat |= "r" in args
+        table[key].from_keymap = False
 
 
 @command(
@@ -78,6 +79,7 @@ def unbind_key(call: Call) -> None:
             _check_table(call, name)
     except UserError as error:
         raise UserError("" if "q" in args else str(error)) from None
+    call.world.key_choices.unbound.add((name, key))
     if key is not None:
         tables.get(name, {}).pop(key, None)
     if key is None or not tables.get(name):

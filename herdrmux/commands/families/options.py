@@ -1,10 +1,12 @@
 """Setting and showing options and hooks."""
 
 import re
+from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.keymap_choice import KEYMAP_OPTION, choose_keymap
 from herdrmux.commands.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import quote
@@ -74,7 +76,7 @@ def _store(call: Call, scope: Scope) -> Options:
     lenient=True,
     after_hook=True,
 )
-def set_option(call: Call) -> None:
+def set_option(call: Call) -> Awaitable[None] | None:
     """Set, append to or unset an option."""
     args, spelled = call.args, call.expand(call.args[0])
     try:
@@ -83,7 +85,7 @@ def set_option(call: Call) -> None:
         store = _store(call, scope)
     except (UnknownOption, _NoScope):
         if "q" in args:
-            return
+            return None
         raise
     option = OPTIONS.get(name) or Option(name, scope, TEXT, "", "")
     if index is not None and not option.is_array:
@@ -94,7 +96,10 @@ def set_option(call: Call) -> None:
     if value == "" and option.kind is FLAG:
         value = None
 
-    if "u" in args or "U" in args:
+    unsets = "u" in args or "U" in args
+    if name == KEYMAP_OPTION and not ("o" in args and name in store.own):
+        return choose_keymap(call, store, None if unsets else value)
+    if unsets:
         panes = call.window.panes if "U" in args and scope is Scope.WINDOW else []
         for each in (store, *(pane.options for pane in panes)):
             each.unset(name) if index is None else each.own.get(name, {}).pop(index, None)
@@ -107,7 +112,10 @@ def set_option(call: Call) -> None:
         store.own[name] = _new_array(call, option, dict(store.own.get(name, {})), index, value)
     else:
         store.own[name] = _new_value(call, option, store.own.get(name), value)
+    if name == "prefix" and store is call.world.session_options:
+        call.world.key_choices.has_prefix = not unsets
     option_changed(call.world, name)
+    return None
 
 
 def _new_value(call: Call, option: Option, old: Any, text: str) -> Any:
@@ -148,7 +156,8 @@ def _new_array(
 async def set_hook(call: Call) -> None:
     """Set or unset a hook, or with -R run it now."""
     if "R" not in call.args:
-        set_option(call)
+        if (unfinished := set_option(call)) is not None:
+            await unfinished
     elif (name := call.expand(call.args[0]))[:1] == "@" or name in HOOKS:
         origin = replace(call.origin, current=call.target, formats={"hook": name})
         await call.runner.run_as_hook(call.runner.hook_commands(name, call.target), origin)

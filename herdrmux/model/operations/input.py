@@ -44,7 +44,10 @@ def wants_exact_keys(world: World, client: Client) -> bool:
     """With extended-keys off, only while typing goes to a program that has asked."""
     if world.server_options.text("extended-keys") != "off":
         return True
-    if client.session is None or client.prompt or client.overlay:
+    if client.overlay is not None:
+        screen = client.overlay.program_screen()
+        return screen is not None and has_keyboard_requests(screen)
+    if client.session is None or client.prompt:
         return False
     pane = client.session.current.window.active
     return pane.mode is None and has_keyboard_requests(pane.screen)
@@ -90,10 +93,12 @@ def _forget_ended_job(world: World, pane: Pane) -> None:
     """A job that dies in a keyboard mode must not leave its shell without Ctrl+C."""
     screen, process = pane.screen, pane.process
     job = screen.settings.keyboard_job
-    if process is not None and job != process.pid and process.foreground_group() == process.pid:
+    if process is None or job == process.pid or (in_front := process.foreground_group()) == job:
+        return
+    if in_front == process.pid or not process.has_group(job):
         screen.declared.kitty_flags, screen.declared.alternate_kitty_flags = [], []
         screen.declared.modify_other_keys = screen.settings.keyboard_job = 0
-        world.publish("pane-changed", pane=pane)
+        world.publish("keyboard-changed")
 
 
 def note_keyboard_request(world: World, pane: Pane) -> None:
@@ -101,7 +106,7 @@ def note_keyboard_request(world: World, pane: Pane) -> None:
     job = (process.foreground_group() or process.pid) if process and asked else 0
     had_asked, pane.screen.settings.keyboard_job = bool(pane.screen.settings.keyboard_job), job
     if asked != had_asked:
-        world.publish("pane-changed", pane=pane)
+        world.publish("keyboard-changed")
 
 
 def paste(pane: Pane, pasted: Paste) -> None:

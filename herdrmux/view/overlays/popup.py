@@ -16,6 +16,7 @@ from herdrmux.terminal import modes
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.key_encoder import encode_mouse
 from herdrmux.terminal.keys import CTRL, ESCAPE, META, Key, Mouse, Paste
+from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Style
 from herdrmux.view.overlays.box import Box
 from herdrmux.view.overlays.menu import SEPARATOR, Menu, MenuItem, MenuLook
@@ -147,6 +148,12 @@ class Popup(Overlay):
         if self._menu is not None:
             return self._menu.mouse_mode()
         return max(modes.MOUSE_TRACKING & self.content.screen.mode, default=0)
+
+    def program_screen(self) -> Screen | None:
+        return self.content.screen if self.program and not self._menu else None
+
+    def note_keyboard_request(self) -> None:
+        pane_input.note_keyboard_request(self._world, self.content)
 
     def take(self, event: Key | Mouse | Paste, client: Client) -> bool:
         if (menu := self._menu) is not None:
