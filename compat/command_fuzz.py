@@ -42,7 +42,10 @@ _COMMANDS = {
     **dict.fromkeys(("list-panes", "list-windows", "list-sessions", "list-clients"), "F"),
     **dict.fromkeys(("join-pane", "move-pane"), "p"),
     **dict.fromkeys(("set-environment", "show-environment"), "g"),
-    **{"split-window": "I", "display-message": "Iav", "new-session": "A", "kill-window": "a"},
+    "split-window": "I",
+    "display-message": "Iav",
+    "new-session": "A",
+    "kill-window": "a",
     "move-window": "r",
 }
 _PROBE = (
@@ -73,7 +76,10 @@ def _move(rng):
         chance = 0.7 if flag in "st" and takes_value else min(0.4, 1.5 / len(flags))
         if flag not in _COMMANDS[name] and rng.random() < chance:
             described = re.search(rf"-{flag} ([\w-]+)", signature.usage)
-            words += [f"-{flag}", *[_value(rng, described[1] if described else "")] * len(takes_value)]
+            words += [
+                f"-{flag}",
+                *[_value(rng, described[1] if described else "")] * len(takes_value),
+            ]
     if _COMMANDS[name] == "F":
         words += ["-F", rng.choice(_FORMATS)]
     least, most = signature.arguments

@@ -93,6 +93,8 @@ class Tracking:
         self.departed = None
         if self.conversation is not None and self.conversation.kind != kind:
             self.conversation = None
+        if self.resume is not None and self.resume.kind != kind and self.holder is None:
+            self.resume = None
         if self.launch is not None and self.launch.kind != kind:
             self.launch, self.name = None, ""
 

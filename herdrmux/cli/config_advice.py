@@ -21,13 +21,13 @@ _ADVICE = {
     ),
     r"ambiguous (?:option|command): .*": "Write the name in full.",
     r"(?:unknown|bad) key: .*": "Spell keys as `herdrmux list-keys` does, such as C-a or M-Left.",
-    r"no current .*": "No session exists yet. For an option add -g; else bind the command to a key.",
+    r"no current .*": "No session exists yet. Add -g to an option, or bind the command to a key.",
     r"No such file or directory: .*": "Create the file, or write `source-file -q`.",
     r"not a suitable shell: .*": "Give the full path of a shell that is installed.",
     r"(?:invalid style|bad colour): .*": "Write a style such as `fg=red,bg=#102030,bold`.",
     r"already set: .*": "Add -q, or leave out -o.",
     r"empty value": "Give a value. Quote one that starts with #, or it is a comment.",
-    r"syntax error": "Check quotes, braces and %if here and above. Quote a word that starts with %.",
+    r"syntax error": "Check quotes, braces and %if up to here. Quote a word that starts with %.",
 }
 
 

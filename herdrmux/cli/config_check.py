@@ -1,4 +1,4 @@
-"""Tries config files on a model of its own, with no server, and runs none of their shell commands."""
+"""Tries config files on a model of its own: there is no server, and no shell command runs."""
 
 import asyncio
 import os

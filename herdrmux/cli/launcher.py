@@ -8,12 +8,12 @@ import _socket
 import os
 import sys
 
-from herdrmux import TMUX_VERSION
+from herdrmux import TMUX_VERSION, __version__
 from herdrmux.cli.conversation import SIGPIPE_STATUS, Conversation, connect
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import USAGE, Invocation
 from herdrmux.cli.verbs import VERBS
-from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket
+from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket, server_version
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
 _STARTING_ALIASES = ("attach", "lscm", "lsk", "new", "start")
@@ -51,9 +51,19 @@ def run(argv: list[str]) -> int:
 
         os.write(1, version_line().encode())
         return 0
-    if invocation.name != "tmux" and invocation.command and invocation.command[0] in VERBS:
-        return _run_verb(invocation)
-    return converse(socket_path(invocation), invocation)
+    if invocation.name == "tmux":
+        return converse(socket_path(invocation), invocation)
+    is_verb, path = invocation.command and invocation.command[0] in VERBS, socket_path(invocation)
+    status = _run_verb(invocation) if is_verb else converse(path, invocation)
+    if status and os.isatty(2):
+        _suggest_upgrade(path)
+    return status
+
+
+def _suggest_upgrade(path: str) -> None:
+    if is_ours(path) and (running := server_version(path)) not in ("", __version__):
+        advice = f"the server runs herdrmux {running}, not {__version__}: see `herdrmux upgrade`"
+        os.write(2, f"{advice}\n".encode())
 
 
 def _run_verb(invocation: Invocation) -> int:

@@ -7,8 +7,11 @@ SUMMARIES = {
     "agent": ("verb ...", "Find, read, prompt and wait for coding agents."),
     "doctor": ("", "Check the config, the terminal, and which tmux panes will get."),
     "help": ("[name]", "Show the manual, or its entry on a verb, command, option or hook."),
+    "integration": ("install|uninstall|status ...", "Manage the hooks in agents' own settings."),
     "manifest": ("check|update ...", "Check or update the files that describe agents."),
+    "restore": ("[--list] [snapshot]", "Bring back saved sessions, or list the snapshots."),
     "shim": ("install|remove dir [tmux|herdr]", "Link the names tmux and herdr to herdrmux."),
+    "upgrade": ("", "Move the running server to the installed version; every pane stays."),
 }
 
 

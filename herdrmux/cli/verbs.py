@@ -9,8 +9,9 @@ VERBS: dict[str, str] = {
     "agent": "herdrmux.cli.agent",
     "doctor": "herdrmux.cli.doctor",
     "help": "herdrmux.cli.help",
+    "integration": "herdrmux.cli.integration",
     "manifest": "herdrmux.cli.manifest",
-    "shim": "herdrmux.cli.shim",
     "restore": "herdrmux.cli.restore",
+    "shim": "herdrmux.cli.shim",
     "upgrade": "herdrmux.cli.upgrade",
 }

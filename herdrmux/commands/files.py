@@ -8,9 +8,9 @@ from contextlib import contextmanager
 
 from herdrmux.commands.call import Call
 from herdrmux.errors import UserError
+from herdrmux.model.client import Connection
 from herdrmux.model.operations.panes import show_text
 from herdrmux.model.pane import Pane
-from herdrmux.model.client import Connection
 
 MAX_BYTES = 256 << 20
 

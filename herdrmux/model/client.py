@@ -10,7 +10,9 @@ from typing import NamedTuple, Protocol, final
 from herdrmux.language.syntax import Command
 from herdrmux.model.control import ControlState
 from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
+from herdrmux.model.window import Window
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.keys import Key, Mouse, Paste
 from herdrmux.terminal.screen import Screen
@@ -26,8 +28,11 @@ class Connection(Protocol):
 
     def write_error(self, text: str) -> None: ...
 
-    async def read_file(self, path: str) -> bytes:
-        """With the caller's rights; `-` is its standard input. Raises OSError."""
+    async def read_file(self, path: str, take: Callable[[bytes], bool] | None = None) -> bytes:
+        """With the caller's rights; `-` is its standard input. Raises OSError.
+
+        With `take`, each piece goes there instead, for as long as that returns True.
+        """
 
     async def write_file(self, path: str, data: bytes, append: bool) -> None: ...
 
@@ -144,6 +149,7 @@ class Client:
     overlay: Overlay | None = None
     drag: Drag | None = None
     pan: tuple[int, int, int] | None = None  # a window's id, and where in it the view starts
+    own_panes: dict[int, int] = field(default_factory=dict)  # by window, under active-pane
     control: ControlState | None = None
     written: int = 0  # bytes of drawing
     waits_in: Command | None = None  # a wait-for that nothing has ended yet
@@ -153,6 +159,11 @@ class Client:
     @property
     def name(self) -> str:
         return self.terminal.tty or f"client-{self.pid}"
+
+    def active_pane(self, window: Window) -> Pane:
+        own = self.own_panes.get(window.id) if "active-pane" in self.flags else None
+        chosen = (pane for pane in window.visible_panes if pane.id == own)
+        return window.active if own is None else next(chosen, window.active)
 
     @property
     def default_key_table(self) -> str:

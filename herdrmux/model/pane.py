@@ -115,6 +115,8 @@ class Pane:
     agent: AgentStatus | None = None
     tracking: Tracking = field(default_factory=Tracking)  # what `agent` is derived from
     resumed: SavedAgent | None = None  # what a restore has tried to bring back here
+    token: str = ""  # with which its programs sign a resume command
+    last_announced: float = 0
     label: str | None = None
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one

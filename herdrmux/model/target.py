@@ -28,6 +28,10 @@ class Target:
         return cls.of_link(session.current)
 
     @classmethod
+    def seen_by(cls, client: Client, session: Session) -> Target:
+        return cls.of_link(session.current, client.active_pane(session.current.window))
+
+    @classmethod
     def of_link(cls, link: Link, pane: Pane | None = None) -> Target:
         return cls(link.session, link, pane or link.window.active)
 
@@ -81,7 +85,7 @@ def default_target(
     world: World, client: Client | None, prefer_unattached: bool = False
 ) -> Target | None:
     if client is not None and client.session is not None:
-        return Target.of_session(client.session)
+        return Target.seen_by(client, client.session)
     pane = client and pane_of_caller(world, client)
     # The caller's pane chooses only the session, or `neww` then `splitw` would split the caller.
     own = [link.session for link in pane.window.links] if pane else []

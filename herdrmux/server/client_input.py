@@ -136,7 +136,7 @@ class ClientInput:
         target = (
             Target.of_link(mouse.link, mouse.pane)
             if mouse and mouse.link
-            else Target.of_session(session)
+            else Target.seen_by(client, session)
         )
         pane, may_type = target.pane, "read-only" not in client.flags
         if seems_pasted:

@@ -7,37 +7,44 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
 
-_TRIGGERS = (
-    *("window-pane-changed", "session-window-changed", "client-session-changed"),
-    *("client-detached", "client-focus-in", "client-focus-out", "client-changed"),
+_MOVES = ("window-pane-changed", "session-window-changed")
+_CLIENT_CHANGES = (
+    "client-session-changed",
+    "client-detached",
+    "client-focus-out",
+    "client-changed",
 )
 
 
 class FocusTracker:
+    """Made before the hooks, because tmux runs a focus hook before that of its cause."""
+
     def __init__(self, world: World) -> None:
         self._world = world
         self._focused: list[Pane] = []
-        world.events.subscribe(self._update_soon, *_TRIGGERS)
+        world.events.subscribe(self._update, *_MOVES, *_CLIENT_CHANGES)
+        world.events.subscribe(self._update_soon, "client-focus-in")
 
     def _update_soon(self, event: Event) -> None:
-        asyncio.get_running_loop().call_soon(self._update)
+        asyncio.get_running_loop().call_soon(self._update, event)
 
-    def _update(self) -> None:
-        world, before = self._world, self._focused
-        self._focused = [
+    def _update(self, event: Event) -> None:
+        world, before, is_move = self._world, self._focused, event.name in _MOVES
+        if is_move and not world.server_options.flag("focus-events"):
+            return
+        self._focused = now = [
             client.session.current.window.active
             for client in world.clients
             if client.session is not None and "focused" in client.flags and client.overlay is None
         ]
-        if not world.server_options.flag("focus-events"):
-            return
-        for panes, others, change in (
-            (before, self._focused, "out"),
-            (self._focused, before, "in"),
-        ):
-            for pane in dict.fromkeys(
-                pane for pane in panes if pane not in others and not pane.closed
-            ):
-                if modes.FOCUS in pane.screen.mode:
-                    pane.reply("\x1b[I" if change == "in" else "\x1b[O")
-                world.publish(f"pane-focus-{change}", pane=pane)
+        for pane in dict.fromkeys(before):
+            if pane not in now and not pane.closed and (is_move or pane is pane.window.active):
+                self._tell(pane, "out", "\x1b[O")
+        for pane in dict.fromkeys(now):
+            if pane not in before and not pane.closed:
+                self._tell(pane, "in", "\x1b[I")
+
+    def _tell(self, pane: Pane, change: str, report: str) -> None:
+        if modes.FOCUS in pane.screen.mode:
+            pane.reply(report)
+        self._world.publish(f"pane-focus-{change}", pane=pane)

@@ -97,10 +97,10 @@ def _assemble(
     config = StartupConfig(runner, keeper.holdings.settings["config_files"])
     if arrival.state is not None:
         config.skip()
+    FocusTracker(world)
     Hooks(runner)
     Alerts(world)
     PromptHistoryFile(world)
-    FocusTracker(world)
     WindowNamer(formats)
     AgentWatch(world)
     PanePacer(world)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from herdrmux.model.events import Event
+from herdrmux.model.operations.agents import take_announcement
 from herdrmux.model.operations.clipboard import serve_program
 from herdrmux.model.operations.input import note_keyboard_request
 from herdrmux.model.operations.options import option_changed
@@ -116,6 +117,10 @@ class PaneOutput:
             serve_program(world, pane, text)
         elif kind is SignalKind.KEYBOARD:
             note_keyboard_request(world, pane)
+        elif kind is SignalKind.NOTIFICATION:
+            world.publish("pane-notification", pane=pane, detail=text)
+        elif kind is SignalKind.RESUME:
+            take_announcement(world, pane, text)
         elif kind is SignalKind.PASSTHROUGH:
             self._pass_through(pane, text)
 

@@ -5,6 +5,7 @@ import os
 from collections.abc import Mapping
 from functools import partial
 
+from herdrmux.agents.in_band import TOKEN_VARIABLE
 from herdrmux.errors import UserError
 from herdrmux.model.events import Event
 from herdrmux.model.operations.closing import kill_pane
@@ -93,9 +94,9 @@ class Panes:
         words, directory, shell = pane.launch
         name = os.path.basename(shell)
         argv = list(words) if len(words) > 1 else [name, "-c", *words] if words else [f"-{name}"]
-        environment = self._environment.build(
-            session, {**extra, "SHELL": shell, "TMUX_PANE": f"%{pane.id}"}
-        )
+        pane.token = os.urandom(16).hex()
+        own = {"SHELL": shell, "TMUX_PANE": f"%{pane.id}", TOKEN_VARIABLE: pane.token}
+        environment = self._environment.build(session, {**extra, **own})
         backspace = keyboard_mode(self._world, pane).backspace
         return Spawn(
             program=words[0] if len(words) > 1 else shell,

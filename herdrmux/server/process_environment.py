@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 
 from herdrmux import TMUX_VERSION
+from herdrmux.agents.in_band import TOKEN_VARIABLE
 from herdrmux.model.environment import IMPLIED, Environment
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
@@ -19,7 +20,7 @@ _AGENT_MARKERS = (
 class ProcessEnvironment:
     def __init__(self, world: World, shim_folder: str | None) -> None:
         self._world, self._shim_folder = world, shim_folder
-        for name in (*_AGENT_MARKERS, "TMUX_PANE"):
+        for name in (*_AGENT_MARKERS, "TMUX_PANE", TOKEN_VARIABLE):
             world.environment.pop(name, None)
 
     def build(

@@ -12,6 +12,7 @@ class SignalKind(Enum):
     CLIPBOARD = auto()  # OSC 52's "selection;base64", or "selection;?" and its terminator
     PASSTHROUGH = auto()
     NOTIFICATION = auto()
+    RESUME = auto()  # the body of OSC 7577
     KEYBOARD = auto()  # it has asked for other key encodings
 
 

@@ -89,6 +89,8 @@ class ControlStrings:
             self.reply(f"\x1b]7501;?{terminator}")
         elif number == 7501:
             declared.program_status = with_report(declared.program_status, text)
+        elif number == 7577:
+            self._signal(Signal(SignalKind.RESUME, text))
         elif number == 133:
             screen.grid.flags[screen.cursor.y] |= _SHELL_MARKS.get(text[:1], 0)
 

@@ -36,6 +36,7 @@ def draw_borders(context: FormatContext, window: Window, width: int, height: int
 class _Borders:
     def __init__(self, context: FormatContext, window: Window) -> None:
         self._context, self._window = context, window
+        self._current = context.client.active_pane(window) if context.client else window.active
         self._edge = window.layout.status_edge
         self._kind = window.options.text("pane-border-lines")
         self._lines = LINE_SETS.get(self._kind, LINE_SETS["single"])
@@ -44,7 +45,7 @@ class _Borders:
 
         # Each border cell belongs to the first pane that touches it, counting from the active one.
         panes = window.visible_panes
-        first = panes.index(window.active)
+        first = panes.index(self._current)
         self._owners: dict[Point, Pane] = {}
         claims = {pane: self._claim(pane) for pane in panes[first:] + panes[:first]}
         for cells in (claims, {pane: self._outline(pane) for pane in claims}):
@@ -52,7 +53,7 @@ class _Borders:
                 self._owners = dict.fromkeys(points, pane) | self._owners
         marked = context.world.marked_pane
         self._active, self._marked = (
-            claims[window.active],
+            claims[self._current],
             claims.get(marked, set()) if marked else set(),
         )
 
@@ -88,7 +89,7 @@ class _Borders:
         fill = window.options.text("fill-character")
         outside = (
             (fill if text_width(fill) == 1 else self._lines[-1]),
-            self._style(window.active, False),
+            self._style(self._current, False),
         )
         cells: dict[int, dict[int, tuple[str, Style]]] = {y: {} for y in range(height)}
         for x, y in self._owners:
@@ -116,7 +117,7 @@ class _Borders:
     def _cell(self, x: int, y: int) -> tuple[str, Style]:
         window, owner = self._window, self._owners[x, y]
         if x == window.width or y == window.height:
-            return self._line(x, y), self._style(window.active, False)
+            return self._line(x, y), self._style(self._current, False)
         style = self._style(owner, (x, y) in self._active)
         if (x, y) in self._marked:
             style = style._replace(attrs=style.attrs ^ REVERSE)
@@ -141,7 +142,7 @@ class _Borders:
         return self._lines[_SHAPES.index(shape) if shape in _SHAPES else -1]
 
     def _arrow(self, x: int, y: int) -> str:
-        pane = self._window.active
+        pane = self._current
         if self._indicators not in ("arrows", "both") or (x, y) not in self._active:
             return ""
         arrows = {
@@ -166,7 +167,7 @@ class _Borders:
         x, width = pane.x + 2, pane.right_edge - pane.x - 2
         if pane.width < 4 or not 0 <= y < len(rows):
             return
-        style = self._style(pane, pane is self._window.active)
+        style = self._style(pane, pane is self._current)
         under = [run._replace(style=style) for run in cut(rows[y], x, x + width)]
         text = self._about(pane).expand(pane.options.text("pane-border-format"), with_time=True)
         rows[y] = paste(rows[y], x, draw_format(text, width, style, under).row)

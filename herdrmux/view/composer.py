@@ -110,7 +110,7 @@ class Composer:
             self._plans.append((slots, cut(border, x, max(window.width, view.width))))
 
     def _terminal_state(self, session: Session, view: Viewport) -> TerminalState:
-        client, pane = self._client, session.current.window.active
+        client, pane = self._client, self._client.active_pane(session.current.window)
         declared, overlay = pane.screen.declared, client.overlay or client.prompt
         cursor = self._panes[pane].cursor
         if client.message is not None:

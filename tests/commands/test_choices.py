@@ -33,4 +33,5 @@ def test_the_name_arrives_whole(server, template):
 def server():
     with Server() as server:
         server("new", "-d", "cat", ";", "set-buffer", "-b", NAME, "text")
+        server.terminal("attach").wait_for("[0]")  # a picker takes no keys without a client
         yield server

@@ -20,7 +20,7 @@ def steps():
     """What was typed in the command, screen and control cases, without the answers."""
     folders = (CASES.with_name(name) for name in ("cases", "screen_cases", "control_cases"))
     lines = (line for f in folders for p in f.glob("*.txt") for line in p.read_text().split("\n"))
-    return [line[2:] for line in lines if line.startswith(("$ ", "~ ", "& ", "c ", "< "))]
+    return [line[2:] for line in lines if line.startswith(("$ ", "~ ", "& ", "@ ", "c ", "< "))]
 
 
 def commands_in(text):
@@ -31,7 +31,7 @@ def commands_in(text):
         return
     start = 0
     for end, word in enumerate([*words, ";"]):
-        if word in (";", "{", "}"):
+        if word in (";", "{", "}", "|"):
             yield from _command(words[start:end] + ["block"] * (word == "{"))
             start = end + 1
         elif " " in word and word != text:
@@ -40,9 +40,13 @@ def commands_in(text):
 
 def _command(words):
     try:
-        signature = SIGNATURES.find(words[0])
-        yield signature.name, parse_arguments(signature, words[1:]).flags
-    except (IndexError, UserError):
+        name, *rest = words[words[0] == "tmux" :]
+        signature = SIGNATURES.find(name)
+        arguments = parse_arguments(signature, rest)
+        yield signature.name, arguments.flags
+        if signature.name == "bind-key":
+            yield from _command(arguments.strings[1:])
+    except (IndexError, ValueError, UserError):
         return
 
 

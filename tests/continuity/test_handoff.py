@@ -46,7 +46,7 @@ def test_everything_that_can_be_listed_is_the_same_afterwards(mux):
         set -sa terminal-features 'foo*:RGB'
         set -g prefix C-a
         set-hook -g pane-died[4] { set -g @died yes ; display x }
-        bind -r -N 'a note' x { display a \; display b }
+        bind -r -N 'a note' x { display a ; display b }
         unbind c
         setb -b named 'one'
         setb 'two'
@@ -135,16 +135,16 @@ def test_a_command_that_cannot_move_is_told_to_retry_and_a_popup_becomes_a_windo
 
 FAULTS = """
 import os, signal, sys
-if "--take-over" in sys.orig_argv or "herdrmux.server" in sys.orig_argv:
+if "herdrmux.server" in sys.orig_argv:
     from herdrmux.system.handoff_link import HandoffLink
-    side, send = "new" if "--take-over" in sys.orig_argv else "old", HandoffLink.send
+    send = HandoffLink.send
 
     def strike(step):
         path = os.path.expanduser("~/fault")
         wanted = open(path).read().split() if os.path.exists(path) else []
-        if wanted[:2] == [side, step]:
+        if wanted[:1] == [step]:
             os.unlink(path)
-            if wanted[2] == "dies":
+            if wanted[1] == "dies":
                 os.kill(os.getpid(), signal.SIGKILL)
             raise RuntimeError("injected")
 
@@ -185,7 +185,7 @@ def test_a_fault_at_any_step_leaves_one_server_with_every_pane(bare_mux, side, s
     mux("new", "-d", "cat", ";", "splitw", "cat", ";", "set", "-g", "@kept", "yes")
     pids, keeper = pane_pids(mux), keeper_pid(mux)
     for step in steps.split():
-        (mux.home / "fault").write_text(f"{side} {step} {how}")
+        (mux.home / "fault").write_text(f"{step} {how}")
         old, outcome = server_pid(mux), mux.run("upgrade")
         wait_until(lambda: not (mux.home / "fault").exists(), lambda step=step: step)
         wait_until(lambda: mux.run("ls").returncode == 0 and servers_of(mux) == [server_pid(mux)])

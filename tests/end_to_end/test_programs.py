@@ -80,8 +80,10 @@ def test_a_resize_reaches_the_program(mux, attached):
 def test_a_repeatable_key_needs_the_prefix_once(mux, attached):
     mux("set", "-g", "repeat-time", "20000")
     split(attached, "%")
-    attached.type(PREFIX + "\x1b[1;5D" * 3)
-    mux.wait_for_format("#{pane_width}", "82")
+    attached.type(PREFIX)
+    for width in ("80", "81", "82"):  # keys that come all at once count as a paste
+        attached.type("\x1b[1;5D")
+        mux.wait_for_format("#{pane_width}", width)
 
 
 def test_the_last_pane_s_exit_ends_client_and_server(mux, attached):

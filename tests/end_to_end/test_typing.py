@@ -81,8 +81,15 @@ def test_a_job_that_dies_in_a_keyboard_mode_leaves_its_shell_usable(mux):
 
 def test_keys_reach_the_pane_as_themselves_typed_or_sent(reader):
     keys = {
-        **{"BTab": "\x1b[Z", "C-j": "\n", "C-_": "\x1f", "M-A": "\x1bA", "C-Space": "\0"},
-        **{"KP5": "\x1bOu", "KPEnter": "\x1bOM", "Up": "\x1bOA", "C-S-Left": "\x1b[1;6D"},
+        "BTab": "\x1b[Z",
+        "C-j": "\n",
+        "C-_": "\x1f",
+        "M-A": "\x1bA",
+        "C-Space": "\0",
+        "KP5": "\x1bOu",
+        "KPEnter": "\x1bOM",
+        "Up": "\x1bOA",
+        "C-S-Left": "\x1b[1;6D",
         **{f"F{n}": f"\x1bO{letter}" for n, letter in enumerate("PQRS", 1)},
     }
     spelled = "".join(keys.values())

@@ -39,7 +39,11 @@ def _lines(call: Call) -> list[Line]:
     screen, hidden = call.pane.screen, call.pane.screen.main_screen
     if "a" not in call.args:
         mode = call.pane.mode
-        grid = mode.caret.document.grid if "M" in call.args and isinstance(mode, CopyMode) else screen.grid
+        grid = (
+            mode.caret.document.grid
+            if "M" in call.args and isinstance(mode, CopyMode)
+            else screen.grid
+        )
         return list(grid.lines(*_range(call, grid.history.size, grid.height)))
     if hidden is None and "q" not in call.args:
         raise UserError("no alternate screen")

@@ -88,7 +88,10 @@ async def select_pane(call: Call) -> None:
         return None
     if (title := args.get("T")) is not None:
         return panes.set_title(world, pane, call.expand(title))
-    if pane is not call.window.active:
+    if (caller := call.caller) and caller.session and "active-pane" in caller.flags:
+        caller.own_panes[call.window.id] = pane.id
+        world.publish("client-changed", client=caller)
+    elif pane is not call.window.active:
         _activate(call, pane)
         await call.runner.after(call, "after-select-pane")
     return None

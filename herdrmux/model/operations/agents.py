@@ -15,15 +15,17 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from herdrmux.agents.identify import AgentProcess
+from herdrmux.agents.in_band import read_announcement
 from herdrmux.agents.manifest import Manifest
 from herdrmux.agents.reading import printable
-from herdrmux.agents.reports import AgentError, Report, check_resume_argv
+from herdrmux.agents.reports import AgentError, Report, ResumeCommand, check_resume_argv
 from herdrmux.agents.state import AgentState, AgentStatus, Debounced, Observation
 from herdrmux.agents.tracking import PendingLaunch
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
 MAX_LABEL_LENGTH = 80
+IN_BAND = "osc:7577"
 
 
 def agents_by_urgency(panes: Iterable[Pane]) -> list[tuple[Pane, AgentStatus]]:
@@ -93,6 +95,21 @@ def report_agent(world: World, pane: Pane, report: Report) -> bool:
     job = group if process and group != process.pid else None
     with _changing(world, pane):
         return pane.tracking.take(report, world.manifests.find(label), job, world.clock())
+
+
+def take_announcement(world: World, pane: Pane, text: str) -> None:
+    """The resume command of OSC 7577, from whatever program runs in the pane."""
+    said = read_announcement(text, pane.token, world.clock())
+    if said is None or said.time < pane.last_announced:
+        return
+    pane.last_announced, known = said.time, pane.tracking
+    with _changing(world, pane):
+        if said.argv:
+            manifest = world.manifests.find(said.argv[0])
+            kind = known.screen_kind or (manifest.id if manifest else said.argv[0])
+            known.resume = ResumeCommand(IN_BAND, kind, said.argv)
+        elif known.resume is not None and known.resume.source == IN_BAND:
+            known.resume = pane.resumed = None
 
 
 def release_agent(world: World, pane: Pane, source: str, label: str, seq: int | None) -> bool:

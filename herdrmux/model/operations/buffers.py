@@ -1,6 +1,5 @@
 """Filling, pasting, naming and dropping paste buffers."""
 
-
 from herdrmux.errors import UserError
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.pane import Pane

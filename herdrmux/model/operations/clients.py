@@ -4,6 +4,7 @@ import re
 
 from herdrmux.model.client import Client, Message, Overlay
 from herdrmux.model.operations.message_log import log_message
+from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.operations.windows import clear_alerts
 from herdrmux.model.session import Session
 from herdrmux.model.viewport import viewport
@@ -67,6 +68,7 @@ def note_activity(world: World, client: Client) -> None:
         session.activity = client.activity
         if session.current.window.latest_client is not client:
             session.current.window.latest_client = client
+            fit_windows(world)  # before the key reaches a program that may ask for its size
             world.publish("client-active", client=client, session=session)
 
 

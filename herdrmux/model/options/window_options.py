@@ -308,5 +308,12 @@ WINDOW_OPTIONS = (
         "window-status-style", WINDOW, STYLE, "default", "The window's style in the status line."
     ),
     Option("wrap-search", WINDOW, FLAG, "on", "Let searches go round the ends of history."),
-    Option("xterm-keys", WINDOW, FLAG, "on", "Kept so that old configs load.", differs="No effect: tmux ignores it too."),
+    Option(
+        "xterm-keys",
+        WINDOW,
+        FLAG,
+        "on",
+        "Kept so that old configs load.",
+        differs="No effect: tmux ignores it too.",
+    ),
 )

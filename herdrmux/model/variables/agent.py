@@ -43,7 +43,7 @@ def _roll_up(scope: str, windows: Callable[[Subject], Iterable[Window]]) -> Vari
 
 PANE_VARIABLES: Variables[Pane] = {
     "agent_conversation": lambda _, pane: (
-        pane.tracking.conversation and pane.tracking.conversation.value
+        pane.tracking.conversation.value if pane.tracking.conversation else None
     ),
     "agent_guessed": lambda _, pane: pane.agent and pane.agent.guessed,
     "agent_kind": lambda _, pane: pane.agent and pane.agent.kind,
