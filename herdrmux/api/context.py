@@ -1,0 +1,91 @@
+"""What a method's body works with."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from herdrmux.api.errors import ApiError
+from herdrmux.api.executions import Executions
+from herdrmux.api.feed import Feed
+from herdrmux.api.prompter import Prompter
+from herdrmux.api.shapes import Json
+from herdrmux.api.watches import Watches
+from herdrmux.commands.runner import Runner
+from herdrmux.errors import UserError
+from herdrmux.model.pane import Pane
+from herdrmux.model.world import World
+
+T = TypeVar("T")
+
+
+class Peer(Protocol):
+    """The client at the other end."""
+
+    gone: asyncio.Future[Any]  # it has closed its side, or sent more, which ends a wait
+    cleanup: ExitStack  # unwound when the connection ends
+
+    def push(self, message: Json) -> None:
+        """A line to follow the reply of a method that streams."""
+
+
+class HungUp(Exception):
+    """Nobody is left to answer."""
+
+
+class TimedOut(ApiError):
+    def __init__(self, what: str) -> None:
+        super().__init__("timeout", f"timed out waiting for {what}")
+
+
+@dataclass
+class Api:
+    """One request."""
+
+    runner: Runner
+    watches: Watches
+    feed: Feed
+    prompter: Prompter
+    executions: Executions
+    peer: Peer
+    due_hooks: list[tuple[str, Pane]] = field(default_factory=list)
+
+    @property
+    def world(self) -> World:
+        return self.runner.world
+
+    def after(self, command: str, pane: Pane) -> None:
+        """Before the reply, run the hook of the tmux command that does the same."""
+        self.due_hooks.append((f"after-{command}", pane))
+
+    async def until(
+        self,
+        pane: Pane,
+        check: Callable[[], T | None],
+        timeout_ms: float | None,
+        what: str,
+        output: bool = False,
+    ) -> T:
+        """The first value of `check`, which runs now and whenever the pane changes."""
+        found: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+
+        def look() -> None:
+            try:
+                if not found.done() and (value := check()) is not None:
+                    found.set_result(value)
+            except UserError as error:
+                found.set_exception(error)
+
+        look()
+        if not found.done():
+            with self.watches.following(pane, look, output):
+                await asyncio.wait(
+                    (found, self.peer.gone),
+                    timeout=None if timeout_ms is None else timeout_ms / 1000,
+                    return_when=asyncio.FIRST_COMPLETED,
+                )
+            look()
+        if found.done():
+            return found.result()
+        raise HungUp if self.peer.gone.done() else TimedOut(what)

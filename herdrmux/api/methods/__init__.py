@@ -1,0 +1,1 @@
+"""One module a group of methods. Every module here is loaded."""

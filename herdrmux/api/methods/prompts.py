@@ -1,0 +1,154 @@
+"""Prompting agents, and waiting for them."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from typing import TypedDict
+
+from herdrmux.api import readiness
+from herdrmux.api.context import Api, TimedOut
+from herdrmux.api.describe import agent_info, status_of
+from herdrmux.api.errors import ApiError, not_found
+from herdrmux.api.keys import check_paste
+from herdrmux.api.lookup import find_agent
+from herdrmux.api.prompter import STALL_SECONDS, stalled
+from herdrmux.api.records import AgentInfo, Status
+from herdrmux.api.registry import method
+from herdrmux.api.shapes import UInt64
+from herdrmux.model.errands import Prompt
+from herdrmux.model.pane import Pane
+
+_SETTLED: tuple[Status, ...] = ("idle", "done", "blocked")
+
+
+class AgentPromptWaitOptions(TypedDict):
+    until: list[Status] | None
+    timeout_ms: UInt64 | None
+
+
+class AgentPrompted(TypedDict):
+    agent: AgentInfo
+    prompt_id: str
+    queued: bool | None
+
+
+@method("agent.prompt", "agent_prompted")
+async def prompt_agent(
+    api: Api,
+    *,
+    target: str,
+    text: str,
+    wait: AgentPromptWaitOptions | None,
+    prompt_id: str | None,
+    queue: bool = False,
+) -> AgentPrompted:
+    """Submit a prompt whole and once, or refuse it. `wait` waits for its own turn."""
+    if not text:
+        raise ApiError("empty_agent_prompt", "the prompt is empty")
+    pane, timeout_ms = find_agent(api.world, target), wait["timeout_ms"] if wait else None
+    check_paste(text, "invalid_agent_prompt")
+    prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
+    if prompt is None:
+        if queue and pane.tracking.process is None and pane.tracking.launch is None:
+            raise readiness.not_ready(target)
+        patience = STALL_SECONDS if timeout_ms is None else max(timeout_ms / 1000, STALL_SECONDS)
+        own_turn = queue or wait is not None
+        prompt = Prompt(prompt_id or os.urandom(8).hex(), text, queue, own_turn, patience)
+        api.prompter.submit(pane, prompt)
+    if wait is None:
+        await _submission(api, pane, prompt)
+        agent = agent_info(api.world, pane)
+    else:
+        agent = await _turn(api, pane, prompt, wait["until"] or _SETTLED, timeout_ms)
+    return {"agent": agent, "prompt_id": prompt.id, "queued": prompt.is_unsent or None}
+
+
+def _check(prompt: Prompt) -> None:
+    if prompt.stage == "failed":
+        raise ApiError(prompt.error_code, prompt.error)
+
+
+async def _submission(api: Api, pane: Pane, prompt: Prompt) -> None:
+    """No wait in herdr's sense, so a client that has closed its side still gets the reply."""
+    changed = asyncio.Event()
+    with api.watches.following(pane, changed.set, output=False):
+        while prompt.is_unsent:
+            if prompt.queued and prompt.stage == "held" and api.prompter.is_held_up(pane, prompt):
+                break
+            await changed.wait()
+            changed.clear()
+    _check(prompt)
+
+
+async def _turn(
+    api: Api, pane: Pane, prompt: Prompt, until: Sequence[Status], timeout_ms: int | None
+) -> AgentInfo:
+    clock = asyncio.get_running_loop().time
+    started = clock()
+
+    def time_left() -> float | None:
+        return None if timeout_ms is None else timeout_ms - (clock() - started) * 1000
+
+    def look() -> AgentInfo | None:
+        _check(prompt)
+        if prompt.stage == "running" and status_of([pane]) in until:
+            return agent_info(api.world, pane)
+        if prompt.stage != "ended":
+            return None
+        # The agent may have gone on to the next turn, or left, before the caller asked.
+        for status in until:
+            if status == prompt.statuses[-1] or (status == "working" and status in prompt.statuses):
+                return {**agent_info(api.world, pane), "agent_status": status}
+        return _status_in(api, pane, until)
+
+    what = f"the agent to be free; prompt {prompt.id} is still held, so do not send it again"
+    await api.until(pane, lambda: not prompt.is_unsent or None, time_left(), what)
+    patience = STALL_SECONDS * 1000 if timeout_ms is None else time_left()
+    what = "agent status; the prompt was sent"
+    try:
+        await api.until(pane, lambda: prompt.stage != "sent" or None, patience, what)
+    except TimedOut:
+        if timeout_ms is None or timeout_ms > STALL_SECONDS * 1000:
+            raise stalled(pane) from None
+        raise
+    return await api.until(pane, look, time_left(), what)
+
+
+def _status_in(api: Api, pane: Pane, until: Sequence[Status]) -> AgentInfo | None:
+    if pane.closed or pane.agent is None:
+        raise _not_running(pane)
+    return agent_info(api.world, pane) if status_of([pane]) in until else None
+
+
+def _not_running(pane: Pane) -> ApiError:
+    return ApiError("agent_not_running", f"the agent is no longer running in {pane.herdr_id}")
+
+
+@method("agent.wait", "agent_info", "agent")
+async def wait_for_agent(
+    api: Api,
+    *,
+    target: str,
+    until: list[Status] | None,
+    timeout_ms: UInt64 | None,
+    prompt_id: str | None,
+) -> AgentInfo:
+    """Wait for a status, which may hold already; with `prompt_id`, in that prompt's turn."""
+    pane, wanted = find_agent(api.world, target), until or _SETTLED
+    if prompt_id is not None:
+        prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
+        if prompt is None:
+            raise not_found("prompt", prompt_id)
+        return await _turn(api, pane, prompt, wanted, timeout_ms)
+
+    def occupant() -> tuple[object, ...]:
+        return pane.herdr_id, pane.agent and pane.agent.kind, pane.tracking.name == target
+
+    first = occupant()
+
+    def look() -> AgentInfo | None:
+        if occupant() != first:
+            raise _not_running(pane)
+        return _status_in(api, pane, wanted)
+
+    return await api.until(pane, look, timeout_ms, "agent status")
