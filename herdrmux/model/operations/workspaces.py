@@ -2,6 +2,7 @@
 
 from itertools import count
 
+from herdrmux.model.herdr_ids import Checkout
 from herdrmux.model.layout.halves import Group, first_size
 from herdrmux.model.operations.agents import mark_seen
 from herdrmux.model.operations.clients import attach_client
@@ -85,3 +86,8 @@ def set_split_ratio(world: World, window: Window, split: Group, ratio: float) ->
     if first.size[axis] != before:
         layout_changed(world, window)
     return first.size[axis] != before
+
+
+def set_checkout(world: World, session: Session, checkout: Checkout) -> None:
+    session.workspace.checkout = checkout
+    world.publish("session-changed", session=session)
