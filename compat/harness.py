@@ -1,6 +1,7 @@
 """A private server of herdrmux or of tmux, and terminals attached to it."""
 
 import contextlib
+import json
 import os
 import pty
 import select
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from herdrmux.cli.herdr.connection import Api, connect_to
 from herdrmux.system.tty import TtySize, set_size
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
@@ -90,6 +92,14 @@ class Server:
                 f"{words} gave status {done.returncode}: {done.stderr or done.stdout}"
             )
         return done.stdout.removesuffix("\n")
+
+    def api(self, method, **params):
+        """The result of a request on the API socket. Raises ApiError."""
+        path = f"{self.socket}.api"
+        return Api(path, lambda: connect_to(path)).exchange(method, params, PATIENCE * 2)
+
+    def json(self, *words):
+        return json.loads(self(*words))["result"]
 
     def format(self, template, target=""):
         return self("display-message", "-p", "-t", target, template)

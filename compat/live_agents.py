@@ -164,7 +164,17 @@ def give_pi_dialogs():
         shutil.copy(examples / name, target)
 
 
+def keep_opencode_offline():
+    """With any plugin it first fetches a package that ours does not use, unless that seems done."""
+    (folder := Path.home() / ".config/opencode").joinpath("node_modules").mkdir()
+    package = {"dependencies": {"@opencode-ai/plugin": "*"}}
+    (folder / "package.json").write_text(json.dumps(package))
+    (folder / "package-lock.json").write_text(json.dumps({"packages": {"": package}}))
+
+
 def inside(kind):
+    if kind == "opencode":
+        keep_opencode_offline()
     if kind == "pi":
         give_pi_dialogs()
     with Server() as mux:

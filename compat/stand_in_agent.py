@@ -4,15 +4,21 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
 
     run COMMAND   ask whether to run it; `A && B` asks about one, and after Ctrl+N about the other
     work TEXT     stay busy until Escape
+    brief TEXT    stay busy for 50 ms, then repeat it
+    late SECONDS  show nothing for that long, then have a brief turn
     TEXT          repeat it
+
+As some agents do, it takes an Enter that comes within 120 ms of other input for a line break.
 
 With STAND_IN_LOG set, every byte that it reads is appended to that file.
 """
 
 import os
 import re
+import shlex
 import signal
 import sys
+import time
 import tty
 
 _KEY = re.compile(r"\x1b\[20[01]~|\x1b\[[A-Z]|.", re.DOTALL)
@@ -22,7 +28,7 @@ _CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
 class Agent:
     def __init__(self):
         self.said, self.draft, self.asking, self.doing = [], "", [], ""
-        self.choice = 1
+        self.choice, self.is_pasting, self.typed_at = 1, False, 0
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
@@ -30,6 +36,16 @@ class Agent:
             self.asking = rest.split(" && ")
         elif verb == "work":
             self.doing = rest
+        elif verb == "late":
+            self.draw()
+            time.sleep(float(rest))
+            self.prompt("brief at last")
+        elif verb == "brief":
+            self.doing = "Thinking"
+            self.draw()
+            time.sleep(0.05)
+            self.doing = ""
+            self.prompt(rest)
         else:
             self.said += [f"● {line}" if line else "" for line in text.split("\n")]
 
@@ -45,11 +61,17 @@ class Agent:
                 del self.asking[0]
         elif key == "\x1b":
             self.doing = ""
+        elif key in ("\x1b[200~", "\x1b[201~"):
+            self.is_pasting = key == "\x1b[200~"
+        elif key in "\r\n" and (self.is_pasting or time.monotonic() - self.typed_at < 0.12):
+            self.draft += "\n"
+        elif key == "\x15":
+            self.draft = ""
         elif key == "\r":
             text, self.draft = self.draft, ""
             self.prompt(text)
         elif key.isprintable():
-            self.draft += key
+            self.draft, self.typed_at = self.draft + key, time.monotonic()
 
     def draw(self):
         columns, rows = os.get_terminal_size()
@@ -66,7 +88,12 @@ class Agent:
         else:
             foot = [f"\x1b[38;5;174m✻ {self.doing}…\x1b[m", ""] * bool(self.doing)
             hint = "esc to interrupt" if self.doing else "? for shortcuts"
-            foot += [rule, f"❯ {self.draft}", rule, f"  \x1b[38;5;244m{hint}\x1b[m"]
+            foot += [
+                rule,
+                *f"❯ {self.draft}".replace("\n", "\n  ").split("\n"),
+                rule,
+                f"  \x1b[38;5;244m{hint}\x1b[m",
+            ]
         lines = [*self.said, "", *foot][-rows:]
         os.write(1, ("\x1b[?2026h\x1b[H\x1b[2J" + "\r\n".join(lines) + "\x1b[?2026l").encode())
 
@@ -92,6 +119,16 @@ def command(*prompts, log=""):
     """The words that start it in a pane."""
     settings = "HERDR_AGENT=claude", f"STAND_IN_LOG={log}"
     return ["env", *settings, sys.executable, "-S", __file__, *prompts]
+
+
+def install(mux, log=""):
+    """As `claude`, on the PATH of the server's panes. Call it before the server starts."""
+    (folder := mux.home / "agents").mkdir()
+    (folder / "claude").write_text(f'#!/bin/sh\nexec {shlex.join(command(log=log))} "$@"\n')
+    (folder / "claude").chmod(0o755)
+    mux.env["PATH"] = f"{folder}:{mux.env['PATH']}"
+    with (mux.home / ".tmux.conf").open("a") as config:
+        config.write("set -g default-command 'exec sh'\n")  # a login shell would reset PATH
 
 
 if __name__ == "__main__":

@@ -19,8 +19,8 @@ reports:
 answer:
   question: ['after_last(^(•|■|✔|▸|\s+▸ |\s+[+] Show details))']
 prompt:
-  # The footer follows the draft after a blank line.
-  region: ['from_last(^›)', 'before_last(^$)']
+  # The footer follows the draft after a blank line, or a rule if the terminal's colours are unknown.
+  region: ['from_last(^›)', 'before_last(^───)', 'before_last(^$)']
   marker: '›[ \x{2800}-\x{28ff}]?'
   suggests: true
 hook:

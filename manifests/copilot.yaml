@@ -1,8 +1,9 @@
 # GitHub Copilot CLI. Checked against 1.0.102.
 #
-# Its input box ends in ╹▀▀▀, and the footer below shows the turn. A dialog takes the place of both,
-# so its key hints are the last words on the screen. Its progress report is the same while it
-# works and while it waits, so a dialog has to outrank that.
+# Its input box ends in ╹▀▀▀, or in a rule if the terminal's colours are unknown, and the footer
+# below shows the turn. A dialog takes the place of both, so its key hints are the last words on the
+# screen. Its progress report is the same while it works and while it waits, so a dialog has to
+# outrank that.
 id: copilot
 version: "2026.12.25"
 aliases: [github-copilot, ghcs]
@@ -18,8 +19,8 @@ answer:
   question: ['before_last(^(╰|───))', 'after_last(^(╭|───))', unframed]
   interrupt: [Escape, Escape]
 prompt:
-  region: ['from_last(^╻▄)', 'after_last(^╻▄)', 'before_last(^╹▀)']
-  marker: '┃ ?'
+  region: ['before_last(^(╹▀|───))', 'from_last(^(╻▄|───))', 'after_last(^(╻▄|───))']
+  marker: '[┃❯] ?'
   suggests: true
   needs_focus: true
 hook:
@@ -44,13 +45,13 @@ rules:
   - id: loading
     priority: 70
     skip_state_update: true
-    region: 'from_last(^╹▀)'
+    region: 'from_last(^(╹▀|───))'
     line_regex: ['^ ?[●◉◎○] Loading:']
 
   - id: footer-works
     state: working
     priority: 60
-    region: 'from_last(^╹▀)'
+    region: 'from_last(^(╹▀|───))'
     regex: ['(?m)^ ?[●◉◎○] \w|\besc\s+(again\s+)?(to\s+)?(interrupt|cancel)']
 
   # Earlier releases drew rules around the input, with the turn above them.
@@ -69,4 +70,6 @@ rules:
   - id: input-box
     state: idle
     priority: 10
-    line_regex: ['^╹▀']
+    any:
+      - line_regex: ['^╹▀']
+      - regex: ['(?m)^─+\n❯']

@@ -25,9 +25,14 @@ class Peer(Protocol):
 
     gone: asyncio.Future[Any]  # it has closed its side, or sent more, which ends a wait
     cleanup: ExitStack  # unwound when the connection ends
+    request_id: str
+    is_waiting: bool  # so a handoff need not wait for its request
 
     def push(self, message: Json) -> None:
         """A line to follow the reply of a method that streams."""
+
+    def say_last(self, message: Json) -> None:
+        """Write a line at once, and hang up."""
 
 
 class HungUp(Exception):
@@ -79,12 +84,14 @@ class Api:
 
         look()
         if not found.done():
+            self.peer.is_waiting = True
             with self.watches.following(pane, look, output):
                 await asyncio.wait(
                     (found, self.peer.gone),
                     timeout=None if timeout_ms is None else timeout_ms / 1000,
                     return_when=asyncio.FIRST_COMPLETED,
                 )
+            self.peer.is_waiting = False
             look()
         if found.done():
             return found.result()

@@ -1,7 +1,6 @@
 """The model as herdr's records."""
 
 from collections.abc import Iterable
-from typing import cast
 
 from herdrmux.agents.state import AgentState, most_urgent
 from herdrmux.api import records
@@ -22,7 +21,7 @@ DIRECTIONS = {axis: direction for direction, axis in AXES.items()}
 
 def status_of(panes: Iterable[Pane]) -> records.Status:
     state = most_urgent(pane.agent.state for pane in panes if pane.agent) or AgentState.UNKNOWN
-    return cast(records.Status, state.value)
+    return state.value
 
 
 def workspace_info(world: World, session: Session) -> records.WorkspaceInfo:
@@ -37,9 +36,10 @@ def workspace_info(world: World, session: Session) -> records.WorkspaceInfo:
         "tab_count": len(tabs),
         "active_tab_id": session.current.window.herdr_id,
         "agent_status": status_of(panes),
-        "tokens": session.workspace.metadata.token_values or None,
-        "worktree": checkout
-        and {
+        "tokens": session.metadata.token_values or None,
+        "worktree": None
+        if checkout is None
+        else {
             "repo_key": checkout.git_folder,
             "repo_name": checkout.repository_name,
             "repo_root": checkout.repository,
@@ -112,8 +112,9 @@ def _occupied(world: World, pane: Pane) -> records.Occupied:
         "foreground_cwd": process.foreground_directory() if process else None,
         "terminal_title": title or None,
         "terminal_title_stripped": workspaces.without_spinner(title) or None,
-        "agent_session": conversation
-        and {
+        "agent_session": None
+        if conversation is None
+        else {
             "source": conversation.source,
             "agent": conversation.kind,
             "kind": "path" if conversation.is_path else "id",

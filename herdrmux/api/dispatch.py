@@ -41,11 +41,10 @@ class Dispatcher:
         self._prompter = Prompter(self._world, self._watches)
         self._executions = Executions(self._world)
         self._metadata_clock = MetadataClock(self._world)
-        self.is_stopping = False
 
-    def take_up_work(self) -> None:
+    def take_up_work(self, follows_crash: bool) -> None:
         """Carry on with what the model says is under way, as after a handoff."""
-        self._prompter.take_up_work()
+        self._prompter.take_up_work(follows_crash)
         self._metadata_clock.wind()
 
     async def answer(self, line: str, peer: Peer) -> tuple[Json, bool]:
@@ -53,7 +52,7 @@ class Dispatcher:
         request_id, method = "", None
         try:
             request = _parse(line)
-            request_id = check_fields(request, {"id": str}, "request")["id"]
+            peer.request_id = request_id = check_fields(request, {"id": str}, "request")["id"]
             method = self._find(check_fields(request, {"method": str}, "request")["method"])
             result = await self._call(method, _arguments(method, request), peer)
             return {"id": request_id, "result": result}, method.streams
@@ -69,7 +68,7 @@ class Dispatcher:
         return failure(request_id, code, message), False
 
     def _find(self, name: str) -> Method:
-        if self.is_stopping and name != "ping":
+        if self._runner.services.server.is_stopping and name != "ping":
             raise ApiError("server_unavailable", "the server is stopping")
         if name.startswith("pane.graphics."):
             raise ApiError("cell_size_unavailable", "panes show no graphics")

@@ -30,12 +30,14 @@ class Executions:
         marker = os.urandom(4).hex()
         for earlier in pane.executions:
             earlier.stage = earlier.stage if earlier.stage == "ended" else "lost"
-        execution = Execution(name or marker, marker)
+        execution, pane.interrupted = Execution(name or marker, marker), False
         pane.executions = [*pane.executions, execution][-KEPT_EXECUTIONS:]
         # Without `command`, an error in what a POSIX shell evaluates drops the rest of the line.
         run = "eval" if shell in ("bash", "zsh", "fish") else "command eval"
         mark, status = f"printf '\\033]{_OSC};{marker};%s\\007'", "$status" * (shell == "fish")
-        type_command(pane, f" {mark} s; {run} {quote(shell, ' ' + command)}; {mark} {status or '$?'}")
+        type_command(
+            pane, f" {mark} s; {run} {quote(shell, ' ' + command)}; {mark} {status or '$?'}"
+        )
         self._world.publish("execution-changed", pane=pane)
         return execution
 

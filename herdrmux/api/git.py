@@ -82,5 +82,7 @@ def parse_worktrees(listing: str) -> list[Worktree]:
         fields = dict(line.partition(" ")[::2] for line in entry.split("\n"))
         if "worktree" in fields:
             branch = fields.get("branch", "").removeprefix("refs/heads/") or None
-            worktrees.append(Worktree(fields["worktree"], branch, frozenset(fields), bool(worktrees)))
+            worktrees.append(
+                Worktree(fields["worktree"], branch, frozenset(fields), bool(worktrees))
+            )
     return worktrees

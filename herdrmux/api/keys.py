@@ -22,10 +22,23 @@ _MODIFIERS = {
     "shift": SHIFT,
 }
 _NAMES = {
-    **{"return": "Enter", "esc": "Escape", "backspace": "BSpace", "bs": "BSpace"},
-    **{"minus": "-", "plus": "+", "comma": ",", "period": ".", "slash": "/", "backslash": "\\"},
-    **{"quote": "'", "double_quote": '"', "semicolon": ";", "colon": ":", "percent": "%"},
-    **{"ampersand": "&", "backtick": "`"},
+    "return": "Enter",
+    "esc": "Escape",
+    "backspace": "BSpace",
+    "bs": "BSpace",
+    "minus": "-",
+    "plus": "+",
+    "comma": ",",
+    "period": ".",
+    "slash": "/",
+    "backslash": "\\",
+    "quote": "'",
+    "double_quote": '"',
+    "semicolon": ";",
+    "colon": ":",
+    "percent": "%",
+    "ampersand": "&",
+    "backtick": "`",
 }
 _PASTE_END = re.compile("(\x1b\\[|\x9b)0*201~")
 

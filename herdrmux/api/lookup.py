@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
+from herdrmux.api.describe import terminal_id
 from herdrmux.api.errors import not_found
 from herdrmux.model import workspaces
 from herdrmux.model.herdr_ids import spell
@@ -65,6 +66,12 @@ def find_pane(world: World, text: str | None, code: str = "") -> Pane:
     if pane := workspaces.focused_pane(world) if text is None else _pane(world, text):
         return pane
     raise not_found("pane", text, code)
+
+
+def find_terminal(world: World, target: str) -> Pane:
+    """By its terminal's id, its own, or its agent's name."""
+    named = (pane for pane in world.panes.values() if terminal_id(world, pane) == target)
+    return next(named, None) or pane_of_agent(world, target) or find_pane(world, target)
 
 
 def find_agent(world: World, target: str) -> Pane:

@@ -54,8 +54,11 @@ class Prompter:
         world.events.subscribe(self._agent_changed, "agent-changed", "pane-closed")
         world.events.subscribe(self._printed, "pane-output")
 
-    def take_up_work(self) -> None:
+    def take_up_work(self, follows_crash: bool) -> None:
         for pane in self._world.panes.values():
+            if follows_crash:  # the checkpoint may be older than the typing
+                message = "the server crashed; read the agent before sending the prompt again"
+                self._fail_unsent(pane, ApiError("agent_prompt_failed", message))
             if pane not in self._workers and all(p.stage != "pasted" for p in pane.prompts):
                 pane.release_input()
             self._wake(pane)
@@ -220,7 +223,10 @@ class Prompter:
             self._expectant.pop(pane, None)
         for prompt in pane.prompts:
             if prompt.stage == "running" or (prompt.stage == "sent" and state.is_busy):
-                prompt.statuses = [*(each for each in prompt.statuses if each != state), state.value]
+                prompt.statuses = [
+                    *(each for each in prompt.statuses if each != state),
+                    state.value,
+                ]
                 is_over = state in (AgentState.IDLE, AgentState.DONE)
                 self._advance(pane, prompt, "ended" if is_over else "running")
 

@@ -35,7 +35,7 @@ def not_ready(target: str) -> ApiError:
 def question_of(world: World, pane: Pane) -> Question | None:
     manifest = manifest_of(world, pane)
     with suppress(UserError):  # a slow rule, which detection reports
-        return manifest and read_question(manifest, Evidence.of(pane.screen))
+        return read_question(manifest, Evidence.of(pane.screen)) if manifest else None
     return None
 
 

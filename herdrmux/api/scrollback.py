@@ -124,7 +124,9 @@ class _Scroller:
         pane, before, changed = self._pane, self._shown(), asyncio.Event()
         if not is_in_front(pane):
             return False
-        report = encode_mouse(Mouse(button, pane.width // 3, pane.height // 3, False), pane.screen.mode)
+        report = encode_mouse(
+            Mouse(button, pane.width // 3, pane.height // 3, False), pane.screen.mode
+        )
         pane.send(report.decode(errors="surrogateescape") * notches)
         with self._api.watches.following(pane, changed.set, output=True), suppress(TimeoutError):
             async with asyncio.timeout(_REACTION_SECONDS):

@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 class _Watch:
     look: Callable[[], None]
     follows_output: bool
+    pause: float
     timer: asyncio.TimerHandle | None = None
     rests_until: float = 0
 
@@ -33,9 +34,11 @@ class Watches:
         world.events.subscribe(self._printed, "pane-output")
 
     @contextmanager
-    def following(self, pane: Pane, look: Callable[[], None], output: bool) -> Iterator[None]:
+    def following(
+        self, pane: Pane, look: Callable[[], None], output: bool, pause: float = OUTPUT_SECONDS
+    ) -> Iterator[None]:
         """`look` runs in the middle of operations, so it must not change the model."""
-        watch = _Watch(look, output)
+        watch = _Watch(look, output, pause)
         self._watches.setdefault(pane, []).append(watch)
         try:
             yield
@@ -63,5 +66,5 @@ class Watches:
                 )
 
     def _look(self, watch: _Watch) -> None:
-        watch.timer, watch.rests_until = None, self._loop.time() + OUTPUT_SECONDS
+        watch.timer, watch.rests_until = None, self._loop.time() + watch.pause
         watch.look()

@@ -12,7 +12,7 @@ from herdrmux import TMUX_VERSION, __version__
 from herdrmux.cli.conversation import SIGPIPE_STATUS, Conversation, connect
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import USAGE, Invocation
-from herdrmux.cli.verbs import VERBS
+from herdrmux.cli.verbs import HERDR_MAIN, VERBS
 from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket, server_version
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
@@ -26,7 +26,7 @@ def main() -> None:
         status = run(sys.argv)
     except Failure as failure:
         os.write(2, os.fsencode(f"{failure}\n"))
-        status = 1
+        status = failure.status
     except KeyboardInterrupt:
         status = 130
     except BrokenPipeError:
@@ -36,6 +36,8 @@ def main() -> None:
 
 def run(argv: list[str]) -> int:
     invocation = Invocation(argv)
+    if invocation.name == "herdr":
+        return _run_verb(invocation)
     if "V" in invocation.flags:
         os.write(1, f"tmux {TMUX_VERSION}\n".encode())
         return 0
@@ -44,7 +46,7 @@ def run(argv: list[str]) -> int:
         if invocation.name != "tmux":
             from herdrmux.cli.summaries import verb_list
 
-            os.write(1, verb_list().encode())
+            os.write(1, f"\nEvery tmux command works: see list-commands.\n{verb_list()}".encode())
         return 0
     if invocation.command == ["--version"]:
         from herdrmux.cli.version import version_line
@@ -71,7 +73,7 @@ def _run_verb(invocation: Invocation) -> int:
 
     from herdrmux.errors import UserError
 
-    verb = import_module(VERBS[invocation.command[0]])
+    verb = import_module(VERBS.get("".join(invocation.command[:1]), HERDR_MAIN))
     try:
         status: int = verb.main(invocation, socket_path(invocation))
         if sys.stdout is not None:

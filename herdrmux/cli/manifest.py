@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from herdrmux.agents.library import Selection, Source
-from herdrmux.cli.asking import Answer, ask
+from herdrmux.cli.asking import ask
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import Invocation
 from herdrmux.errors import UserError
-from herdrmux.system.manifest_catalog import URL_OPTION, URL_VARIABLE, update_from_catalog
+from herdrmux.system.manifest_catalog import URL_OPTION, URL_VARIABLE, Outcome, update_from_catalog
 from herdrmux.system.manifest_files import manifest_file, manifest_files
 
 
@@ -26,11 +26,6 @@ def _parser() -> ArgumentParser:
 
 
 def main(invocation: Invocation, socket_path: str) -> int:
-    def ask_server(*command: str) -> Answer:
-        with suppress(Failure):  # none is running
-            return ask(invocation, socket_path, command)
-        return Answer(1, "", "")
-
     try:
         options = _parser().parse_args(invocation.command[1:])
     except SystemExit as ending:
@@ -38,11 +33,10 @@ def main(invocation: Invocation, socket_path: str) -> int:
     if options.verb == "check":
         problems = _check(options.files) if options.files else _list()
     else:
-        url = (
-            options.url or ask_server("display-message", "-p", f"#{{{URL_OPTION}}}").output.strip()
-        )
-        problems = _update(url or os.environ.get(URL_VARIABLE, ""))
-        ask_server("reload-agent-manifests")
+        outcomes = update(invocation, socket_path, options.url)
+        for outcome in outcomes:
+            print(f"{outcome.agent}: {outcome.result} {outcome.version}".rstrip())
+        problems = [outcome.error for outcome in outcomes if outcome.error]
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0
@@ -68,10 +62,15 @@ def _list() -> list[str]:
     return selection.problems
 
 
-def _update(url: str) -> list[str]:
-    if not url:
+def update(invocation: Invocation, socket_path: str, url: str | None) -> list[Outcome]:
+    def ask_server(*command: str) -> str:
+        with suppress(Failure):  # none is running
+            return ask(invocation, socket_path, command).output.strip()
+        return ""
+
+    url = url or ask_server("display-message", "-p", f"#{{{URL_OPTION}}}")
+    if not (url := url or os.environ.get(URL_VARIABLE)):
         raise UserError(f"no catalog: give its address, or set {URL_OPTION}")
     outcomes = update_from_catalog(url)
-    for outcome in outcomes:
-        print(f"{outcome.agent}: {outcome.result} {outcome.version}".rstrip())
-    return [outcome.error for outcome in outcomes if outcome.error]
+    ask_server("reload-agent-manifests")
+    return outcomes

@@ -37,6 +37,7 @@ def _settings(path: str, invocation: Invocation) -> str:
         "launcher": os.path.realpath(invocation.executable),
         "config_files": config_files and list(map(os.path.abspath, config_files)),
         "foreground": "D" in invocation.flags,
+        "restores": invocation.command[:1] == ["server"],
         "verbose": "v" in invocation.flags,
         "directory": working_directory(),
     }

@@ -1,10 +1,11 @@
 """One line about each verb, for `herdrmux -h` and the manual."""
 
-from herdrmux.cli.verbs import VERBS
+from herdrmux.cli.herdr.declarations import load_group
+from herdrmux.cli.verbs import GROUPS, VERBS
 
 # By verb: its arguments, and what it is for.
 SUMMARIES = {
-    "agent": ("verb ...", "Find, read, prompt and wait for coding agents."),
+    **{name: ("command ...", f"{load_group(name).summary}.") for name in GROUPS},
     "doctor": ("", "Check the config, the terminal, and which tmux panes will get."),
     "help": ("[name]", "Show the manual, or its entry on a verb, command, option or hook."),
     "integration": ("install|uninstall|status ...", "Manage the hooks in agents' own settings."),
@@ -18,6 +19,4 @@ SUMMARIES = {
 def verb_list() -> str:
     width = max(map(len, VERBS))
     rows = "".join(f"  {verb:{width}}  {SUMMARIES[verb][1]}\n" for verb in sorted(SUMMARIES))
-    return (
-        f"\nEvery tmux command works (see list-commands). So do these verbs, each with -h:\n{rows}"
-    )
+    return f"\nThese verbs each take -h:\n{rows}"

@@ -2,11 +2,36 @@
 
 Each names a module with `main(invocation: Invocation, socket_path: str) -> int`, imported only when
 its verb is used. `invocation.command` starts with the verb. To give up, raise Failure or UserError.
-Each also has a line in summaries.py.
+Each that is no group also has a line in summaries.py.
 """
 
+HERDR_MAIN = "herdrmux.cli.herdr.main"
+
+# herdr-style groups of commands: a module in cli/herdr/groups, and the name of its Group.
+GROUPS: dict[str, str] = {
+    "agent": "agent",
+    "api": "api",
+    "channel": "upkeep:CHANNELS",
+    "completion": "completion",
+    "completions": "completion",
+    "config": "upkeep:CONFIG",
+    "mcp": "mcp",
+    "notification": "notification",
+    "pane": "pane",
+    "server": "server",
+    "session": "session",
+    "skill": "skill",
+    "status": "status",
+    "tab": "tab",
+    "terminal": "terminal",
+    "update": "upkeep:UPDATE",
+    "workspace": "workspace",
+    "worktree": "worktree",
+}
+FLAGS_FOR_COMMANDS = {"--skill": ["skill", "show"], "--default-config": ["config", "default"]}
+
 VERBS: dict[str, str] = {
-    "agent": "herdrmux.cli.agent",
+    **dict.fromkeys(GROUPS, HERDR_MAIN),
     "doctor": "herdrmux.cli.doctor",
     "help": "herdrmux.cli.help",
     "integration": "herdrmux.cli.integration",

@@ -91,6 +91,9 @@ class Continuity(Protocol):
 
 
 class ServerControl(Protocol):
+    @property
+    def is_stopping(self) -> bool: ...
+
     def stop(self, keep_sessions: bool = False) -> None:
         """With `keep_sessions`, the next server restores them unasked."""
 

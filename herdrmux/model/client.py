@@ -144,6 +144,7 @@ class Client:
     last_session: Session | None = None
     key_table: str | None = None  # None is the session's `key-table`
     message: Message | None = None
+    title: str = ""  # for its terminal, from the API; it outranks `set-titles`
     prompt: Overlay | None = None
     cut_text: str = ""  # by C-w at a prompt, for C-y
     overlay: Overlay | None = None

@@ -16,6 +16,32 @@ def spell(number: int) -> str:
     return text
 
 
+def number_of(herdr_id: str) -> int:
+    """Of a tab or a pane, within its workspace."""
+    number = 0
+    for digit in herdr_id.partition(":")[2][1:]:
+        number = number * len(_DIGITS) + _DIGITS.index(digit) + 1
+    return number
+
+
+def workspace_of(herdr_id: str) -> str:
+    return herdr_id.partition(":")[0]
+
+
+@dataclass(frozen=True)
+class Checkout:
+    """The git worktree that a workspace was opened for."""
+
+    git_folder: str
+    repository: str  # its main checkout
+    path: str
+    is_linked: bool
+
+    @property
+    def repository_name(self) -> str:
+        return self.repository.rpartition("/")[2].removesuffix(".git")
+
+
 @dataclass
 class Workspace:
     """Tab and pane numbers count up for each workspace, and are never used again."""
@@ -24,13 +50,15 @@ class Workspace:
     label: str | None = None
     tabs_made: int = 0
     panes_made: int = 0
+    checkout: Checkout | None = None
+    chosen: float = 0  # when a tool last gave it the focus, with no client attached
 
     @property
     def id(self) -> str:
         return f"w{spell(self.number)}"
 
     def owns(self, herdr_id: str) -> bool:
-        return herdr_id.partition(":")[0] == self.id
+        return workspace_of(herdr_id) == self.id
 
     def new_tab_id(self) -> str:
         self.tabs_made += 1

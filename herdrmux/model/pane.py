@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, final
 from herdrmux.agents.saved import SavedAgent
 from herdrmux.agents.state import AgentStatus
 from herdrmux.agents.tracking import Tracking
+from herdrmux.model.errands import Execution, Prompt, unsent_after
+from herdrmux.model.metadata import Metadata
 from herdrmux.model.options.store import Options
 from herdrmux.model.scroll_times import ScrollTimes
 from herdrmux.terminal.emulator import Emulator
@@ -120,6 +122,13 @@ class Pane:
     label: str | None = None
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
+    metadata: Metadata = field(default_factory=Metadata)
+    takes_right_clicks: bool = False
+    prompts: list[Prompt] = field(default_factory=list)
+    executions: list[Execution] = field(default_factory=list)
+    unsent: str = ""  # typed since the last Enter
+    interrupted: bool = False  # by Ctrl+C, since the last execution began
+    held_input: str | None = None  # others' input, while a prompt or an answer is being typed
 
     @property
     def screen(self) -> Screen:
@@ -154,7 +163,23 @@ class Pane:
         return not self.window.zoomed or self is self.window.active
 
     def write(self, text: str) -> None:
-        """Send input to the program."""
+        """Input from a person or a script, which waits while the pane is held."""
+        if self.held_input is not None:
+            self.held_input += text
+        else:
+            self.unsent = unsent_after(self.unsent, text)
+            self.interrupted |= "\x03" in text
+            self.send(text)
+
+    def hold_input(self) -> None:
+        self.held_input = self.held_input or ""
+
+    def release_input(self) -> None:
+        held, self.held_input = self.held_input, None
+        self.write(held or "")
+
+    def send(self, text: str) -> None:
+        """Input from whoever holds the pane."""
         if text and self.process is not None and self.exit is None:
             self.process.write(text.encode(errors="surrogateescape"))
 

@@ -7,6 +7,7 @@ from typing import final
 
 from herdrmux.model.environment import Environment
 from herdrmux.model.herdr_ids import Workspace
+from herdrmux.model.metadata import Metadata
 from herdrmux.model.options.store import Options
 from herdrmux.model.window import Link, Window
 
@@ -28,6 +29,7 @@ class Session:
     last_links: list[Link] = field(default_factory=list)  # most recent first
     group: SessionGroup | None = None
     closed: bool = False
+    metadata: Metadata = field(default_factory=Metadata)
 
     @property
     def ordered_links(self) -> list[Link]:

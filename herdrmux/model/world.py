@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from herdrmux.agents.library import Library
+from herdrmux.model.agent_view import AgentView
 from herdrmux.model.bindings import KeyChoices, KeyTables
 from herdrmux.model.buffers import PasteBuffers
 from herdrmux.model.channels import WaitChannel
@@ -60,6 +61,8 @@ class World:
     prompt_history: dict[str, list[str]] = field(default_factory=dict)  # by type, oldest first
     guests: dict[int, bool] = field(default_factory=dict)  # by user id, whether it may write
     manifests: Library = field(default_factory=Library)
+    agent_view: AgentView | None = None
+    last_api_notification: float = 0
     counters: Counter[str] = field(default_factory=Counter)
 
     def next_number(self, counter: str) -> int:

@@ -1,7 +1,6 @@
 """The API socket: one JSON line in, one out, and then events if the method streams."""
 
 import asyncio
-import logging
 import os
 import socket
 from collections import deque
@@ -21,55 +20,29 @@ MAX_UNREAD_EVENTS = 512
 MAX_UNREAD_BYTES = 8 << 20
 # How long one that is cut off has to read up to its `events_lost`.
 CUT_OFF_SECONDS = 300.0
-_RETRY_ACCEPT_SECONDS = 0.2
-
-log = logging.getLogger(__name__)
 
 
 class ApiServer:
-    """Accepts nobody until `resume`."""
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self._dispatcher = dispatcher
+        self._peers: dict[asyncio.Task[None] | None, _Peer | None] = {}
 
-    def __init__(self, listener: socket.socket, dispatcher: Dispatcher) -> None:
-        listener.setblocking(False)
-        self._listener, self._dispatcher = listener, dispatcher
-        self._loop = asyncio.get_running_loop()
-        self._tasks: set[asyncio.Task[None]] = set()
-        self._is_paused = True
-
-    def resume(self) -> None:
-        self._is_paused = False
-        self._dispatcher.take_up_work()
-        self._listen()
-
-    def pause(self) -> None:
-        """New callers wait in the socket's queue."""
-        self._is_paused = True
-        self._loop.remove_reader(self._listener)
-
-    def refuse(self) -> None:
-        """From now on all but `ping` get `server_unavailable`."""
-        self._dispatcher.is_stopping = True
-
-    def _listen(self) -> None:
-        if not self._is_paused:
-            self._loop.add_reader(self._listener, self._accept)
-
-    def _accept(self) -> None:
-        try:
-            connection, _ = self._listener.accept()
-        except (BlockingIOError, ConnectionAbortedError):
-            return
-        except OSError as error:  # out of descriptors, which may pass
-            log.error("cannot accept an API caller: %s", error)
-            self._loop.remove_reader(self._listener)
-            self._loop.call_later(_RETRY_ACCEPT_SECONDS, self._listen)
-            return
+    def admit(self, connection: socket.socket) -> None:
         if peer_user(connection) not in (0, os.getuid()):
             connection.close()
             return
         task = asyncio.create_task(self._serve(connection))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
+        self._peers[task] = None
+        task.add_done_callback(self._peers.pop)
+
+    def is_busy(self) -> bool:
+        """Whether a handoff would cut a request short. A wait can be asked again."""
+        return not all(peer and peer.is_waiting for peer in self._peers.values())
+
+    def take_leave(self) -> None:
+        for peer in filter(None, self._peers.values()):
+            message = "the server was upgraded meanwhile; send the request again"
+            peer.say_last(failure(peer.request_id, "server_unavailable", message))
 
     async def _serve(self, connection: socket.socket) -> None:
         reader, writer = await asyncio.open_unix_connection(
@@ -77,7 +50,8 @@ class ApiServer:
         )
         try:
             if line := await _read_request(reader):
-                await _Peer(reader, writer).converse(line, self._dispatcher)
+                peer = self._peers[asyncio.current_task()] = _Peer(reader, writer)
+                await peer.converse(line, self._dispatcher)
         finally:
             writer.transport.abort()
 
@@ -96,6 +70,7 @@ class _Peer:
         self._transport.set_write_buffer_limits(0)
         self.gone: asyncio.Future[Any] = asyncio.create_task(_next_byte(reader))
         self.cleanup = ExitStack()
+        self.request_id, self.is_waiting = "", False
         self._early: list[Json] | None = []  # pushed before the reply
         self._unread: deque[int] = deque()  # where each event ends, as a count of bytes written
         self._written = 0
@@ -118,7 +93,13 @@ class _Peer:
         finally:
             self.gone.cancel()
 
+    def say_last(self, message: Json) -> None:
+        if not self._transport.is_closing():
+            self._writer.write(encode(message))
+            self._transport.close()
+
     async def _stream(self) -> None:
+        self.is_waiting = True
         early, self._early = self._early or [], None
         for message in early:
             self.push(message)

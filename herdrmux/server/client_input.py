@@ -141,7 +141,9 @@ class ClientInput:
         pane, may_type = target.pane, "read-only" not in client.flags
         if seems_pasted:
             may_type = may_type and pane is not None and pane.mode is None
-        elif isinstance(event, Paste):
+        elif isinstance(event, Paste) or (
+            mouse and pane and pane.takes_right_clicks and event.name.endswith("3Pane")
+        ):
             self._lookup.start_over()
         elif mouse is None or session.options.flag("mouse"):
             key = (

@@ -31,11 +31,11 @@ class StartupConfig:
         """An earlier server has loaded it."""
         self._started = True
 
-    async def load_once(self, client: Client) -> None:
+    async def load_once(self, client: Client | None) -> None:
         if self._started:
             return
         self._started, runner = True, self._runner
-        runner.loading_directory = client.directory or "/"
+        runner.loading_directory = (client and client.directory) or "/"
         for path in self._world.facts.config_files:
             try:
                 commands = parse_config(runner, await read_config(path), path, runner.formats)
@@ -49,7 +49,7 @@ class StartupConfig:
                 self._output.error(str(error))
         runner.loading_directory = ""
         await load_prompt_history(self._world)
-        if "control-mode" in client.flags:
+        if client and "control-mode" in client.flags:
             self._report_to_control(client)
         self._report(next(iter(self._world.attached()), None))
 

@@ -8,6 +8,7 @@ import socket
 from contextlib import suppress
 
 from herdrmux import __version__
+from herdrmux.api.dispatch import Dispatcher
 from herdrmux.commands.ports import Services
 from herdrmux.commands.queue import Step
 from herdrmux.commands.runner import Runner
@@ -17,6 +18,7 @@ from herdrmux.server import setup
 from herdrmux.server.acceptor import Acceptor
 from herdrmux.server.agent_watch import AgentWatch
 from herdrmux.server.alerts import Alerts
+from herdrmux.server.api_server import ApiServer
 from herdrmux.server.caller import Caller, Reception
 from herdrmux.server.config import StartupConfig
 from herdrmux.server.continuity.arrival import Arrival, arrive_by_handoff, arrive_from_keeper
@@ -33,6 +35,7 @@ from herdrmux.server.lifetime import Ending, Lifetime
 from herdrmux.server.locking import IdleLock
 from herdrmux.server.naming import WindowNamer
 from herdrmux.server.notifier import Notifier
+from herdrmux.server.opening import Opening
 from herdrmux.server.panes import Panes
 from herdrmux.server.pipes import Pipes
 from herdrmux.server.popup_programs import PopupPrograms
@@ -51,6 +54,10 @@ class _Control:
 
     lifetime: Lifetime
     displays: Displays
+
+    @property
+    def is_stopping(self) -> bool:
+        return self.lifetime.is_ending
 
     def stop(self, keep_sessions: bool = False) -> None:
         self.lifetime.stop(Ending.STOP if keep_sessions else Ending.KILL)
@@ -71,12 +78,13 @@ async def serve(starter: socket.socket, takes_over: bool) -> None:
     keeper, settings = arrival.keeper, arrival.keeper.holdings.settings
     VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
     continuity, control = ContinuityService(arrival), _Control()
-    workforce, jobs = _assemble(arrival, continuity, control)
+    workforce, jobs, dispatcher = _assemble(arrival, continuity, control)
     control.lifetime = Lifetime(arrival.world, workforce.acceptors.values(), continuity.end)
     continuity.join(workforce)
     arrival.commit()
     _open_doors(arrival, workforce)
     continuity.begin()
+    dispatcher.take_up_work(arrival.follows_crash)
     log.info("server %d listening on %s", os.getpid(), settings["socket_path"])
     asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, keeper.listen_again)
     await control.lifetime.finished.wait()
@@ -85,7 +93,7 @@ async def serve(starter: socket.socket, takes_over: bool) -> None:
 
 def _assemble(
     arrival: Arrival, continuity: ContinuityService, control: _Control
-) -> tuple[Workforce, Jobs]:
+) -> tuple[Workforce, Jobs, Dispatcher]:
     world, keeper, folder = arrival.world, arrival.keeper, arrival.folder
     environment = ProcessEnvironment(world, str(folder / "bin") if folder else None)
     jobs = Jobs(environment)
@@ -107,8 +115,18 @@ def _assemble(
     IdleLock(world)
     ScrollWatch(world)
     reception = Reception(runner, config, displays, continuity.prepare)
-    acceptors = {"tmux": Acceptor(lambda connection: Caller(connection, reception))}
-    return Workforce(keeper, panes, pipes, reception, acceptors), jobs
+    opening = Opening(config, continuity)
+    if keeper.holdings.settings.pop("restores", False):
+        opening.begin(restores=True)
+    api = ApiServer(dispatcher := Dispatcher(runner, opening.wait))
+    acceptors = {
+        "tmux": Acceptor(lambda connection: Caller(connection, reception)),
+        "api": Acceptor(api.admit),
+    }
+    workforce = Workforce(
+        keeper, panes, pipes, reception, acceptors, [api.is_busy], [api.take_leave]
+    )
+    return workforce, jobs, dispatcher
 
 
 def _open_doors(arrival: Arrival, workforce: Workforce) -> None:

@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping
 from functools import partial
 
-from herdrmux.agents.in_band import TOKEN_VARIABLE
 from herdrmux.errors import UserError
 from herdrmux.model.events import Event
 from herdrmux.model.operations.closing import kill_pane
@@ -17,7 +16,7 @@ from herdrmux.model.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.server.keeper_link import Child, KeeperLink
 from herdrmux.server.pane_output import PaneOutput
-from herdrmux.server.process_environment import ProcessEnvironment
+from herdrmux.server.process_environment import ProcessEnvironment, pane_variables
 from herdrmux.server.pty_process import PtyProcess
 from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
@@ -95,7 +94,7 @@ class Panes:
         name = os.path.basename(shell)
         argv = list(words) if len(words) > 1 else [name, "-c", *words] if words else [f"-{name}"]
         pane.token = os.urandom(16).hex()
-        own = {"SHELL": shell, "TMUX_PANE": f"%{pane.id}", TOKEN_VARIABLE: pane.token}
+        own = {"SHELL": shell, **pane_variables(pane)}
         environment = self._environment.build(session, {**extra, **own})
         backspace = keyboard_mode(self._world, pane).backspace
         return Spawn(

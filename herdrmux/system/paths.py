@@ -11,7 +11,7 @@ _PACKAGE = Path(__file__).parent.parent
 
 
 def data_path(name: str) -> Path:
-    """keymaps, manifests or man: inside the package in a wheel, else at the repository's root."""
+    """A shipped folder: inside the package in a wheel, else at the repository's root."""
     packaged = _PACKAGE / "data" / name
     return packaged if packaged.exists() else _PACKAGE.parent / name
 

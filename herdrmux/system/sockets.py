@@ -8,6 +8,12 @@ import os
 DEFAULT_NAME = "herdrmux"
 
 
+def is_session_name(name: str) -> bool:
+    """herdr's rule for the name of a server."""
+    is_plain = name.isascii() and all(char.isalnum() or char in "._-" for char in name)
+    return is_plain and 0 < len(name) <= 64 and name not in (".", "..")
+
+
 def marker_path(socket_path: str) -> str:
     return socket_path + ".herdrmux"
 

@@ -1,6 +1,7 @@
-"""The size of a terminal."""
+"""The size of a terminal, and the input that waits in it."""
 
 import fcntl
+import os
 import struct
 import termios
 from typing import NamedTuple
@@ -24,3 +25,12 @@ def set_size(descriptor: int, size: TtySize) -> None:
     width, height = size.columns * size.cell_width, size.rows * size.cell_height
     packed = struct.pack("HHHH", size.rows, size.columns, min(width, 0xFFFF), min(height, 0xFFFF))
     fcntl.ioctl(descriptor, termios.TIOCSWINSZ, packed)
+
+
+def unread_input(tty: str) -> int:
+    """How many bytes its program has yet to read."""
+    try:
+        with open(os.open(tty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK), "rb", 0) as terminal:
+            return int(struct.unpack("i", fcntl.ioctl(terminal, termios.FIONREAD, bytes(4)))[0])
+    except OSError:
+        return 0

@@ -89,7 +89,7 @@ class Composer:
             session.options.flag("set-titles"),
             session.options.text("set-titles-string"),
         )
-        self._title = context.expand(title, with_time=True) if titled else None
+        self._title = client.title or (context.expand(title, with_time=True) if titled else None)
 
         panes = sorted(window.visible_panes, key=lambda pane: pane.x)
         self._panes = {pane: self._panes.get(pane) or PaneRows(pane) for pane in panes}

@@ -34,6 +34,7 @@ class Roster(NamedTuple):
     agents: Sequence[AgentEntry] = ()
     session: int = -1  # what the client is showing, if it is attached
     pane: int = -1
+    listed: Sequence[int] = ()  # the panes that the sidebar shows, in order
 
 
 class Preview(NamedTuple):
@@ -49,13 +50,14 @@ class Preview(NamedTuple):
 
 def unpack_roster(fields: list[Any], skew: float) -> Roster:
     """`skew` is added to its times. Raises TypeError or ValueError if it is malformed."""
-    sessions, agents, session, pane = fields
+    sessions, agents, session, pane, listed = fields[:5]
     entries = (_typed(AgentEntry, each) for each in agents)
     return Roster(
         [(int(number), str(name)) for number, name in sessions],
         [each._replace(since=each.since + skew) for each in entries if each.state in STATES],
         int(session),
         int(pane),
+        list(map(int, listed)),
     )
 
 

@@ -143,3 +143,10 @@ def test_a_suggestion_is_no_draft(typed, draft):
     emulator = Emulator(40, 5)
     emulator.feed(f"{RULE}\r\n\r\n{RULE}\x1b[2H❯ {typed}".encode())
     assert read_draft(LIBRARY.find("claude"), emulator.screen) == draft
+
+
+@pytest.mark.parametrize("kind", ["codex", "copilot"])
+def test_a_draft_between_rules_is_read(kind):
+    emulator = Emulator(80, 10)
+    emulator.feed(SCREENS[kind, "a draft, with unknown colours"][1].replace("\n", "\r\n").encode())
+    assert read_draft(LIBRARY.find(kind), emulator.screen) == "slow"

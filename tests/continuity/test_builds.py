@@ -46,8 +46,10 @@ def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
         mux("copy-mode", "-q", ";", "run", "true", ";", "display", "-p", "#{t:start_time}")
         terminal.type("\x02:new-\t")
         terminal.wait_for("new-window")
-        terminal.type("\x03\x02G")
-        terminal.wait_for("No agents")
+        terminal.type("\x03")
+        terminal.wait_until(lambda: "new-window" not in terminal.text)
+        terminal.type("\x02G")
+        terminal.wait_for("No agent is running")
         terminal.type("q")
 
         mux.terminal("nonsense", columns=120).wait_for("runs herdrmux 1.0, not 1.1")

@@ -32,7 +32,7 @@ BUILD = """
     splitw
     resizep -Z
     new -d -s twin -t 'é "x"'
-    new -d -s other
+    new -d -s other -x 120 -y 40
     linkw -d -s @1 -t other:3
 """
 

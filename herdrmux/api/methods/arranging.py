@@ -214,7 +214,11 @@ def zoom(
 ) -> PaneZoomResult:
     """Focus a pane, and let it fill its tab or stop doing so."""
     world, pane = api.world, find_pane(api.world, pane_id)
-    window, was_zoomed, focus_changed = pane.window, pane.window.zoomed, pane is not focused_pane(world)
+    window, was_zoomed, focus_changed = (
+        pane.window,
+        pane.window.zoomed,
+        pane is not focused_pane(world),
+    )
     focus_pane(world, pane, keep_zoom=True)
     set_zoom(world, window, not was_zoomed if mode == "toggle" else mode == "on")
     api.after("resize-pane", pane)

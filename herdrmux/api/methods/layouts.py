@@ -58,7 +58,9 @@ def _node(world: World, group: Group) -> Node:
     if group.is_split:
         first, second = (_node(world, half) for half in group.halves)
         direction, ratio = describe.DIRECTIONS[group.axis], group.ratio
-        return LayoutSplit(type="split", direction=direction, ratio=ratio, first=first, second=second)
+        return LayoutSplit(
+            type="split", direction=direction, ratio=ratio, first=first, second=second
+        )
     pane = world.panes[group.cells[0].pane_id]
     words = list(pane.launch.argv)
     return {

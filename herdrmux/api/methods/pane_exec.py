@@ -29,12 +29,18 @@ class PaneExec(TypedDict):
 
 @method("pane.exec", "pane_exec", own=True)
 async def execute(
-    api: Api, *, pane_id: str, command: str | None, exec_id: str | None, timeout_ms: UInt64 | None
+    api: Api,
+    *,
+    pane_id: str,
+    command: str | None,
+    exec_id: str | None,
+    timeout_ms: UInt64 | None,
+    rejoin: bool = False,
 ) -> PaneExec:
     """Run a command at the pane's shell, and wait for its output and status."""
     pane = find_pane(api.world, pane_id)
     execution = next((each for each in pane.executions if each.id == exec_id), None)
-    if execution is None and command is None and exec_id is not None:
+    if execution is None and (rejoin or command is None) and exec_id is not None:
         raise not_found("exec", exec_id)
     execution = execution or await _start(api, pane, command or "", exec_id)
 

@@ -41,6 +41,7 @@ async def prompt_agent(
     wait: AgentPromptWaitOptions | None,
     prompt_id: str | None,
     queue: bool = False,
+    rejoin: bool = False,
 ) -> AgentPrompted:
     """Submit a prompt whole and once, or refuse it. `wait` waits for its own turn."""
     if not text:
@@ -49,6 +50,8 @@ async def prompt_agent(
     check_paste(text, "invalid_agent_prompt")
     prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
     if prompt is None:
+        if rejoin:
+            raise not_found("prompt", prompt_id)
         if queue and pane.tracking.process is None and pane.tracking.launch is None:
             raise readiness.not_ready(target)
         patience = STALL_SECONDS if timeout_ms is None else max(timeout_ms / 1000, STALL_SECONDS)

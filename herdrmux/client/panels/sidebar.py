@@ -73,14 +73,15 @@ class Sidebar:
             items += [([], None), ([("machine,strong", fitted(name, width))], Spot(feed))]
         if feed.stale:
             items.append(([("faint", fitted(f" {feed.stale}", width))], Spot(feed)))
+        agents = {agent.pane: agent for agent in roster.agents}
         for number, name in roster.sessions:
             mark = "▾" if feed is view and number == roster.session else " "
             line = [("faint" if feed.stale else "strong", fitted(f"{mark}{name}", width))]
             items += [([], None)] * (not has_others) + [(line, Spot(feed, number))]
             items += [
                 (self._agent_line(feed, view, agent), Spot(feed, number, agent.pane))
-                for agent in roster.agents
-                if agent.session == number
+                for agent in map(agents.get, roster.listed)
+                if agent and agent.session == number
             ]
         return items
 

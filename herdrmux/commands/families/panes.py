@@ -50,6 +50,8 @@ async def split_window(call: Call) -> None:
     if "d" not in args:
         call.origin.current = call.hook_target
     layouts.set_zoom(world, call.window, "Z" in args)
+    if not pane.visible:  # tmux leaves it the window's size until the zoom ends
+        pane.screen.resize(call.window.height, call.window.width)
     is_empty = args.strings == [""] or ("I" in args and not len(args))
     if not is_empty:
         await start_new_pane(call, session, pane, "create pane failed")

@@ -22,6 +22,7 @@ from herdrmux.agents.reports import AgentError, Report, ResumeCommand, check_res
 from herdrmux.agents.state import AgentState, AgentStatus, Debounced, Observation
 from herdrmux.agents.tracking import PendingLaunch
 from herdrmux.model.pane import Pane
+from herdrmux.model.workspaces import is_watched_headless
 from herdrmux.model.world import World
 
 MAX_LABEL_LENGTH = 80
@@ -89,7 +90,7 @@ def report_agent(world: World, pane: Pane, report: Report) -> bool:
         raise AgentError("invalid_request", "done cannot be reported")
     if report.resume_argv is not None:
         check_resume_argv(report.resume_argv)
-    label, process = _label(world, report.label), pane.process
+    label, process = canonical_label(world, report.label), pane.process
     report = replace(report, label=label, message=printable(report.message))
     group = process.foreground_group() if process else None
     job = group if process and group != process.pid else None
@@ -114,7 +115,7 @@ def take_announcement(world: World, pane: Pane, text: str) -> None:
 
 def release_agent(world: World, pane: Pane, source: str, label: str, seq: int | None) -> bool:
     with _changing(world, pane):
-        return pane.tracking.release(source, _label(world, label), seq)
+        return pane.tracking.release(source, canonical_label(world, label), seq)
 
 
 def clear_authority(world: World, pane: Pane, source: str | None, seq: int | None) -> bool:
@@ -129,12 +130,16 @@ def reporter_left(world: World, pane: Pane) -> None:
         pane.tracking.sequences.clear()
 
 
-def check_agent_name(world: World, name: str, pane: Pane | None = None) -> None:
+def check_name_syntax(name: str) -> None:
     if not re.fullmatch("[a-z][a-z0-9_-]{0,31}", name):
         raise AgentError(
             "invalid_agent_name",
             "an agent's name is a lower-case letter, then up to 31 of a-z, 0-9, _ and -",
         )
+
+
+def check_agent_name(world: World, name: str, pane: Pane | None = None) -> None:
+    check_name_syntax(name)
     if pane_of_agent(world, name) not in (None, pane):
         raise AgentError("agent_name_taken", f"agent name {name} is already used")
 
@@ -160,7 +165,7 @@ def expect_agent(world: World, pane: Pane, kind: str, name: str, seconds: float)
         pane.tracking.name, pane.tracking.launch = name, PendingLaunch(kind, now, now + seconds)
 
 
-def _label(world: World, text: str) -> str:
+def canonical_label(world: World, text: str) -> str:
     label = printable(text, MAX_LABEL_LENGTH)
     if not label:
         raise AgentError("invalid_agent", "the agent's label is empty")
@@ -202,7 +207,8 @@ def _status(world: World, pane: Pane) -> AgentStatus | None:
         worked = before and before.state is AgentState.WORKING and not tracking.is_starting(now)
         ends_turn = before is not None and not was_launching and (tracking.has_rested or worked)
         completed = state is AgentState.IDLE and bool(ends_turn)
-        shown = AgentState.DONE if completed and not is_watched(world, pane) else state
+        is_seen = is_watched(world, pane) or is_watched_headless(world, pane.window)
+        shown = AgentState.DONE if completed and not is_seen else state
         status = AgentStatus(kind, shown, now, world.next_number("agent-change") + 1, completed)
     tracking.has_rested |= state is AgentState.IDLE
     return replace(status, guessed=seen.guessed, name=tracking.name, message=seen.message)

@@ -50,7 +50,7 @@ def note_title(world: World, pane: Pane) -> None:
 def report_metadata(world: World, subject: Pane | Session, report: MetadataReport) -> None:
     """One that is out of date is ignored."""
     _check(report)
-    held, source = _metadata(subject), report.source
+    held, source = subject.metadata, report.source
     if source in held.sequences and (report.seq is None or report.seq <= held.sequences[source]):
         return
     expires = report.ttl_ms and world.clock() + report.ttl_ms / 1000
@@ -108,7 +108,7 @@ def _check(report: MetadataReport) -> None:
 
 
 def next_expiry(world: World) -> float | None:
-    times = (time for subject in _subjects(world) for time in _expiries(_metadata(subject)))
+    times = (time for subject in _subjects(world) for time in _expiries(subject.metadata))
     return min(times, default=None)
 
 
@@ -119,7 +119,7 @@ def expire(world: World) -> None:
         return item.expires is None or item.expires > now
 
     for subject in _subjects(world):
-        held = _metadata(subject)
+        held = subject.metadata
         if any(time <= now for time in _expiries(held)):
             _set_tokens(held, {name: each for name, each in held.tokens.items() if lasts(each)})
             held.presentations = {k: each for k, each in held.presentations.items() if lasts(each)}
@@ -142,10 +142,6 @@ def _clean(text: str | None) -> str:
 
 def _subjects(world: World) -> list[Pane | Session]:
     return [*world.panes.values(), *world.sessions.values()]
-
-
-def _metadata(subject: Pane | Session) -> Metadata:
-    return subject.metadata if isinstance(subject, Pane) else subject.workspace.metadata
 
 
 def _publish(world: World, subject: Pane | Session) -> None:

@@ -9,6 +9,7 @@ from herdrmux.model.operations.panes import claim_herdr_ids, detach_pane, lift_p
 from herdrmux.model.operations.windows import (
     link_window,
     make_window,
+    name_new_window,
     replace_window,
     select_window,
     synchronize_group,
@@ -29,7 +30,23 @@ def break_pane(world: World, pane: Pane) -> Window:
     """Give a pane a window of its own, which the caller links. Its old one must have others."""
     width, height = pane.window.width, pane.window.height
     detach_pane(world, pane)
-    window = make_window(world, width, height)
+    return _house(world, pane, make_window(world, width, height))
+
+
+def rehouse_pane(world: World, pane: Pane, session: Session, name: str | None) -> None:
+    """Into a new window at the end of a session. An old one that is left empty closes."""
+    old = pane.window
+    if len(old.panes) > 1:
+        window = break_pane(world, pane)
+    else:
+        old.panes, window = [], _house(world, pane, make_window(world, old.width, old.height))
+    name_new_window(window, name)
+    link_window(world, session, window, max(session.links) + 1 if session.links else None)
+    if not old.panes:
+        kill_window(world, old)
+
+
+def _house(world: World, pane: Pane, window: Window) -> Window:
     window.panes, window.active = [pane], pane
     _seat(pane, window, window.layout.root)
     fit_panes(world, window)

@@ -53,7 +53,7 @@ def rename_session(world: World, session: Session, name: str) -> None:
         return
     if world.session_named(name):
         raise UserError(f"duplicate session: {name}")
-    session.name = name
+    session.name, session.workspace.label = name, None
     world.publish("session-renamed", session=session)
 
 

@@ -50,7 +50,7 @@ def name_new_window(window: Window, name: str | None) -> None:
     if name is None:
         window.name = command_name(start_command(window.active) or window.active.launch.shell)
     else:
-        window.name = escape_unprintable(name, keep="\\")
+        window.name, window.label = escape_unprintable(name, keep="\\"), name
         window.options.own["automatic-rename"] = False
 
 
@@ -181,6 +181,6 @@ def rename_window(
     """A name that somebody chose stops the window from renaming itself."""
     if not automatic:
         window.options.own["automatic-rename"] = False
-    window.name = escape_unprintable(name)
+    window.name, window.label = escape_unprintable(name), None if automatic else name
     if announce:
         world.publish("window-renamed", window=window)

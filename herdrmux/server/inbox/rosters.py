@@ -6,6 +6,7 @@ from herdrmux.model.events import Event
 from herdrmux.model.operations.inbox import place_of, summary_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.target import Target
+from herdrmux.model.workspaces import panes_of, presentation
 from herdrmux.server.inbox.answerer import Answerer
 from herdrmux.server.inbox.branches import Branches
 from herdrmux.server.notifier import Notifier
@@ -26,18 +27,23 @@ class Rosters:
             for link in each.ordered_links
             for pane in link.window.panes
         )
+        listed, view = [pane for pane in panes if pane.agent], world.agent_view
+        if view is not None:
+            tab_id = session.current.window.herdr_id if session else ""
+            listed = view.apply(panes_of(world, world.sessions.values()), tab_id)
         return Roster(
             [(each.id, each.name) for each in world.sessions_by_name],
             list(filter(None, map(self._entry, panes))),
             session.id if session else -1,
             session.current.window.active.id if session else -1,
+            [pane.id for pane in listed],
         )
 
     def _entry(self, pane: Pane) -> AgentEntry | None:
         agent, world = pane.agent, self.world
         if agent is None or not pane.window.links:
             return None
-        link = pane.window.links[0]
+        link, shown = pane.window.links[0], presentation(pane)
         directory = (pane.process and pane.process.foreground_directory()) or ""
         home = (world.environment.value("HOME") or "").rstrip("/")
         is_at_home = home and f"{directory}/".startswith(f"{home}/")
@@ -47,11 +53,11 @@ class Rosters:
             pane.id,
             link.session.id,
             place_of(Target.of_link(link, pane)),
-            agent.kind,
-            agent.name or given_name,
+            shown.display_agent or agent.kind,
+            agent.name or pane.label or given_name,
             agent.state,
             agent.since,
             "~" + directory.removeprefix(home) if is_at_home else directory,
             self._branches.of(directory),
-            summary_of(world, pane),
+            summary_of(world, pane) or shown.state_labels.get(agent.state) or shown.title or "",
         )

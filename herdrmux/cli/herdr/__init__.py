@@ -1,0 +1,1 @@
+"""The herdr-style command line: groups of commands over the socket API."""

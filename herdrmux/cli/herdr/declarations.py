@@ -1,0 +1,96 @@
+"""How a command is declared. Parsing, help and completion all follow from this."""
+
+from collections.abc import Callable, Sequence
+from enum import Enum, auto
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from herdrmux.cli.verbs import GROUPS
+
+if TYPE_CHECKING:
+    from herdrmux.cli.herdr.call import Call
+
+Json = dict[str, Any]
+
+
+class Misuse(Exception):
+    """The command line is wrong: plain text on standard error, and status 2."""
+
+
+class Value(NamedTuple):
+    """A kind of word. `read` raises ValueError, saying what it expected."""
+
+    label: str
+    read: Callable[[str], Any] = str
+    choices: Callable[[], Sequence[str]] | None = None
+    read_joined: Callable[[str], Any] | None = None  # where --flag=word means something else
+
+
+class Flag(NamedTuple):
+    name: str
+    value: Value | None
+    help: str
+    param: str = ""  # by default the name, with underscores
+    sets: Any = True  # what a flag without a value stores
+    repeats: bool = False  # `value` then gives a list or a dict, and they add up
+    required: bool = False
+    aliases: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return self.param or self.name.removeprefix("--").replace("-", "_")
+
+
+class Count(Enum):
+    ONE = auto()
+    OPTIONAL = auto()
+    WORDS = auto()  # one or more, with flags among them
+    ANY_WORDS = auto()  # or none
+    TEXT = auto()  # one word, even if it starts with a dash
+    TEXTS = auto()  # all that is left, dashes or not
+    AFTER_DASHES = auto()  # all that follows --, if anything
+
+
+class Argument(NamedTuple):
+    key: str
+    value: Value
+    help: str
+    amount: Count = Count.ONE
+
+
+class Command(NamedTuple):
+    """`action` is an API method, which is called with the values given, or else a function."""
+
+    name: str  # may be two words, or empty for the bare group
+    summary: str
+    action: "str | Callable[[Call], int | None]"
+    takes: Sequence[Argument | Flag] = ()
+    details: str = ""
+
+    @property
+    def arguments(self) -> list[Argument]:
+        return [each for each in self.takes if isinstance(each, Argument)]
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [each for each in self.takes if isinstance(each, Flag)]
+
+
+class Group(NamedTuple):
+    summary: str
+    commands: Sequence[Command]
+
+    def find(self, words: Sequence[str]) -> Command | None:
+        """The command with the longest name that `words` start with."""
+        fitting = [
+            command
+            for command in self.commands
+            if list(words[: len(command.name.split())]) == command.name.split()
+        ]
+        return max(fitting, key=lambda command: len(command.name), default=None)
+
+
+def load_group(name: str) -> Group:
+    module, _, attribute = GROUPS[name].partition(":")
+    group: Group = getattr(import_module(f"{__package__}.groups.{module}"), attribute or "GROUP")
+    return group

@@ -1,0 +1,116 @@
+"""`agent start`, which may first make the agent a pane or a worktree."""
+
+from contextlib import suppress
+
+from herdrmux.cli.herdr.call import Call, whole_path
+from herdrmux.cli.herdr.connection import ApiError
+from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Json, Misuse, Value
+from herdrmux.cli.herdr.driving import SHELL_START_MS, await_ready, launch_agent
+from herdrmux.cli.herdr.groups.worktree import BASE
+from herdrmux.cli.herdr.servers import own_pane
+from herdrmux.cli.herdr.values import FOCUS, PANE, PATH, TIMEOUT
+
+# A pane that we made holds nothing but a shell, however slowly that starts.
+_NEW_SHELL_START_MS = 15_000
+
+
+def _start(call: Call) -> None:
+    values = call.values
+    _check(values)
+    name, words = values["name"], values.get("words", [])
+    what = {"kind": values["kind"], "args": words} if "kind" in values else {"argv": words}
+    made = None if "pane_id" in values else _make_pane(call)
+    try:
+        started = launch_agent(
+            call.api,
+            _NEW_SHELL_START_MS if made else SHELL_START_MS,
+            name=name,
+            pane_id=made["root_pane"]["pane_id"] if made else values["pane_id"],
+            timeout_ms=values.get("timeout_ms"),
+            **what,
+        )
+    except ApiError:
+        if made:
+            _unmake(call, made)
+        raise
+    if values.get("focus"):
+        call.api.call("pane.focus", pane_id=started["agent"]["pane_id"])
+    call.show(await_ready(call.api, started, values.get("timeout_ms")))
+
+
+def _check(values: Json) -> None:
+    if "kind" not in values and "words" not in values:
+        raise Misuse("give --kind, or the agent's command after --")
+    if "pane_id" in values and {"worktree", "cwd"} & values.keys():
+        raise Misuse("--worktree and --cwd are for a new pane, so they do not go with --pane")
+    if "base" in values and "worktree" not in values:
+        raise Misuse("--base needs --worktree")
+
+
+def _make_pane(call: Call) -> Json:
+    """A tab, so that the agent has a whole screen and nobody's layout changes."""
+    api, values = call.api, call.values
+    directory, workspace = whole_path(values.get("cwd", ".")), None
+    if branch := values.get("worktree"):
+        known = api.call("worktree.list", cwd=directory)
+        checkouts = [each for each in known["worktrees"] if each["is_linked_worktree"]]
+        source = {"cwd": known["source"]["repo_root"], "branch": branch}
+        if all(each.get("branch") != branch for each in checkouts):
+            return api.call("worktree.create", base=values.get("base"), **source)
+        opened = api.call("worktree.open", **source)
+        if not opened["already_open"]:
+            return opened
+        directory, workspace = opened["worktree"]["path"], opened["workspace"]["workspace_id"]
+    elif not api.call("workspace.list")["workspaces"]:
+        return api.call("workspace.create", cwd=directory)
+    elif caller := own_pane(api):
+        workspace = api.call("pane.get", pane_id=caller)["pane"]["workspace_id"]
+    return api.call("tab.create", workspace_id=workspace, cwd=directory, label=values["name"])
+
+
+def _unmake(call: Call, made: Json) -> None:
+    with suppress(ApiError):
+        if made["type"] == "worktree_created":
+            call.api.call("worktree.remove", workspace_id=made["workspace"]["workspace_id"])
+        else:
+            call.api.call("pane.close", pane_id=made["root_pane"]["pane_id"])
+
+
+def _kinds() -> dict[str, tuple[str, ...]]:
+    """Each with its aliases."""
+    from herdrmux.agents.library import Selection
+    from herdrmux.system.manifest_files import manifest_files
+
+    entries = Selection.of(manifest_files()).entries
+    return {kind: entry.names.aliases for kind, entry in entries.items()}
+
+
+def _read_kind(word: str) -> str:
+    kinds = _kinds()
+    if not any(word.strip().lower() in (kind, *aliases) for kind, aliases in kinds.items()):
+        raise ValueError(f"one of {', '.join(kinds)}")
+    return word
+
+
+COMMAND = Command(
+    "start",
+    "Start an agent and wait until it is ready",
+    _start,
+    [
+        Argument("name", Value("NAME"), "lower-case letters, digits, - and _"),
+        Argument(
+            "words",
+            Value("COMMAND"),
+            "the agent's command; with --kind, only its arguments",
+            Count.AFTER_DASHES,
+        ),
+        Flag("--kind", Value("KIND", _read_kind, lambda: list(_kinds())), "which agent"),
+        Flag("--pane", PANE, "a pane at its shell's prompt; default: a new tab", "pane_id"),
+        Flag("--cwd", PATH, "the new tab's directory, or the repository; default: this one"),
+        Flag("--worktree", Value("BRANCH"), "work in this branch's worktree, made if need be"),
+        BASE,
+        TIMEOUT._replace(help="give up after this; default: 30s"),
+        *FOCUS,
+    ],
+    "If it opens with a dialog, the error is agent_not_ready: it keeps running under its name.",
+)

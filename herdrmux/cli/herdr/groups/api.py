@@ -1,0 +1,46 @@
+"""`api`: the socket API as a whole."""
+
+import json
+from pathlib import Path
+
+from herdrmux.cli.herdr.call import Call
+from herdrmux.cli.herdr.connection import PROTOCOL
+from herdrmux.cli.herdr.declarations import Command, Flag, Group
+from herdrmux.cli.herdr.values import PATH
+from herdrmux.errors import UserError
+
+
+def _schema(call: Call) -> None:
+    from herdrmux.api.schema import schema
+
+    document = schema()
+    text = json.dumps(document, indent=2) + "\n"
+    if path := call.values.get("output"):
+        try:
+            Path(path).write_text(text)
+        except OSError as error:
+            raise UserError(f"{path}: {error.strerror}") from None
+        print(f"wrote the schema to {path}")
+    elif call.wants_json:
+        print(text, end="")
+    else:
+        requests = document["schemas"]["request"]["oneOf"]
+        methods = sorted(each["properties"]["method"]["const"] for each in requests)
+        print(f"protocol: {PROTOCOL}", f"methods: {len(methods)}", sep="\n")
+        print(*(f"  {method}" for method in methods), sep="\n")
+        print("For the whole schema, add --json or --output PATH.")
+
+
+GROUP = Group(
+    "Look at the socket API",
+    [
+        Command("snapshot", "Show every workspace, tab, pane and agent", "session.snapshot"),
+        Command(
+            "schema",
+            "List the methods, or with --json print their JSON Schema",
+            _schema,
+            [Flag("--output", PATH, "write the schema to this file")],
+            "It needs no server.",
+        ),
+    ],
+)

@@ -1,0 +1,29 @@
+"""`mcp`: the API as tools for a model."""
+
+from importlib.util import find_spec
+
+from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.call import Call
+from herdrmux.cli.herdr.declarations import Command, Flag, Group
+
+
+def _serve(call: Call) -> None:
+    if find_spec("mcp") is None:
+        raise Failure("the MCP server needs an extra: pip install 'herdrmux[mcp]'")
+    from herdrmux.cli.mcp.server import serve
+
+    serve(call.api, "manager" in call.values)
+
+
+GROUP = Group(
+    "Serve tools to a model over MCP",
+    [
+        Command(
+            "",
+            "Serve MCP on standard input and output",
+            _serve,
+            [Flag("--manager", None, "eight narrow tools in place of four wide ones")],
+            "Outside a pane it offers no tools.",
+        )
+    ],
+)

@@ -1,0 +1,92 @@
+"""`status`: this client, and whether its server runs."""
+
+import os
+
+from herdrmux.cli.herdr.call import Action, Call, print_json
+from herdrmux.cli.herdr.connection import GRACE_SECONDS, HERDR_VERSION, PROTOCOL, ApiError
+from herdrmux.cli.herdr.declarations import Command, Group, Json
+from herdrmux.cli.herdr.servers import session_name
+
+CHANNEL = "stable"
+
+
+def _session(call: Call) -> str | None:
+    flags = call.invocation.flags
+    if "S" in flags:
+        return None
+    name = session_name(flags["L"][-1]) if "L" in flags else os.environ.get("HERDR_SESSION")
+    return None if name == "default" else name
+
+
+def _client(call: Call) -> Json:
+    return {
+        "version": HERDR_VERSION,
+        "channel": CHANNEL,
+        "protocol": PROTOCOL,
+        "binary": os.path.abspath(call.invocation.executable),
+        "session": _session(call),
+    }
+
+
+def _server(call: Call) -> Json:
+    try:
+        pong = call.api.wait("ping", lambda left, is_again: {}, GRACE_SECONDS * 1000)
+    except ApiError as error:
+        if error.code != "server_not_running":
+            raise
+        pong = {}
+    is_compatible = pong.get("protocol") == PROTOCOL if pong else None
+    return {
+        "status": "running" if pong else "not_running",
+        "running": bool(pong),
+        **{key: pong.get(key) for key in ("version", "protocol", "capabilities")},
+        "compatible": is_compatible,
+        "socket": call.api.address,
+        "session": _session(call),
+        "restart_needed": is_compatible is False,
+    }
+
+
+def _lines(member: Json) -> list[str]:
+    def spelled(value: object) -> object:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return "not running" if value == "not_running" else value
+
+    return [
+        f"{key}: {spelled(value)}"
+        for key, value in member.items()
+        if value is not None and key not in ("running", "capabilities")
+    ]
+
+
+def _all(call: Call) -> None:
+    server = _server(call)
+    update = {"restart_needed": server["restart_needed"]}
+    members = {"client": _client(call), "server": server, "update": update}
+    if call.wants_json:
+        print_json(members)
+        return
+    blocks = ("\n  ".join([f"{name}:", *_lines(member)]) for name, member in members.items())
+    print(*blocks, sep="\n\n")
+
+
+def _only(name: str) -> Action:
+    def show(call: Call) -> None:
+        member = (_server if name == "server" else _client)(call)
+        if call.wants_json:
+            print_json(member)
+        else:
+            print(*_lines(member), sep="\n")
+
+    return show
+
+
+GROUP = Group(
+    "Show whether the server runs, and its API socket",
+    [
+        Command("", "Show the client and the server", _all),
+        Command("server", "Show the server", _only("server")),
+        Command("client", "Show the client", _only("client")),
+    ],
+)

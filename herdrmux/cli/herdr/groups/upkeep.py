@@ -1,0 +1,79 @@
+"""`config`, `update` and `channel`: herdr's upkeep, as it applies to herdrmux."""
+
+from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.call import Call
+from herdrmux.cli.herdr.declarations import Argument, Command, Flag, Group, Value
+from herdrmux.cli.herdr.groups.server import hand_off, is_listening
+from herdrmux.cli.herdr.groups.status import CHANNEL
+from herdrmux.cli.herdr.servers import tmux_socket
+from herdrmux.system.paths import config_folder, data_path
+
+_FETCHING = "Fetching a new version is the package manager's job: pip install -U herdrmux"
+
+
+def _check(call: Call) -> int:
+    from herdrmux.cli import doctor
+
+    call.invocation.command = ["doctor"]
+    return doctor.main(call.invocation, tmux_socket(call.invocation))
+
+
+def _default(call: Call) -> None:
+    print(data_path("examples").joinpath("herdrmux.conf").read_text(), end="")
+
+
+def _reset_keys(call: Call) -> None:
+    raise Failure(
+        "Keys are bound by tmux commands in your own files, which herdrmux never edits. Remove the"
+        f" bind and unbind lines from ~/.tmux.conf and {config_folder() / 'herdrmux.conf'}."
+    )
+
+
+def _update(call: Call) -> None:
+    print(_FETCHING, flush=True)
+    if not call.values.get("handoff"):
+        print("Then `herdrmux upgrade` moves the server to it, keeping every pane.")
+    elif is_listening(call.api):
+        hand_off(call, {})
+        print("The installed version has taken over; every pane kept running.")
+    else:
+        print("No server is running, so there is none to replace.")
+
+
+def _set_channel(call: Call) -> None:
+    if call.values["channel"] != CHANNEL:
+        raise Failure(f"There is only the {CHANNEL} channel. {_FETCHING}")
+    print(CHANNEL)
+
+
+CONFIG = Group(
+    "Check the config, or print a default one",
+    [
+        Command("check", "The same as doctor", _check),
+        Command("default", "Print a config file with our own settings", _default),
+        Command("reset-keys", "Say how to get the default keys back", _reset_keys),
+    ],
+)
+UPDATE = Group(
+    "Say how to update",
+    [
+        Command(
+            "",
+            "Say how to update",
+            _update,
+            [Flag("--handoff", None, "then move the server to the installed version")],
+        )
+    ],
+)
+CHANNELS = Group(
+    "Show the release channel",
+    [
+        Command("show", "Print the channel", lambda call: print(CHANNEL)),
+        Command(
+            "set",
+            f"Choose a channel; there is only {CHANNEL}",
+            _set_channel,
+            [Argument("channel", Value("CHANNEL"), CHANNEL)],
+        ),
+    ],
+)

@@ -1,0 +1,58 @@
+"""`worktree`: git worktrees, each in a workspace of its own."""
+
+from herdrmux.cli.herdr.call import Call
+from herdrmux.cli.herdr.declarations import Command, Flag, Group, Value
+from herdrmux.cli.herdr.values import FOCUS, LABEL, PATH, WORKSPACE
+
+
+def _list(call: Call) -> None:
+    result = call.send("worktree.list")
+    rows = ([*map(each.get, _FIELDS)] for each in result["worktrees"])
+    call.show_list(result, ("BRANCH", "WORKSPACE", "PATH"), rows)
+
+
+def _open(call: Call) -> None:
+    call.one_of(path="--path", branch="--branch")
+    call.show(call.send("worktree.open"))
+
+
+_FIELDS = ("branch", "open_workspace_id", "path")
+_TRUST = Flag("--trust-repository", None, "accept a repository that another user owns")
+_REPOSITORY = (
+    Flag("--workspace", WORKSPACE, "whose repository; default: the focused one's", "workspace_id"),
+    Flag("--cwd", PATH, "or a directory in the repository"),
+    _TRUST,
+)
+_CHECKOUT = (
+    Flag("--branch", Value("BRANCH"), "the worktree's branch"),
+    Flag("--path", PATH, "the worktree's directory"),
+    LABEL,
+    *FOCUS,
+)
+BASE = Flag("--base", Value("REF"), "where a new branch starts; default: HEAD")
+
+GROUP = Group(
+    "Manage git worktrees, each in its own workspace",
+    [
+        Command("list", "List a repository's worktrees", _list, _REPOSITORY),
+        Command(
+            "create",
+            "Make a worktree and open it",
+            "worktree.create",
+            [*_REPOSITORY, BASE, *_CHECKOUT],
+            "A branch that does not exist is made.",
+        ),
+        Command("open", "Open a worktree that exists", _open, [*_REPOSITORY, *_CHECKOUT]),
+        Command(
+            "remove",
+            "Delete a worktree and close its workspace",
+            "worktree.remove",
+            [
+                Flag("--workspace", WORKSPACE, "its workspace", "workspace_id", required=True),
+                Flag("--force", None, "even if it holds uncommitted work"),
+                _TRUST,
+            ],
+            "The branch stays.",
+        ),
+    ],
+)

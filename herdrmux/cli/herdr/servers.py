@@ -1,0 +1,35 @@
+"""Which server a command means."""
+
+import os
+from functools import partial
+
+from herdrmux.cli.flags import Invocation
+from herdrmux.cli.herdr.connection import Api, connect_to
+from herdrmux.cli.launcher import socket_path
+from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path
+
+
+def open_api(invocation: Invocation) -> Api:
+    """Every command, and the MCP server, reaches its server through this."""
+    is_chosen = "S" in invocation.flags or "L" in invocation.flags
+    inherited = "" if is_chosen else os.environ.get("HERDR_SOCKET_PATH")
+    path = inherited or api_socket_path(os.path.abspath(tmux_socket(invocation)))
+    return Api(path, partial(connect_to, path))
+
+
+def tmux_socket(invocation: Invocation) -> str:
+    named = os.environ.get("HERDR_SESSION")
+    if named and "S" not in invocation.flags and "L" not in invocation.flags:
+        invocation = invocation.with_session(named)
+    return socket_path(invocation)
+
+
+def session_name(socket_name: str) -> str:
+    return "default" if socket_name == DEFAULT_NAME else socket_name
+
+
+def own_pane(api: Api) -> str | None:
+    """The pane that this process runs in, unless that is on another server."""
+    home = os.environ.get("HERDR_SOCKET_PATH") or api.address
+    is_there = os.path.realpath(home) == os.path.realpath(api.address)
+    return (is_there and os.environ.get("HERDR_PANE_ID")) or None

@@ -1,0 +1,67 @@
+"""Offering one set of tools on standard input and output."""
+
+import asyncio
+import inspect
+import json
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import wraps
+from typing import Any
+
+from mcp.server import MCPServer
+from mcp.types import CallToolResult, TextContent
+
+from herdrmux import __version__
+from herdrmux.cli.herdr.connection import Api, ApiError
+from herdrmux.cli.herdr.declarations import Json
+from herdrmux.cli.herdr.servers import own_pane
+from herdrmux.cli.mcp.actions import Actions
+from herdrmux.cli.mcp.manager_tools import ManagerTools
+from herdrmux.cli.mcp.wide_tools import WideTools
+
+
+def serve(api: Api, is_manager: bool) -> None:
+    pane = own_pane(api)
+    outside = "This runs outside a herdrmux pane, so it has no tools."
+    server = MCPServer(
+        "herdrmux", instructions=None if pane else outside, version=__version__, log_level="ERROR"
+    )
+    if pane:
+        tools = (ManagerTools if is_manager else WideTools)(Actions(api, pane))
+        for name in vars(type(tools)):
+            if name.startswith("herdr_"):
+                tool = getattr(tools, name)
+                about = " ".join((inspect.getdoc(tool) or "").split())
+                server.add_tool(
+                    _wrapped(tool, tools.failure), description=about, structured_output=False
+                )
+    server.run()
+
+
+def _wrapped(tool: Callable[..., Json], failure: Callable[[ApiError], Json]) -> Callable[..., Any]:
+    @wraps(tool)
+    async def call(**arguments: Any) -> CallToolResult:
+        try:
+            answer, has_failed = await _on_own_thread(lambda: tool(**arguments)), False
+        except ApiError as error:
+            answer, has_failed = failure(error), True
+        text = TextContent(type="text", text=json.dumps(answer, ensure_ascii=False))
+        return CallToolResult(content=[text], structured_content=answer, is_error=has_failed)
+
+    return call
+
+
+async def _on_own_thread(work: Callable[[], Json]) -> Json:
+    """A long wait must neither fill a pool nor keep the process alive."""
+    outcome: Future[Json] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)

@@ -1,0 +1,117 @@
+"""The four default tools."""
+
+from typing import Literal, TypeVar
+
+from herdrmux.cli.herdr.connection import ApiError
+from herdrmux.cli.herdr.declarations import Json
+from herdrmux.cli.mcp.actions import WAIT_MS, Actions, Direction, Kind, Source, Status
+
+T = TypeVar("T")
+
+
+def _given(value: T | None, name: str) -> T:
+    if value is None:
+        raise ApiError("invalid_params", f"this action needs {name}")
+    return value
+
+
+class WideTools:
+    def __init__(self, actions: Actions) -> None:
+        self._actions, self._call = actions, actions.api.call
+
+    @staticmethod
+    def failure(error: ApiError) -> Json:
+        return {"error": {"code": error.code, "message": error.message}}
+
+    def herdr_overview(self, limit: int = 50, workspace: str | None = None) -> Json:
+        """Your own pane, and the workspaces, tabs, panes and agents around it. Call this first."""
+        return self._actions.overview(limit, workspace)
+
+    def herdr_layout(
+        self,
+        action: Literal["list", "create", "focus", "split"],
+        kind: Kind = "pane",
+        target: str | None = None,
+        label: str | None = None,
+        cwd: str | None = None,
+        direction: Direction | None = None,
+        focus: bool = False,
+    ) -> Json:
+        """List, create or focus workspaces, tabs or panes (kind), or split a pane.
+
+        target is what to focus; the workspace to list, or to create a tab in; or the pane to
+        split, by default yours. New things start with a shell, in your directory.
+        """
+        if action == "list":
+            return self._call(f"{kind}.list", workspace_id=target)
+        if action == "focus":
+            return self._call(f"{kind}.focus", **{f"{kind}_id": _given(target, "target")})
+        kind = "pane" if action == "split" else kind
+        return self._actions.create(kind, target, label, cwd, direction, focus)
+
+    def herdr_pane(
+        self,
+        action: Literal["get", "run", "read", "wait_output", "send_text", "send_keys", "close"],
+        pane: str,
+        command: str | None = None,
+        text: str | None = None,
+        keys: list[str] | None = None,
+        match: str | None = None,
+        regex: bool | None = None,
+        source: Source = "recent",
+        lines: int | None = None,
+        timeoutMs: int = WAIT_MS,
+    ) -> Json:
+        """Act on one pane. For a coding agent, use herdr_agent.
+
+        run types command and Enter. wait_output waits for a line with match, which is a regex if
+        it looks like one, unless regex says. keys are such as enter, esc, ctrl+c.
+        """
+        actions = self._actions
+        if action == "run":
+            return actions.run(pane, _given(command, "command"))
+        if action == "read":
+            return actions.read("pane.read", source, lines, pane_id=pane)
+        if action == "wait_output":
+            return actions.wait_for_output(pane, _given(match, "match"), regex, timeoutMs)
+        if action == "close":
+            pane = actions.closable(pane)["pane_id"]
+        return self._call(f"pane.{action}", pane_id=pane, text=text, keys=keys)
+
+    def herdr_agent(
+        self,
+        action: Literal[
+            "list", "get", "start", "prompt", "wait", "read", "send_keys", "focus", "rename"
+        ],
+        target: str | None = None,
+        name: str | None = None,
+        kind: str | None = None,
+        pane: str | None = None,
+        args: list[str] | None = None,
+        prompt: str | None = None,
+        wait: bool = True,
+        until: list[Status] | None = None,
+        keys: list[str] | None = None,
+        source: Source = "recent",
+        lines: int | None = None,
+        timeoutMs: int = WAIT_MS,
+    ) -> Json:
+        """Act on a coding agent; target is its name or pane.
+
+        start needs name and kind (claude, codex, ...), and makes a tab unless given a pane. prompt
+        waits for the turn to end: idle or done has finished, and blocked needs an answer by
+        send_keys. Then read its reply. After a timeout, wait again; do not resend.
+        """
+        actions = self._actions
+        if action == "list":
+            return self._call("agent.list")
+        if action == "start":
+            return actions.start(_given(name, "name"), _given(kind, "kind"), pane, args, timeoutMs)
+        target = actions.agent(_given(target, "target"))
+        if action == "prompt":
+            return actions.prompt(target, _given(prompt, "prompt"), wait, timeoutMs)
+        if action == "wait":
+            return actions.wait_for_agent(target, until, timeoutMs)
+        if action == "read":
+            return actions.read("agent.read", source, lines, target=target)
+        return self._call(f"agent.{action}", target=target, keys=keys, name=name)

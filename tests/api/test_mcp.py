@@ -1,0 +1,83 @@
+import asyncio
+import json
+
+from mcp import Client, StdioServerParameters
+
+from compat.harness import HERDRMUX
+
+
+def drive(herd, scenario, *flags, pane="w1:p1"):
+    place = {"HERDR_SOCKET_PATH": f"{herd.socket}.api", "HERDR_PANE_ID": pane}
+    server = StdioServerParameters(command=HERDRMUX, args=["mcp", *flags], env=herd.env | place)
+
+    async def main():
+        async with Client(server) as client:
+
+            async def call(tool, **arguments):
+                result = await client.call_tool(f"herdr_{tool}", arguments)
+                return json.loads(result.content[0].text)
+
+            await scenario(call)
+            return [tool.name.removeprefix("herdr_") for tool in (await client.list_tools()).tools]
+
+    return asyncio.run(main())
+
+
+def test_there_are_no_tools_outside_a_pane(herd):
+    assert drive(herd, lambda call: asyncio.sleep(0), pane="") == []
+
+
+def test_the_default_tools(herd):
+    async def scenario(call):
+        pane = (await call("layout", action="split"))["pane"]["pane_id"]
+        assert herd.format("#{pane_top}", pane) == "0"
+        herd.wait_for_format("#{cursor_x}", "2", pane)
+        await call("pane", action="run", pane=pane, command="echo n$((6 * 7)) end")
+        assert (await call("pane", action="wait_output", pane=pane, match="end"))["matched_echo"]
+        found = await call("pane", action="wait_output", pane=pane, match="^n[0-9]+")
+        assert found == {"pane_id": pane, "matched_line": "n42 end"}
+        late = await call(
+            "pane", action="wait_output", pane=pane, match="n.2", regex=False, timeoutMs=50
+        )
+        assert late["timed_out"] and "n42" in late["tail"]
+        assert (await call("pane", action="close", pane="%0"))["error"]["code"] == "own_pane"
+
+        await call("agent", action="start", name="a", kind="claude", pane=pane)
+        turn = await call("agent", action="prompt", target="a", prompt="brief hello")
+        assert turn["agent_status"] == "idle"
+        assert "● hello" in (await call("agent", action="read", target="claude"))["text"]
+        mute = await call("agent", action="prompt", target="a", prompt="mute", timeoutMs=5100)
+        assert "not resend" in mute["note"]
+        view = await call("overview", limit=1)
+        assert (view["self"]["pane_id"], view["omitted"]) == ("w1:p1", {"panes": 1})
+
+    assert drive(herd, scenario) == ["overview", "layout", "pane", "agent"]
+
+
+def test_the_manager_tools(herd, agent):
+    async def scenario(call):
+        assert (await call("prompt", target="a", prompt="work on it"))["ok"]
+        assert (await call("wait", target="a", until="working"))["output"][
+            "agent_status"
+        ] == "working"
+        late = await call("wait", target="a", timeoutMs=50)
+        assert late["ok"] and late["timedOut"] and "on it" in late["output"]["tail"]
+        assert (await call("prompt", target="a", prompt="more"))["exitCode"] == 1
+
+        pane = (await call("create", kind="tab", label="t"))["output"]["root_pane"]["pane_id"]
+        report = ("pane", "report-agent", pane, "--source=t", "--agent=own", "--state=idle")
+        herd(*report)
+        assert not (await call("prompt", target=pane, prompt="for no shell"))["ok"]
+        await call("run", pane=pane, command="sed s/^/got-/")
+        herd.wait_for_format("#{pane_current_command}", "sed", pane)
+        herd(*report)
+        assert (await call("prompt", target=pane, prompt="this"))["via"] == "typing"
+        herd.wait_for_text("got-this", pane)
+        assert (await call("read", target=pane, tail=1))["output"] == "got-this\n"
+        assert (await call("read", target="w1:p1"))["via"] == "pane"
+
+        assert "dry run" in (await call("close", pane=pane))["note"]
+        assert (await call("close", pane=pane, dryRun=False))["ok"]
+        assert herd.format("#{session_windows}") == "2"
+
+    assert len(drive(herd, scenario, "--manager")) == 8
