@@ -15,6 +15,7 @@ from pathlib import Path
 import psutil
 
 from herdrmux.cli.herdr.connection import Api, connect_to
+from herdrmux.system.sockets import named_socket
 from herdrmux.system.tty import TtySize, set_size
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
@@ -37,10 +38,10 @@ def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
 class Server:
     """Starts with the first command that starts one. Its HOME is also the working directory."""
 
-    def __init__(self, executable=HERDRMUX, flags=()):
+    def __init__(self, executable=HERDRMUX, flags=(), named=None):
         self._folder = tempfile.TemporaryDirectory(prefix="hm", ignore_cleanup_errors=True)
         self.home = Path(self._folder.name).resolve()
-        self.socket = self.home / "socket"
+        self.socket = Path(named_socket(named, str(self.home))) if named else self.home / "socket"
         self.executable = executable
         self.argv = [executable, "-S", str(self.socket), *flags]
         self.env = {
@@ -124,7 +125,7 @@ class Server:
 
     @property
     def log(self):
-        return "".join(path.read_text() for path in self.home.rglob("server.log"))
+        return "".join(path.read_text() for path in Path(self.env["HOME"]).rglob("server.log"))
 
 
 class Terminal:

@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+from pathlib import Path
 
 import psutil
 
@@ -51,14 +52,14 @@ def cut_power(mux):
 
 
 def snapshot_paths(mux, pattern="*.json"):
-    return sorted(mux.home.glob(f".local/state/herdrmux/*/snapshots/{pattern}"))
+    return sorted(Path(mux.env["HOME"]).glob(f".local/state/herdrmux/*/snapshots/{pattern}"))
 
 
 def wait_for_snapshot(mux, condition):
     """Until the open snapshot's panes meet the condition."""
 
     def panes():
-        with contextlib.suppress(IndexError, FileNotFoundError):
+        with contextlib.suppress(LookupError, FileNotFoundError):
             saved = json.loads(snapshot_paths(mux, "*.open.json")[-1].read_text())
             return [pane for window in saved["windows"] for pane in window["panes"]]
         return []

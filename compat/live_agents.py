@@ -172,13 +172,27 @@ def keep_opencode_offline():
     (folder / "package-lock.json").write_text(json.dumps({"packages": {"": package}}))
 
 
+def isolated_server():
+    mux = Server()
+    mux.env, mux.home = {**os.environ, "TERM": "xterm-256color", "SHELL": "/bin/sh"}, Path.cwd()
+    Path.home().joinpath(".tmux.conf").write_text("set -g default-command 'exec sh'")
+    return mux
+
+
+def isolate(live, module, *words):
+    """Run a module of ours under LIVE, with `--inside` before its arguments."""
+    root = f"PYTHONPATH={Path(__file__).resolve().parent.parent}"
+    return subprocess.call(
+        [live, "isolate", "-e", root, "--", sys.executable, "-m", module, "--inside", *words]
+    )
+
+
 def inside(kind):
     if kind == "opencode":
         keep_opencode_offline()
     if kind == "pi":
         give_pi_dialogs()
-    with Server() as mux:
-        mux.env, mux.home = {**os.environ, "TERM": "xterm-256color", "SHELL": "/bin/sh"}, Path.cwd()
+    with isolated_server() as mux:
         mux("integration", "install", kind)
         trial = Trial(mux, kind)
         trial.run()
@@ -189,10 +203,7 @@ def inside(kind):
 
 
 def main(live, *kinds):
-    root = f"PYTHONPATH={Path(__file__).resolve().parent.parent}"
-    ourselves = [sys.executable, "-m", "compat.live_agents", "--inside"]
-    runs = ([live, "isolate", "-e", root, "--", *ourselves, kind] for kind in kinds or AGENTS)
-    return any([subprocess.call(run) for run in runs])  # noqa: C419
+    return sum(isolate(live, "compat.live_agents", kind) for kind in kinds or AGENTS)
 
 
 if __name__ == "__main__":

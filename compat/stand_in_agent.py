@@ -8,9 +8,8 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
     late SECONDS  show nothing for that long, then have a brief turn
     TEXT          repeat it
 
-As some agents do, it takes an Enter that comes within 120 ms of other input for a line break.
-
-With STAND_IN_LOG set, every byte that it reads is appended to that file.
+With STAND_IN_LOG set, every byte that it reads is appended to that file. With
+STAND_IN_PASTE_SECONDS, an Enter that soon after other input is a line break, as for some agents.
 """
 
 import os
@@ -22,6 +21,7 @@ import time
 import tty
 
 _KEY = re.compile(r"\x1b\[20[01]~|\x1b\[[A-Z]|.", re.DOTALL)
+_PASTE = float(os.environ.get("STAND_IN_PASTE_SECONDS", 0))
 _CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
 
 
@@ -63,7 +63,7 @@ class Agent:
             self.doing = ""
         elif key in ("\x1b[200~", "\x1b[201~"):
             self.is_pasting = key == "\x1b[200~"
-        elif key in "\r\n" and (self.is_pasting or time.monotonic() - self.typed_at < 0.12):
+        elif key in "\r\n" and (self.is_pasting or time.monotonic() - self.typed_at < _PASTE):
             self.draft += "\n"
         elif key == "\x15":
             self.draft = ""

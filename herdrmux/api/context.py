@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from herdrmux.api.errors import ApiError
 from herdrmux.api.executions import Executions
@@ -16,6 +16,9 @@ from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+
+if TYPE_CHECKING:
+    from herdrmux.plugins.host import PluginHost
 
 T = TypeVar("T")
 
@@ -53,6 +56,7 @@ class Api:
     feed: Feed
     prompter: Prompter
     executions: Executions
+    plugins: "PluginHost"
     peer: Peer
     due_hooks: list[tuple[str, Pane]] = field(default_factory=list)
 

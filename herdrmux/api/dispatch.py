@@ -4,12 +4,14 @@ import inspect
 import json
 import logging
 from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.reports import AgentError
 from herdrmux.api.context import Api, HungUp, Peer
 from herdrmux.api.errors import ApiError
 from herdrmux.api.executions import Executions
 from herdrmux.api.feed import Feed
+from herdrmux.api.lookup import pane_named
 from herdrmux.api.metadata_clock import MetadataClock
 from herdrmux.api.prompter import Prompter
 from herdrmux.api.registry import Method, declarations
@@ -19,6 +21,9 @@ from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.target import target_of_window
+
+if TYPE_CHECKING:
+    from herdrmux.plugins.host import PluginHost
 
 log = logging.getLogger(__name__)
 
@@ -33,11 +38,17 @@ def failure(request_id: str, code: str, message: str) -> Json:
 
 
 class Dispatcher:
-    def __init__(self, runner: Runner, load_config: Callable[[], Awaitable[None]]) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        feed: Feed,
+        plugins: "PluginHost",
+        load_config: Callable[[], Awaitable[None]],
+    ) -> None:
         self._runner, self._world, self._load_config = runner, runner.world, load_config
         self._methods = declarations()
         self._watches = Watches(self._world)
-        self.feed = Feed(self._world)
+        self.feed, self._plugins = feed, plugins
         self._prompter = Prompter(self._world, self._watches)
         self._executions = Executions(self._world)
         self._metadata_clock = MetadataClock(self._world)
@@ -78,7 +89,16 @@ class Dispatcher:
 
     async def _call(self, method: Method, arguments: Json, peer: Peer) -> Json:
         await self._load_config()
-        api = Api(self._runner, self._watches, self.feed, self._prompter, self._executions, peer)
+        api = Api(
+            self._runner,
+            self._watches,
+            self.feed,
+            self._prompter,
+            self._executions,
+            self._plugins,
+            peer,
+        )
+        self._vet(method, arguments)
         try:
             value = method.body(api, **arguments)
             result = method.result(await value if inspect.isawaitable(value) else value)
@@ -89,6 +109,14 @@ class Dispatcher:
             if not pane.closed and (target := target_of_window(self._world, pane.window, pane)):
                 await self._runner.run_hook(hook, target, {})
         return result
+
+    def _vet(self, method: Method, arguments: Json) -> None:
+        def words() -> list[str]:
+            return [f"{name}={value}" for name, value in arguments.items() if value is not None]
+
+        named = arguments.get("pane_id") or arguments.get("target")
+        pane = pane_named(self._world, named) if named else None
+        self._runner.services.vetoes.vet(method.name, words, pane)
 
 
 def _parse(line: str) -> Json:

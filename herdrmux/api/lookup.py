@@ -68,6 +68,10 @@ def find_pane(world: World, text: str | None, code: str = "") -> Pane:
     raise not_found("pane", text, code)
 
 
+def pane_named(world: World, target: str) -> Pane | None:
+    return pane_of_agent(world, target) or _pane(world, target)
+
+
 def find_terminal(world: World, target: str) -> Pane:
     """By its terminal's id, its own, or its agent's name."""
     named = (pane for pane in world.panes.values() if terminal_id(world, pane) == target)

@@ -10,7 +10,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.system.processes import group_members
 
 POSIX_SHELLS = ("sh", "ash", "dash", "bash", "ksh", "mksh", "oksh", "yash", "zsh")
-_SHELLS = (*POSIX_SHELLS, "fish", "csh", "tcsh", "nu", "pwsh", "elvish", "xonsh")
+SHELLS = (*POSIX_SHELLS, "fish", "csh", "tcsh", "nu", "pwsh", "elvish", "xonsh")
 # A terminal that is not in raw mode drops what is past 1024 bytes of a line, on some systems.
 _PIECE = 120
 # The space is there to be removed: some shells ring the bell when there is nothing to.
@@ -26,7 +26,7 @@ def waiting_shell(pane: Pane) -> str | None:
         return None
     program, *arguments = members[0].argv
     name = program_name(program)
-    is_shell = name in _SHELLS or name == program_name(pane.launch.shell)
+    is_shell = name in SHELLS or name == program_name(pane.launch.shell)
     if arguments[:1] in (["--rcfile"], ["--init-file"]):
         del arguments[:2]
     return name if is_shell and all(word.startswith("-") for word in arguments) else None

@@ -13,7 +13,7 @@ usage: {name} [-2CDhlNuVv] [-c shell-command] [-f file] [-L socket-name]
 _SWITCHES = "2CDhlNquVv"
 _WITH_VALUES = "cfLST"
 _WITHDRAWN = "dU"
-_LONG_WITH_VALUES = ("--session",)
+_LONG_WITH_VALUES = ("--session", "--machine", "--remote", "--remote-keybindings")
 
 
 class Invocation:
@@ -36,6 +36,10 @@ class Invocation:
         if words and ("c" in self.flags or "D" in self.flags):
             raise Failure(USAGE.format(name=self.name))
 
+    @property
+    def is_for_elsewhere(self) -> bool:
+        return "--machine" in self.flags or "--remote" in self.flags
+
     def with_session(self, name: str) -> "Invocation":
         """herdr's `--session NAME` is tmux's `-L NAME`."""
         if not is_session_name(name):
@@ -49,8 +53,8 @@ class Invocation:
         name, equals, value = word.partition("=")
         if word in FLAGS_FOR_COMMANDS:
             following[:0] = FLAGS_FOR_COMMANDS[word]
-        elif word == "--help":
-            self.flags["h"] = [""]
+        elif word in ("--help", "--handoff"):
+            self.flags["h" if word == "--help" else word] = [""]
         elif name not in _LONG_WITH_VALUES:
             raise self._misuse(f"unknown option {name}")
         elif not equals and not following:

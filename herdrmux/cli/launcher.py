@@ -12,7 +12,7 @@ from herdrmux import TMUX_VERSION, __version__
 from herdrmux.cli.conversation import SIGPIPE_STATUS, Conversation, connect
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.flags import USAGE, Invocation
-from herdrmux.cli.verbs import HERDR_MAIN, VERBS
+from herdrmux.cli.verbs import GROUPS, HERDR_MAIN, VERBS
 from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket, server_version
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
@@ -73,6 +73,8 @@ def _run_verb(invocation: Invocation) -> int:
 
     from herdrmux.errors import UserError
 
+    if "".join(invocation.command[:1]) in VERBS.keys() - GROUPS and invocation.is_for_elsewhere:
+        raise Failure(f"{invocation.command[0]} acts only on this machine", status=2)
     verb = import_module(VERBS.get("".join(invocation.command[:1]), HERDR_MAIN))
     try:
         status: int = verb.main(invocation, socket_path(invocation))
@@ -85,6 +87,10 @@ def _run_verb(invocation: Invocation) -> int:
 
 def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = (0, 1, 2)) -> int:
     """Have the server run the command, with these descriptors as its standard streams."""
+    if invocation.is_for_elsewhere:
+        from herdrmux.cli.remote import run_elsewhere
+
+        return run_elsewhere(invocation)
     kind = Conversation
     if "C" in invocation.flags and "c" not in invocation.flags:
         from herdrmux.cli.control import ControlConversation
@@ -92,7 +98,7 @@ def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = 
         kind = ControlConversation
     may_start = _may_start_server(invocation)
     for _ in range(_ATTEMPTS if may_start else 1):
-        status = kind(_reach_server(path, invocation, may_start), streams).run(invocation)
+        status = kind(reach_server(path, invocation, may_start), streams).run(invocation)
         if status is not None:
             return status
     raise Failure("server exited unexpectedly")
@@ -128,7 +134,7 @@ def _starts_server(name: str) -> bool:
     return abbreviates or name in _STARTING_ALIASES
 
 
-def _reach_server(path: str, invocation: Invocation, may_start: bool) -> _socket.socket:
+def reach_server(path: str, invocation: Invocation, may_start: bool) -> _socket.socket:
     try:
         return connect(path)
     except (FileNotFoundError, ConnectionRefusedError) as error:

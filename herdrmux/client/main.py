@@ -3,25 +3,29 @@
 import asyncio
 import os
 import signal
-import socket
 import sys
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from herdrmux.client.application import ClientApplication
 from herdrmux.client.description import read_terminfo
 from herdrmux.client.keyboard import Keyboard
 from herdrmux.client.painter import Painter
 from herdrmux.client.panels.desk import Desk
-from herdrmux.client.panels.feed import Feed
+from herdrmux.client.servers import LocalServer, Server
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.system.channel import Channel
 from herdrmux.system.environment import original_environment
-from herdrmux.wire import screen_protocol, tmux_protocol
-from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.terminal.keys import CTRL, InputEvent, Key
 from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
-_MOST_UNANSWERED = 10
+if TYPE_CHECKING:
+    from herdrmux.machines.saved import Machine
+    from herdrmux.machines.ssh import Relay
+
+# Other machines are dialled once this one is on show.
+_FLEET_SECONDS = 0.2
+_GIVE_UP = Key("q", CTRL)
 
 
 class Ending(NamedTuple):
@@ -32,10 +36,20 @@ class Ending(NamedTuple):
 
 
 def main(socket_path: str, token: str) -> int:
+    return _attach(lambda client: LocalServer(client, socket_path, token))
+
+
+def attach_remotely(machine: "Machine", relay: "Relay", words: list[str]) -> int:
+    from herdrmux.client.remote_server import RemoteServer
+
+    return _attach(lambda client: RemoteServer(client, machine, relay, words))
+
+
+def _attach(connect: Callable[["Client"], Server]) -> int:
     try:
         terminal = UserTerminal()
         with terminal.taken():
-            ending = asyncio.run(Client(socket_path, token, terminal).run())
+            ending = asyncio.run(Client(terminal).run(connect))
     except Exception as error:  # a person is at this terminal: one line, never a traceback
         ending = Ending(f"client failed: {error}")
     if ending.become:
@@ -67,17 +81,19 @@ def _run_locker(command: str) -> None:
 
 
 class Client:
-    def __init__(self, socket_path: str, token: str, terminal: UserTerminal) -> None:
-        self._socket_path, self._token, self._terminal = socket_path, token, terminal
-        self._unanswered = 0
-        self._painter = Painter(terminal.output)
-        self._size = terminal.size()
+    """It shows one server at a time: `home`, which it was started for, or another machine's."""
 
-    async def run(self) -> Ending:
+    def __init__(self, terminal: UserTerminal) -> None:
+        self.terminal, self.size = terminal, terminal.size()
+        self.terminfo = read_terminfo(terminal.descriptor)
+        self._painter = Painter(terminal.output)
+        self._awaits_whole_frame = False
+
+    async def run(self, connect: Callable[["Client"], Server]) -> Ending:
         loop = asyncio.get_running_loop()
         self._ending: asyncio.Future[Ending] = loop.create_future()
         loop.set_exception_handler(
-            lambda _, context: self._end(
+            lambda _, context: self.end(
                 Ending(f"client failed: {context.get('exception', context['message'])}")
             )
         )
@@ -86,80 +102,109 @@ class Client:
             (signal.SIGINT, "terminated"),
             (signal.SIGHUP, "lost tty"),
         ):
-            loop.add_signal_handler(number, self._end, Ending(reason))
-        self._connect()
-        self._send("terminfo", read_terminfo(self._terminal.descriptor))
-        self._desk = Desk(Feed(self._send), self._terminal, self._panels_changed)
-        self._keyboard = Keyboard(
-            self._terminal, self._desk.route, lambda: self._end(Ending("lost tty"))
-        )
-        self._application = ClientApplication(self._painter, self._desk, self._check_size)
+            loop.add_signal_handler(number, self.end, Ending(reason))
+        self.home = self.view = connect(self)
+        self.desk = Desk(self.home.feed, self.terminal, self._panels_changed)
+        self._keyboard = Keyboard(self.terminal, self._route, lambda: self.end(Ending("lost tty")))
+        self._application = ClientApplication(self._painter, self.desk, self._check_size)
+        if self.home.is_local:
+            loop.call_later(_FLEET_SECONDS, self._watch_machines)
         return await self._application.run_until(self._ending)
 
-    def _connect(self) -> None:
-        """After a crash the keeper still holds the socket, and its next server knows the token."""
-        connection = socket.socket(socket.AF_UNIX)
-        self._frames, self._unanswered = FrameReader(), self._unanswered + 1
-        if connection.connect_ex(self._socket_path) or self._unanswered > _MOST_UNANSWERED:
-            self._end(Ending("server exited unexpectedly"))
-        self._channel = Channel(connection, self._receive, self._lost_server)
-        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
-        self._send("hello", screen_protocol.VERSION, self._token, self._size)
+    def _watch_machines(self) -> None:
+        from herdrmux.client.fleet import Fleet
 
-    def _lost_server(self) -> None:
-        if not self._ending.done():
-            self._connect()
+        Fleet(self)
 
-    def _end(self, ending: Ending) -> None:
+    @property
+    def has_ended(self) -> bool:
+        return self._ending.done()
+
+    def end(self, ending: Ending) -> None:
         if not self._ending.done():
             self._ending.set_result(ending)
 
-    def _send(self, *message: object) -> None:
-        self._channel.writer.write(frame(message))
+    def lose_home(self) -> None:
+        self.end(Ending("server exited unexpectedly"))
+
+    def show(self, server: Server, words: list[str]) -> None:
+        """`words` is the command that takes it to the right place there."""
+        self.view.leave()
+        self.view, self.desk.view, self._awaits_whole_frame = server, server.feed, True
+        self._application.set_widgets([])
+        server.enter(words)
+        if server.settings is not None:
+            self._apply(server.settings)
+        self.desk.changed()
+
+    def _route(self, events: list[InputEvent]) -> None:
+        """Keys meant for a machine that has gone must not land on another."""
+        if self.view.feed.stale and _GIVE_UP in events:
+            self._part_from(self.view, Ending(f"gave up: {self.view.feed.stale}"))
+        else:
+            self.desk.route(events)
+
+    def _part_from(self, server: Server, ending: Ending) -> None:
+        if server is self.home or ending.reason.startswith("detached"):
+            self.end(ending)
+        elif server is self.view:
+            self.show(self.home, [])
+            self.home.feed.send("message", f"{server.feed.label}: {ending.reason}")
 
     def _panels_changed(self) -> None:
         self._check_size()
         self._application.show_rows()
 
     def _check_size(self) -> None:
-        if (size := self._desk.pane_size()) != self._size:
-            self._size = size
-            self._send("resize", size)
-            self._desk.changed()
+        if (size := self.desk.pane_size()) != self.size:
+            self.size = size
+            self.view.feed.send("resize", size)
+            self.desk.changed()
 
-    def _receive(self, data: bytes) -> None:
-        self._unanswered = 0
-        for name, *fields in self._frames.feed(data):
-            if not self._ending.done():
-                self._handle(name, fields)
+    def _apply(self, settings: InputSettings) -> None:
+        self._keyboard.configure(settings)
+        self.terminal.apply(settings)
+        if self._painter.set_capabilities(dict(settings.capabilities), settings.utf8):
+            self._application.show_rows()
 
-    def _handle(self, name: str, fields: list[Any]) -> None:
+    def handle(self, server: Server, name: str, fields: list[Any]) -> None:
+        """Only this machine's server may have a program run here."""
+        if self._ending.done():
+            return
+        if name == "exit":
+            self._part_from(server, Ending(*fields if server.is_local else fields[:2]))
+        elif name == "settings":
+            server.settings = InputSettings(*fields)
+            if server is self.view:
+                self._apply(server.settings)
+        elif name == "resumed":
+            if server is not self.view:
+                server.leave()
+            self.desk.connected(server.feed)
+        elif name not in ("frame", "widgets", "write", "suspend", "lock"):
+            self.desk.handle(server.feed, name, fields)
+        elif server is self.view:
+            self._draw(name, fields)
+
+    def _draw(self, name: str, fields: list[Any]) -> None:
         if name == "frame":
             changed_rows, state, fresh_size = fields
-            self._painter.update(changed_rows, TerminalState(*state), fresh_size)
-            self._application.show_rows()
+            self._awaits_whole_frame &= fresh_size is None
+            if not self._awaits_whole_frame:
+                self._painter.update(changed_rows, TerminalState(*state), fresh_size)
+                self._application.show_rows()
         elif name == "widgets":
             self._application.set_widgets([Widget(*each) for each in fields[0]])
-        elif name == "settings":
-            settings = InputSettings(*fields)
-            self._keyboard.configure(settings)
-            self._terminal.apply(settings)
-            if self._painter.set_capabilities(dict(settings.capabilities), settings.utf8):
-                self._application.show_rows()
         elif name == "write":
-            self._terminal.write(fields[0])
-        elif name in ("suspend", "lock"):
-            with self._terminal.given_back():
+            self.terminal.write(fields[0])
+        elif name == "lock" and not self.view.is_local:
+            self.end(Ending("detached, since another machine cannot lock this terminal", 0))
+        else:
+            with self.terminal.given_back():
                 if name == "lock":
                     _run_locker(fields[0])
                 else:
                     os.kill(os.getpid(), signal.SIGTSTP)
             self._painter.forget_terminal()
-            self._size = self._desk.pane_size()
-            self._send("resize", self._size)
-        elif name == "resumed":
-            self._desk.connected(self._desk.home)
-        elif name == "exit":
-            self._end(Ending(*fields))
-        else:
-            self._desk.handle(self._desk.home, name, fields)
+            self.size = self.desk.pane_size()
+            self.view.feed.send("resize", self.size)

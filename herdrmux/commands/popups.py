@@ -42,11 +42,18 @@ async def run_in_large_popup(runner: Runner, client: Client, shell_command: str)
     """As for an editor: over nine tenths of the client, until the command ends."""
     session, terminal = required(client.session, "session"), client.terminal
     width, height = max(terminal.width * 9 // 10, 3), max(terminal.height * 9 // 10, 3)
+    launch = Launch((shell_command,), session.directory, "/bin/sh")
+    return await run_popup(runner, client, centred_popup(runner, client, launch, width, height), {})
+
+
+def centred_popup(runner: Runner, client: Client, launch: Launch, width: int, height: int) -> Popup:
+    """It closes when its program ends."""
+    session, terminal = required(client.session, "session"), client.terminal
     context = replace(runner.formats, client=client).at(Target(session))
-    popup = Popup(
+    return Popup(
         context,
         session.current.window,
-        Launch((shell_command,), session.directory, "/bin/sh"),
+        launch,
         Area(terminal.width // 2 - width // 2, terminal.height // 2 - height // 2, width, height),
         Box(
             session.current.window.options.text("popup-border-lines"),
@@ -55,7 +62,6 @@ async def run_in_large_popup(runner: Runner, client: Client, shell_command: str)
         option_style(context, "popup-style"),
         Closing(on_success=True, on_failure=True),
     )
-    return await run_popup(runner, client, popup, {})
 
 
 def _make_pane(world: World, client: Client, popup: Popup, axis: Axis) -> None:

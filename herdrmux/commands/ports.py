@@ -1,14 +1,16 @@
 """What commands need from the server, which lies above them."""
 
 from asyncio.subprocess import Process
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from herdrmux.commands.queue import Step
 from herdrmux.model.client import Client
+from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.pane import Pane
+from herdrmux.model.saving.import_plan import ImportPlan
 from herdrmux.model.session import Session
 from herdrmux.terminal.keys import Key
 from herdrmux.view.overlays.popup import Popup
@@ -89,6 +91,8 @@ class Continuity(Protocol):
     async def restore_waiting(self, client: Client | None) -> list[str]:
         """Only what the last server left open."""
 
+    async def import_sessions(self, plan: ImportPlan) -> list[str]: ...
+
 
 class ServerControl(Protocol):
     @property
@@ -107,6 +111,18 @@ class ServerControl(Protocol):
         """Run after whatever the keys typed at the client have started."""
 
 
+class Plugins(Protocol):
+    async def run_action(self, name: str, pane: Pane | None) -> None: ...
+
+    def follow_link(self, click: MouseEvent) -> bool:
+        """Whether a plugin has taken the click."""
+
+
+class Vetoes(Protocol):
+    def vet(self, name: str, arguments: Callable[[], Sequence[str]], pane: Pane | None) -> None:
+        """Raises UserError if a plugin refuses the command."""
+
+
 @dataclass(frozen=True)
 class Services:
     panes: PaneLauncher
@@ -115,3 +131,5 @@ class Services:
     popups: PopupLauncher
     pipes: PipeOpener
     continuity: Continuity
+    plugins: Plugins
+    vetoes: Vetoes

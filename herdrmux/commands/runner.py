@@ -38,7 +38,7 @@ class Runner:
         self.signatures = Signatures(each.signature for each in declarations().values())
         self.loading_directory = ""  # while the config loads, that of the client that started us
         self.in_hook = ContextVar("in_hook", default=False)
-        self.lists_paused = 0  # those that are only giving others a turn; event hooks wait for them
+        self.lists_paused = 0  # those that are only giving others a turn
         self.control_outputs: dict[Client, Output] = {}
         self._background: set[asyncio.Task[None]] = set()
 
@@ -88,6 +88,7 @@ class Runner:
         with origin.output.running(command):
             try:
                 call = self._prepare(declaration, command, origin)
+                self.services.vetoes.vet(call.name, command.args.words, call.target.pane)
                 if (waiting := declaration.body(call)) is not None:
                     await waiting
                 failure = None

@@ -42,6 +42,11 @@ class Arguments:
     def strings(self) -> list[str]:
         return [str(value) for value in self.values]
 
+    def words(self) -> list[str]:
+        """Each flag with its value, then the arguments."""
+        flags = ((f"-{flag}", value) for flag, values in self.flags.items() for value in values)
+        return [word for pair in flags for word in pair if word is not None] + self.strings
+
     def get(self, flag: str) -> str | None:
         return self.flags.get(flag, (None,))[-1]
 

@@ -35,6 +35,15 @@ class Exit(NamedTuple):
     time: float
     status: int | None = None
     signal: int | None = None
+    pid: int = 0
+
+
+class Bridge(NamedTuple):
+    """The pane of a tmux server whose program this one shows."""
+
+    pane: str
+    pid: int
+    tty: str
 
 
 class PaneProcess(Protocol):
@@ -123,6 +132,8 @@ class Pane:
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
     metadata: Metadata = field(default_factory=Metadata)
+    bridge: Bridge | None = None
+    plugin: tuple[str, str] | None = None  # the one that opened it, and its entry point
     takes_right_clicks: bool = False
     prompts: list[Prompt] = field(default_factory=list)
     executions: list[Execution] = field(default_factory=list)

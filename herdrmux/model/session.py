@@ -29,6 +29,7 @@ class Session:
     last_links: list[Link] = field(default_factory=list)  # most recent first
     group: SessionGroup | None = None
     closed: bool = False
+    origin: str = ""  # where it was imported from
     metadata: Metadata = field(default_factory=Metadata)
 
     @property

@@ -47,6 +47,22 @@ class Reception:
     prepare: Callable[[CommandList | None, Client], Awaitable[None]]
     callers: list[Caller] = field(default_factory=list)
 
+    async def commands_for(self, words: list[str], client: Client) -> CommandList:
+        await self.config.load_once(client)
+        if words == [protocol.ATTACH_OR_CREATE]:
+            await self.prepare(None, client)
+            return self._parse(words)
+        await self.prepare(commands := self._parse(words), client)
+        return commands
+
+    def _parse(self, words: list[str]) -> CommandList:
+        runner, world = self.runner, self.runner.world
+        if words == [protocol.ATTACH_OR_CREATE] and world.sessions:
+            words = ["attach-session"]
+        if words in ([], [protocol.ATTACH_OR_CREATE]):
+            return runner.parse(str(world.server_options.get("default-client-command")))
+        return parse_words(words, runner.parse_context())
+
 
 class SavedCaller(NamedTuple):
     channel: OpenChannel
@@ -224,7 +240,11 @@ class Caller:
     async def _run(self, asked: list[str] | CommandList) -> None:
         origin = self._runner.origin_of(self.client)
         try:
-            self._commands = asked if isinstance(asked, CommandList) else await self._prepare(asked)
+            self._commands = (
+                asked
+                if isinstance(asked, CommandList)
+                else await self._reception.commands_for(asked, self.client)
+            )
             await self._runner.run(self._commands, origin)
         except UserError as error:
             origin.output.error(str(error))
@@ -234,21 +254,6 @@ class Caller:
             self._control.leave("exited")
         elif self._control is not None:
             self._control.start_reading()
-
-    async def _prepare(self, words: list[str]) -> CommandList:
-        await self._reception.config.load_once(self.client)
-        if words == [protocol.ATTACH_OR_CREATE]:
-            await self._reception.prepare(None, self.client)
-            return self._parse(words)
-        await self._reception.prepare(commands := self._parse(words), self.client)
-        return commands
-
-    def _parse(self, words: list[str]) -> CommandList:
-        if words == [protocol.ATTACH_OR_CREATE] and self._world.sessions:
-            words = ["attach-session"]
-        if words in ([], [protocol.ATTACH_OR_CREATE]):
-            return self._runner.parse(str(self._world.server_options.get("default-client-command")))
-        return parse_words(words, self._runner.parse_context())
 
     def _exit(self, reason: str = "") -> None:
         if not self._dismissed:

@@ -14,14 +14,16 @@ from herdrmux.model.client import Client
 from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.operations import clients
 from herdrmux.model.operations import input as pane_input
+from herdrmux.model.pane import Pane
 from herdrmux.model.target import Target
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.key_burst import KeyBurst
 from herdrmux.server.key_lookup import KeyLookup
 from herdrmux.server.mouse_input import MouseInput
-from herdrmux.terminal.keys import ENTER, Focus, InputEvent, Key, Mouse, Paste, Report
+from herdrmux.terminal.keys import CTRL, ENTER, Focus, InputEvent, Key, Mouse, Paste, Report
 
 _LINE_BREAK = re.compile("\r\n?|\n")
+_LINK_CLICK = Key("MouseDown1Pane", CTRL)
 
 
 class _Held(NamedTuple):
@@ -44,6 +46,7 @@ class ClientInput:
         self._queue, self._frames, self._on_report = queue, frames, on_report
         self._mouse = MouseInput(client, frames.composer, queue, self._route)
         self._lookup, self._burst = KeyLookup(runner.world, client), KeyBurst()
+        self._plugins = runner.services.plugins
         self._held: deque[_Held] = deque()
         self._steps: deque[Step] = deque()
 
@@ -141,10 +144,10 @@ class ClientInput:
         pane, may_type = target.pane, "read-only" not in client.flags
         if seems_pasted:
             may_type = may_type and pane is not None and pane.mode is None
-        elif isinstance(event, Paste) or (
-            mouse and pane and pane.takes_right_clicks and event.name.endswith("3Pane")
-        ):
+        elif isinstance(event, Paste) or _is_programs_click(event, pane):
             self._lookup.start_over()
+        elif event == _LINK_CLICK and mouse and may_type and self._plugins.follow_link(mouse):
+            return None
         elif mouse is None or session.options.flag("mouse"):
             key = (
                 pane_input.key_for_bindings(self._world, session, event)
@@ -178,3 +181,7 @@ class ClientInput:
             origin.output.error("client is read-only")
         else:
             await self._runner.run(commands, origin)
+
+
+def _is_programs_click(key: Key, pane: Pane | None) -> bool:
+    return pane is not None and pane.takes_right_clicks and key.name.endswith("3Pane")

@@ -17,6 +17,7 @@ from herdrmux.server.client_input import ClientInput
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.terminal_link import TerminalLink
 from herdrmux.system.channel import Channel, OpenChannel
+from herdrmux.terminal.keys import Focus
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings, Widget, unpack_event
 
@@ -34,6 +35,7 @@ class Display:
         self.input = ClientInput(client, runner, queue, self.frames, self.terminal.take_report)
         self._channel: Channel | None = None
         self._reader, self._early = FrameReader(), b""
+        self.last_error = ""
         self._widgets: list[Widget] = []
         self._message_timer: asyncio.TimerHandle | None = None
 
@@ -58,6 +60,10 @@ class Display:
             self.input.take_all(map(unpack_event, payload))
         elif name == "terminfo":
             self.terminal.take_terminfo(payload)
+        elif name == "away":  # at another machine; a resize ends that
+            self.input.take(Focus(not payload))
+            if payload:
+                clients.suspend_client(self._world, self.client)
         elif name == "resize":
             terminal = self.client.terminal
             width, height, terminal.cell_width, terminal.cell_height = (
@@ -113,7 +119,8 @@ class Display:
         """It has no standard output any more."""
 
     def write_error(self, text: str) -> None:
-        """It has no standard error any more."""
+        """It has no standard error, so one that fails to attach is told as it leaves."""
+        self.last_error = text.strip()
 
     async def read_file(self, path: str, take: Callable[[bytes], bool] | None = None) -> bytes:
         return await asyncio.to_thread(_real_file(path).read_bytes)

@@ -16,10 +16,12 @@ from herdrmux.server.display import Display
 from herdrmux.server.frame_sender import FrameSender
 from herdrmux.server.inbox.rosters import Rosters
 from herdrmux.server.inbox.watcher import Watcher
+from herdrmux.server.visits import CommandsFor, admit_visitor, run_visit
 from herdrmux.system.channel import Channel, OpenChannel
 from herdrmux.terminal.keys import Key
 from herdrmux.wire import screen_protocol
 from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.wire.records import Codec
 from herdrmux.wire.tmux_protocol import ProtocolError
 
 # How long a caller has to come back as the client.
@@ -29,6 +31,8 @@ log = logging.getLogger(__name__)
 
 
 class Displays:
+    commands_for: CommandsFor
+
     def __init__(self, runner: Runner, rosters: Rosters) -> None:
         self._runner, self._world, self._rosters = runner, runner.world, rosters
         self._displays: dict[Client, Display] = {}
@@ -99,18 +103,36 @@ class Displays:
                 for message in frames.feed(data):
                     if watcher.take(message):
                         continue
-                    if display is not None:
+                    if message[0] in ("attach", "leave"):
+                        if display is not None:
+                            close_client(self._world, display.client)
+                        display = (
+                            self._visit(channel, frames, uid, message[1]) if message[1] else None
+                        )
+                        watcher.client = display.client if display else None
+                    elif display is not None:
                         display.receive(message)
+                    elif message[0] != "hello":
+                        continue  # it was on its way when the visit ended
                     elif (display := self._claim(channel, frames, message)) is None:
                         channel.close()
                         return
                     else:
                         watcher.client = display.client
-            except (ProtocolError, TypeError, ValueError) as error:
+            except (ProtocolError, TypeError, ValueError, LookupError) as error:
                 log.warning("dropped a client: %s", error)
                 channel.close()
 
         channel.on_data, channel.on_close = receive, lambda: None
+
+    def _visit(self, channel: Channel, frames: FrameReader, uid: int, fields: object) -> Display:
+        visit, queue = Codec().load(screen_protocol.Visit, fields), CommandQueue()
+        client, words = admit_visitor(self._world, visit, uid)
+        display = self._expected.pop(self.expect(client, queue))
+        display.connect(channel, frames)
+        display.receive(["resize", visit.size])
+        queue.add(lambda: run_visit(self._runner, self.commands_for, display, visit, words))
+        return display
 
     def _claim(self, channel: Channel, frames: FrameReader, hello: list[object]) -> Display | None:
         _, version, token, size = hello

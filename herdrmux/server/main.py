@@ -6,14 +6,20 @@ import os
 import signal
 import socket
 from contextlib import suppress
+from typing import NamedTuple
 
 from herdrmux import __version__
 from herdrmux.api.dispatch import Dispatcher
-from herdrmux.commands.ports import Services
+from herdrmux.api.feed import Feed
+from herdrmux.commands.ports import Services, Vetoes
 from herdrmux.commands.queue import Step
 from herdrmux.commands.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.variables.context import FormatContext
+from herdrmux.plugins import methods  # noqa: F401
+from herdrmux.plugins.host import PluginHost
+from herdrmux.plugins.log import Log
+from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server import setup
 from herdrmux.server.acceptor import Acceptor
 from herdrmux.server.agent_watch import AgentWatch
@@ -28,6 +34,7 @@ from herdrmux.server.control.pacing import PanePacer
 from herdrmux.server.displays import Displays
 from herdrmux.server.focus import FocusTracker
 from herdrmux.server.format_jobs import FormatJobs
+from herdrmux.server.forwarded_agent import ForwardedAgent
 from herdrmux.server.hooks import Hooks
 from herdrmux.server.inbox.rosters import Rosters
 from herdrmux.server.jobs import Jobs
@@ -72,40 +79,61 @@ class _Control:
         self.displays.enqueue(client, step)
 
 
+class _Parts(NamedTuple):
+    workforce: Workforce
+    jobs: Jobs
+    dispatcher: Dispatcher
+    plugins: PluginHost
+
+
 async def serve(starter: socket.socket, takes_over: bool) -> None:
     """Between a handoff's arrival and its commit, nothing here may wait."""
+    python_plugins = PythonPlugins(plugin_log := Log())
     arrival = arrive_by_handoff(starter) if takes_over else await arrive_from_keeper(starter)
     keeper, settings = arrival.keeper, arrival.keeper.holdings.settings
     VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
     continuity, control = ContinuityService(arrival), _Control()
-    workforce, jobs, dispatcher = _assemble(arrival, continuity, control)
+    python_plugins.join(arrival.world)
+    parts = _assemble(arrival, continuity, control, python_plugins, plugin_log)
+    workforce = parts.workforce
     control.lifetime = Lifetime(arrival.world, workforce.acceptors.values(), continuity.end)
     continuity.join(workforce)
     arrival.commit()
     _open_doors(arrival, workforce)
     continuity.begin()
-    dispatcher.take_up_work(arrival.follows_crash)
+    parts.dispatcher.take_up_work(arrival.follows_crash)
+    workforce.reception.runner.in_background(parts.plugins.start())
     log.info("server %d listening on %s", os.getpid(), settings["socket_path"])
     asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, keeper.listen_again)
     await control.lifetime.finished.wait()
-    jobs.end_all()
+    parts.jobs.end_all()
+    parts.plugins.programs.end()
 
 
 def _assemble(
-    arrival: Arrival, continuity: ContinuityService, control: _Control
-) -> tuple[Workforce, Jobs, Dispatcher]:
+    arrival: Arrival,
+    continuity: ContinuityService,
+    control: _Control,
+    vetoes: Vetoes,
+    plugin_log: Log,
+) -> _Parts:
     world, keeper, folder = arrival.world, arrival.keeper, arrival.folder
     environment = ProcessEnvironment(world, str(folder / "bin") if folder else None)
     jobs = Jobs(environment)
     formats = FormatContext(world, jobs=FormatJobs(world, jobs).read)
     panes, pipes = Panes(formats, keeper, environment), Pipes(world, jobs)
     popups = PopupPrograms(keeper, environment, panes, lambda client: displays.repaint(client))
-    runner = Runner(formats, Services(panes, jobs, control, popups, pipes, continuity))
+    feed = Feed(world)
+    plugins = PluginHost(world, feed, plugin_log, lambda extra: environment.build(None, extra))
+    runner = Runner(
+        formats, Services(panes, jobs, control, popups, pipes, continuity, plugins, vetoes)
+    )
     control.displays = displays = Displays(runner, Rosters(runner, Notifier(world, environment)))
     config = StartupConfig(runner, keeper.holdings.settings["config_files"])
     if arrival.state is not None:
         config.skip()
     FocusTracker(world)
+    ForwardedAgent(world)
     Hooks(runner)
     Alerts(world)
     PromptHistoryFile(world)
@@ -115,18 +143,25 @@ def _assemble(
     IdleLock(world)
     ScrollWatch(world)
     reception = Reception(runner, config, displays, continuity.prepare)
+    displays.commands_for = reception.commands_for
     opening = Opening(config, continuity)
     if keeper.holdings.settings.pop("restores", False):
         opening.begin(restores=True)
-    api = ApiServer(dispatcher := Dispatcher(runner, opening.wait))
+    api = ApiServer(dispatcher := Dispatcher(runner, feed, plugins, opening.wait))
     acceptors = {
         "tmux": Acceptor(lambda connection: Caller(connection, reception)),
         "api": Acceptor(api.admit),
     }
     workforce = Workforce(
-        keeper, panes, pipes, reception, acceptors, [api.is_busy], [api.take_leave]
+        keeper,
+        panes,
+        pipes,
+        reception,
+        acceptors,
+        [api.is_busy],
+        [api.take_leave, plugins.programs.end],
     )
-    return workforce, jobs, dispatcher
+    return _Parts(workforce, jobs, dispatcher, plugins)
 
 
 def _open_doors(arrival: Arrival, workforce: Workforce) -> None:

@@ -17,7 +17,7 @@ from herdrmux.model.variables.context import FormatContext
 from herdrmux.server.keeper_link import Child, KeeperLink
 from herdrmux.server.pane_output import PaneOutput
 from herdrmux.server.process_environment import ProcessEnvironment, pane_variables
-from herdrmux.server.pty_process import PtyProcess
+from herdrmux.server.pty_process import BridgedProcess, PtyProcess
 from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.keeper_protocol import Spawn
@@ -40,7 +40,8 @@ class Panes:
 
     def _new_process(self, pane: Pane) -> PtyProcess:
         self._hang_up(pane)
-        process = PtyProcess(partial(self._output.take, pane))
+        take = partial(self._output.take, pane)
+        process = BridgedProcess(take, pane.bridge) if pane.bridge else PtyProcess(take)
         self._processes[pane] = pane.process = process
         pane.exit = None
         self._output.configure(pane)
@@ -71,6 +72,12 @@ class Panes:
         asyncio.get_running_loop().call_later(_NUDGE_SECONDS, self._fit, pane)
 
     async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+        if pane.bridge and pane.process:  # respawned: its program goes back to tmux
+            is_again = "herdrmux.importer.bridge" in pane.launch.argv
+            pane.bridge, pane.launch = (
+                None,
+                pane.launch._replace(argv=()) if is_again else pane.launch,
+            )
         process = self._new_process(pane)
         outcome: asyncio.Future[UserError | None] = asyncio.get_running_loop().create_future()
 
@@ -122,8 +129,8 @@ class Panes:
     def _hang_up(self, pane: Pane) -> None:
         if process := self._processes.pop(pane, None):
             process.close()
-            if self._by_pid.pop(process.pid, None):
-                self._keeper.release(process.pid)
+            if self._by_pid.pop(process.child_pid, None):
+                self._keeper.release(process.child_pid)
 
     def _exited(self, pid: int, code: int | None) -> None:
         # Later than the command that started it, which may still be waiting to hear of the start.
@@ -137,7 +144,7 @@ class Panes:
         self._hang_up(pane)
         killed = code is not None and code < 0
         pane.exit = Exit(
-            world.clock(), None if killed else code, -code if killed and code else None
+            world.clock(), None if killed else code, -code if killed and code else None, pid
         )
         policy = pane.options.text("remain-on-exit")
         if policy == "on" or (policy == "failed" and code != 0):

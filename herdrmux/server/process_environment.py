@@ -10,6 +10,7 @@ from herdrmux.model.herdr_ids import workspace_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
+from herdrmux.server.forwarded_agent import through_link
 from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path, is_session_name
 
 # Set by an agent for its own children. A server started from one must not pass them on: an agent
@@ -62,6 +63,7 @@ class ProcessEnvironment:
             **(extra or {}),
             **self._herdr,
         }
+        variables |= through_link(world, variables)
         folders = variables.get("PATH", os.defpath).split(":")
         if self._shim_folder:
             folders = [self._shim_folder, *(each for each in folders if each != self._shim_folder)]

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
+from herdrmux.model.pane import Bridge
 from herdrmux.server.keeper_link import Child
 from herdrmux.system import processes
 from herdrmux.system.channel import Writer
@@ -21,6 +22,7 @@ class PtyProcess:
     """Input written before the program has started is kept for it."""
 
     def __init__(self, on_output: Callable[[bytes], None]) -> None:
+        self.child_pid = 0
         self.pid, self.tty, self.last_input = 0, "", 0.0
         self._on_output = on_output
         self._loop = asyncio.get_running_loop()
@@ -32,7 +34,8 @@ class PtyProcess:
 
     def connect(self, child: Child, unsent: bytes = b"") -> None:
         """The pty stays the keeper link's to close."""
-        self.pid, self.tty, self._master = child.pid, child.tty, child.master
+        self.child_pid = self.pid = child.pid
+        self.tty, self._master = child.tty, child.master
         os.set_blocking(child.master, False)
         self._writer = Writer(child.master)
         if unsent or self._early_input:
@@ -56,9 +59,12 @@ class PtyProcess:
 
     def write(self, data: bytes) -> None:
         self.last_input = time.time()
-        self.reply(data)
+        self._send(data)
 
     def reply(self, data: bytes) -> None:
+        self._send(data)
+
+    def _send(self, data: bytes) -> None:
         if self._writer is None:
             self._early_input += data
         else:
@@ -122,3 +128,21 @@ class PtyProcess:
             if size < _SMALL_READ and not until_empty:  # an echo, which must not wait
                 break
         return b"".join(pieces)
+
+
+class BridgedProcess(PtyProcess):
+    """Its child only passes bytes to and from a pane of tmux, whose program is what counts."""
+
+    def __init__(self, on_output: Callable[[bytes], None], bridge: Bridge) -> None:
+        super().__init__(on_output)
+        self._bridge = bridge
+
+    def connect(self, child: Child, unsent: bytes = b"") -> None:
+        super().connect(child, unsent)
+        self.pid, self.tty = self._bridge.pid, self._bridge.tty
+
+    def reply(self, data: bytes) -> None:
+        """tmux has answered already."""
+
+    def foreground_group(self) -> int | None:
+        return processes.foreground_group_of(self.pid)

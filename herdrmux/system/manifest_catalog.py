@@ -1,7 +1,6 @@
 """Fetching newer manifests from a catalog. It blocks, so the server calls it from a thread."""
 
 import json
-import os
 import re
 import time
 from contextlib import suppress
@@ -18,6 +17,7 @@ from herdrmux.system.manifest_files import (
     manifest_files,
     parse_document,
 )
+from herdrmux.system.paths import replace_file
 
 URL_OPTION = "@agent-catalog"
 URL_VARIABLE = "HERDR_AGENT_DETECTION_MANIFEST_CATALOG_URL"
@@ -104,12 +104,7 @@ def _install(agent: str, address: str, data: bytes, files: list[ManifestFile]) -
 
 
 def _write(path: Path, data: bytes) -> None:
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        unfinished.write_bytes(data)
-        unfinished.replace(path)
+        replace_file(path, data)
     except OSError as error:
-        with suppress(OSError):
-            unfinished.unlink()
         raise UserError(f"{path}: {error.strerror}") from None

@@ -20,6 +20,22 @@ def config_folder() -> Path:
     return platformdirs.user_config_path("herdrmux")
 
 
+def state_folder() -> Path:
+    return platformdirs.user_state_path("herdrmux")
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """A reader finds the old content or the new, never a part. Raises OSError."""
+    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        unfinished.write_bytes(data)
+        unfinished.replace(path)
+    except OSError:
+        unfinished.unlink(missing_ok=True)
+        raise
+
+
 def default_config_files() -> list[str]:
     home = os.path.expanduser("~")
     files = ["/etc/tmux.conf", f"{home}/.tmux.conf"]
@@ -31,7 +47,7 @@ def default_config_files() -> list[str]:
 
 def server_folder_path(socket_path: str) -> Path:
     digest = hashlib.sha256(os.fsencode(socket_path)).hexdigest()[:8]
-    return platformdirs.user_state_path("herdrmux") / f"{Path(socket_path).name}-{digest}"
+    return state_folder() / f"{Path(socket_path).name}-{digest}"
 
 
 def server_folder(socket_path: str) -> Path:

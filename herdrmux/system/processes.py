@@ -1,6 +1,7 @@
 """What is running in the foreground of a pty."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -22,6 +23,19 @@ def foreground_group(master: int) -> int | None:
     except OSError:
         return None
     return group if group > 0 else None
+
+
+def foreground_group_of(pid: int) -> int | None:
+    """On the terminal of a process that is not ours."""
+    with suppress(OSError, ValueError, IndexError):
+        if sys.platform == "linux":
+            with open(f"/proc/{pid}/stat", "rb", buffering=0) as status:
+                group = int(status.read().rpartition(b")")[2].split()[5])
+        else:
+            with os.popen(f"ps -o tpgid= -p {pid}") as listing:
+                group = int(listing.read())
+        return group if group > 0 else None
+    return None
 
 
 def group_exists(group: int) -> bool:
@@ -58,6 +72,12 @@ def resolve_path(pid: int, path: str) -> str:
     """As that process sees it, with links followed."""
     start = "/" if path.startswith("/") else working_directory(pid) or "/"
     return os.path.realpath(os.path.join(start, path))
+
+
+def parent_of(pid: int) -> int | None:
+    with suppress(psutil.Error):
+        return psutil.Process(pid).ppid()
+    return None
 
 
 def descends_from(pid: int, ancestor: int) -> bool:

@@ -45,9 +45,9 @@ def server_version(socket_path: str) -> str:
         return ""
 
 
-def named_socket(name: str) -> str:
+def named_socket(name: str, base: str = "") -> str:
     """Where tmux would put it. Raises OSError, with the message to show, if that is unsafe."""
-    base = os.environ.get("TMUX_TMPDIR", "")
+    base = base or os.environ.get("TMUX_TMPDIR", "")
     folder = os.path.join(
         os.path.realpath(base if os.path.isdir(base) else "/tmp"), f"tmux-{os.getuid()}"
     )

@@ -22,6 +22,7 @@ BADGES = {
 _WIDEST = max(len(text) for _, text in BADGES.values()) + 2
 # Beyond this share of the status line, badges lose their words.
 _MOST_OF_LINE = 0.35
+STATUS_SEGMENTS = "plugin_status"  # a variable only if a plugin draws some
 _WINDOW_ENTRIES = ("window-status-format", "window-status-current-format")
 
 
@@ -59,10 +60,22 @@ def _badge_if_wanted(
 
 @dataclass(frozen=True)
 class BadgedContext(FormatContext):
-    """Reads each window's entry in the status line as if it ended with the window's badge."""
+    """Reads each window's entry in the status line as if it ended with the window's badge.
+
+    Likewise `status-right`, as if it began with the segments of plugins.
+    """
 
     def option(self, name: str) -> str | None:
         value = super().option(name)
+        if name in ("status-right", "status-right-length") and (
+            more := self.variable(STATUS_SEGMENTS)
+        ):
+            is_text = name == "status-right"
+            return (
+                f"#{{{STATUS_SEGMENTS}}}{value}"
+                if is_text
+                else str(int(value or 0) + 2 * len(more))
+            )
         if name not in _WINDOW_ENTRIES or self.window is None or value is None:
             return value
         state = most_urgent(agent_states([self.window]))

@@ -53,6 +53,19 @@ class InputSettings(NamedTuple):
     utf8: bool = True
 
 
+class Visit(NamedTuple):
+    """A terminal on another machine, which attaches by the message "attach" and not by a token."""
+
+    version: int
+    name: str  # the same when it comes back after a drop
+    term: str
+    size: tuple[int, ...]
+    environment: dict[str, str]
+    directory: str
+    flags: tuple[str, ...]
+    words: tuple[str, ...]  # the command; none attaches, restores or creates
+
+
 def pack_event(event: InputEvent) -> list[Any]:
     return [type(event).__name__, *event]
 

@@ -33,6 +33,7 @@ class Line:
 def herd(mux):
     """A server with the workspace w1, and a stand-in for Claude Code on its PATH."""
     stand_in_agent.install(mux, log=mux.home / "typed")
+    mux.env["STAND_IN_PASTE_SECONDS"] = "0.12"
     mux("start-server", ";", "set", "-g", "exit-empty", "off")
     mux.api("workspace.create", label="one")
     return mux

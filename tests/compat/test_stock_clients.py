@@ -34,7 +34,8 @@ def test_commands_files_and_standard_input(mux, stock):
 
     data = bytes(range(256)) * 2000
     (mux.home / "in").write_bytes(data)
-    stock("load-buffer", "in", ";", "save-buffer", "out", ";", "save-buffer", "-a", "out")
+    stock("load-buffer", "in", ";", "save-buffer", "out")
+    stock("save-buffer", "-a", "out")
     assert (mux.home / "out").read_bytes() == data * 2
     assert subprocess.check_output([*stock.argv, "save-buffer", "-"], env=mux.env) == data
     assert stock.run("loadb", "nope").stderr == f"No such file or directory: {mux.home}/nope\n"

@@ -54,7 +54,11 @@ def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
 
         mux.terminal("nonsense", columns=120).wait_for("runs herdrmux 1.0, not 1.1")
         assert mux("upgrade") == "the server now runs herdrmux 1.1, not 1.0"
-        assert psutil.Process(server_pid(mux)).cmdline()[0].startswith(str(tmp_path / "b"))
+        assert (
+            psutil.Process(server_pid(mux))
+            .environ()["PYTHONEXECUTABLE"]
+            .startswith(str(tmp_path / "b"))
+        )
         terminal.type("tmux splitw cat\r")
         mux.wait_for_format("#{window_panes}", "2")
         assert pids.items() < pane_pids(mux).items()

@@ -38,8 +38,15 @@ class Call:
             if params["pane_id"] is None:
                 raise Misuse("--current works only in one of this server's panes")
         for key in {"cwd", "path"} & params.keys():
-            params[key] = whole_path(params[key])
+            params[key] = self.path(params[key])
         return params
+
+    def path(self, path: str) -> str:
+        if not self.api.is_remote:
+            return whole_path(path)
+        if not path.startswith(("/", "~")):
+            raise Misuse("a path on another machine starts with / or ~")
+        return path
 
     def send(self, method: str, /, **more: Any) -> Json:
         return self.api.call(method, **self.params() | more)

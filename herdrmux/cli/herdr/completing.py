@@ -10,6 +10,7 @@ from herdrmux.cli.herdr.declarations import Command, Misuse, Value, load_group
 from herdrmux.cli.herdr.parsing import Parser, flags_of
 from herdrmux.cli.herdr.servers import open_api
 from herdrmux.cli.verbs import GROUPS, VERBS
+from herdrmux.errors import UserError
 
 # By a value's label: the method that lists them, its key, and the fields that name one.
 _LISTED = {
@@ -23,7 +24,7 @@ _LISTED = {
 def completions(executable: str, words: Sequence[str]) -> list[str]:
     """The last of `words` is the one being typed."""
     *before, start = words or [""]
-    with suppress(Failure, Misuse, ApiError):
+    with suppress(Failure, Misuse, ApiError, UserError):
         found = _candidates(Invocation([executable, *before]), start)
         return sorted({word for word in found if word.startswith(start) and word.isprintable()})
     return []
@@ -71,6 +72,10 @@ def _values(invocation: Invocation, value: Value) -> Iterable[str]:
         from herdrmux.cli.herdr.groups.session import session_names
 
         return session_names()
+    if value.label == "MACHINE":
+        from herdrmux.machines.saved import read_machines
+
+        return [machine.label for machine in read_machines()]
     if value.label not in _LISTED:
         return []
     method, key, fields = _LISTED[value.label]

@@ -80,9 +80,11 @@ def result_of(line: bytes) -> Json:
 class Api:
     """`connect` gives a new connection to the server each time, or raises ApiError."""
 
-    def __init__(self, address: str, connect: Callable[[], socket.socket]) -> None:
-        self.address, self.connect = address, connect
-        self._is_checked = False
+    def __init__(
+        self, address: str, connect: Callable[[], socket.socket], is_remote: bool = False
+    ) -> None:
+        self.address, self.connect, self.is_remote = address, connect, is_remote
+        self._is_checked = is_remote  # by the relay's greeting
 
     def call(self, method: str, /, **params: Any) -> Json:
         """The result. A request that only looks is repeated if the server drops it."""

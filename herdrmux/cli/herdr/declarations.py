@@ -66,6 +66,7 @@ class Command(NamedTuple):
     action: "str | Callable[[Call], int | None]"
     takes: Sequence[Argument | Flag] = ()
     details: str = ""
+    is_local: bool = False  # it acts on this machine's files, so --machine does not go with it
 
     @property
     def arguments(self) -> list[Argument]:
@@ -79,6 +80,7 @@ class Command(NamedTuple):
 class Group(NamedTuple):
     summary: str
     commands: Sequence[Command]
+    is_local: bool = False  # all its commands are
 
     def find(self, words: Sequence[str]) -> Command | None:
         """The command with the longest name that `words` start with."""

@@ -86,6 +86,10 @@ def _run(invocation: Invocation, group_name: str, command: Command, words: list[
             invocation = invocation.with_session(values.pop("session"))
         except Failure as failure:
             raise Misuse(failure) from None
+    if "machine" in values:
+        invocation.flags["--machine"] = [values.pop("machine")]
+    if invocation.is_for_elsewhere and (command.is_local or load_group(group_name).is_local):
+        raise Misuse("this acts only on this machine")
     call = Call(invocation, [group_name, *command.name.split()], values)
     try:
         if isinstance(command.action, str):

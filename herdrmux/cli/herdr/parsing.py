@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Json, Misuse, Value
-from herdrmux.cli.herdr.values import JSON, SESSION
+from herdrmux.cli.herdr.values import JSON, MACHINE, SESSION
 
 HELP = Flag("--help", None, "show this", aliases=("-h",))
 # Every command takes these, before its group's name or among its own flags.
-SERVER_FLAGS = (Flag("--session", SESSION, "which server; the same as -L"),)
+SERVER_FLAGS = (
+    Flag("--session", SESSION, "which server; the same as -L"),
+    Flag("--machine", MACHINE, "on this saved machine"),
+)
 COMMON_FLAGS = (JSON, *SERVER_FLAGS, HELP)
 
 _LITERAL = (Count.TEXT, Count.TEXTS)

@@ -11,6 +11,10 @@ from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path
 
 def open_api(invocation: Invocation) -> Api:
     """Every command, and the MCP server, reaches its server through this."""
+    if invocation.is_for_elsewhere:
+        from herdrmux.cli.remote import chosen_machine, remote_api
+
+        return remote_api(chosen_machine(invocation))
     is_chosen = "S" in invocation.flags or "L" in invocation.flags
     inherited = "" if is_chosen else os.environ.get("HERDR_SOCKET_PATH")
     path = inherited or api_socket_path(os.path.abspath(tmux_socket(invocation)))
@@ -31,5 +35,5 @@ def session_name(socket_name: str) -> str:
 def own_pane(api: Api) -> str | None:
     """The pane that this process runs in, unless that is on another server."""
     home = os.environ.get("HERDR_SOCKET_PATH") or api.address
-    is_there = os.path.realpath(home) == os.path.realpath(api.address)
+    is_there = not api.is_remote and os.path.realpath(home) == os.path.realpath(api.address)
     return (is_there and os.environ.get("HERDR_PANE_ID")) or None

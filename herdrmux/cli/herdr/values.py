@@ -54,7 +54,7 @@ TEXT, NUMBER, RATIO = Value("TEXT"), Value("N", _whole_number), Value("RATIO", _
 DURATION = Value("MS", _duration)
 # Completion knows these by their labels.
 PATH, WORKSPACE, TAB, PANE = Value("PATH"), Value("WORKSPACE"), Value("TAB"), Value("PANE")
-AGENT, SESSION = Value("AGENT"), Value("SESSION")
+AGENT, SESSION, MACHINE = Value("AGENT"), Value("SESSION"), Value("MACHINE")
 SIDE = choice("DIRECTION", "left", "right", "up", "down")
 SPLIT = choice("DIRECTION", "right", "down")
 

@@ -10,12 +10,12 @@ from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.panels.inbox_view import InboxPicture, draw_inbox
 from herdrmux.client.panels.sidebar import Sidebar, Spot
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.client.widget_cells import covered
+from herdrmux.client.widget_cells import Strip, covered
 from herdrmux.system.notifier import run_notifier, system_notifier
 from herdrmux.system.tty import TtySize
 from herdrmux.terminal.keys import InputEvent, Key, Mouse, Paste
-from herdrmux.terminal.style import Run, Style
-from herdrmux.view.rows import cut
+from herdrmux.terminal.style import REVERSE, Run, Style
+from herdrmux.view.rows import Row, cut, fit, text_row
 from herdrmux.wire.roster import NOBODY_WAITS, WAITING, next_in_line
 from herdrmux.wire.screen_protocol import TerminalState, pack_event, unpack_event
 
@@ -56,6 +56,8 @@ class Desk:
         """The server at the other end may be new, and know nothing of this client's wishes."""
         if feed is self.home:
             self._home_mode = False, False
+        else:
+            feed.send("watch", True)
         if self._inbox is not None:
             self._inbox.reconnected(feed)
         self.changed()
@@ -99,7 +101,7 @@ class Desk:
                 self.changed()
             else:
                 passed.append(event)
-        if passed:
+        if passed and not self.view.stale:
             self.view.send("input", list(map(pack_event, passed)))
 
     def dress(
@@ -111,10 +113,17 @@ class Desk:
             rows, cursor = self._beside_sidebar(rows), state.cursor
             cursor = cursor and (cursor[0] + self.margin, cursor[1])
             state = state._replace(cursor=cursor, mouse_mode=state.mouse_mode or _CLICKS)
+        if self.view.stale:
+            rows = covered(rows, [Strip(0, len(rows) - 1, self._stale_banner())])
         if self._inbox is not None:
             rows = covered(rows, self._picture.strips)
             state = state._replace(cursor=None, mouse_mode=state.mouse_mode or _CLICKS)
         return rows, state
+
+    def _stale_banner(self) -> Row:
+        text = f" Reconnecting to {self.view.label} (C-q gives up): {self.view.stale}"
+        columns = self._terminal.size().columns
+        return fit(text_row(text.ljust(columns), Style(attrs=REVERSE)), columns)
 
     def changed(self) -> None:
         if self._inbox is not None:

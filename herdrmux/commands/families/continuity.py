@@ -1,9 +1,14 @@
-"""Upgrading the server, and stopping it so that its sessions come back."""
+"""Upgrading and stopping the server, and bringing in sessions from before or from tmux."""
+
+import json
 
 from herdrmux.commands.call import Call
+from herdrmux.commands.files import read_file
 from herdrmux.commands.ports import Build
 from herdrmux.commands.registry import command
 from herdrmux.errors import UserError
+from herdrmux.model.saving.import_plan import ImportPlan
+from herdrmux.wire.records import Codec
 
 
 @command("upgrade-server", args=(0, 2), usage="[python launcher]", own=True)
@@ -30,6 +35,18 @@ async def restore_sessions(call: Call) -> None:
     names = [session.name for session in call.world.sessions.values() if session not in before]
     for line in (*notices, *(f"restored session {name}" for name in names)):
         call.print(line)
+
+
+@command("import-sessions", args=(1, 1), usage="plan", own=True)
+async def import_sessions(call: Call) -> None:
+    """Build the sessions of a plan that `herdrmux import` has written."""
+    data = await read_file(call, call.path(call.args[0]))
+    try:
+        plan = Codec().load(ImportPlan, json.loads(data))
+    except (ValueError, TypeError, RecursionError) as error:
+        raise UserError(f"not an import's plan: {error}") from None
+    for note in await call.runner.services.continuity.import_sessions(plan):
+        call.print(note)
 
 
 @command("stop-server", own=True)

@@ -174,6 +174,7 @@ class Details:
         return CommandList(
             Command(self._signatures[name], self.codec.load(Arguments, arguments), *place)
             for name, arguments, *place in saved["commands"]
+            if name in self._signatures  # a plugin's may have gone
         )
 
 

@@ -102,7 +102,7 @@ def _window(window: Window) -> WindowOutline:
         window.id,
         window.name,
         (window.width, window.height),
-        _cell(window.layout.root),
+        cell_outline(window.layout.root),
         list(map(_pane, window.panes)),
         [pane.id for pane in (window.active, *window.last_panes)],
         window.zoomed,
@@ -112,9 +112,11 @@ def _window(window: Window) -> WindowOutline:
     )
 
 
-def _cell(cell: Cell) -> CellOutline:
+def cell_outline(cell: Cell) -> CellOutline:
     width, height = cell.size
-    return CellOutline((width, height), cell.pane_id, cell.axis, list(map(_cell, cell.children)))
+    return CellOutline(
+        (width, height), cell.pane_id, cell.axis, list(map(cell_outline, cell.children))
+    )
 
 
 def _pane(pane: Pane) -> PaneOutline:

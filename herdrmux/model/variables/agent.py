@@ -51,6 +51,7 @@ PANE_VARIABLES: Variables[Pane] = {
     "agent_name": lambda _, pane: pane.agent and pane.agent.name,
     "agent_state": lambda _, pane: pane.agent and pane.agent.state,
     "agent_state_since": lambda _, pane: pane.agent and pane.agent.since,
+    "pane_bridged": lambda _, pane: pane.bridge and pane.bridge.pane,
     "herdr_pane_id": lambda _, pane: pane.herdr_id,
 }
 WINDOW_VARIABLES: Variables[Window] = {
@@ -59,6 +60,7 @@ WINDOW_VARIABLES: Variables[Window] = {
 }
 SESSION_VARIABLES: Variables[Session] = {
     "herdr_workspace_id": lambda _, session: session.workspace.id,
+    "session_imported_from": lambda _, session: session.origin or None,
     **_roll_up("session", windows_of),
 }
 SERVER_VARIABLES: Variables[World] = _roll_up("server", lambda world: world.windows.values())

@@ -135,7 +135,9 @@ VARIABLES: Variables[Pane] = {
     "pane_marked_set": lambda world, _: world.marked_pane is not None,
     "pane_mode": lambda _, pane: pane.mode.name if pane.mode else None,
     "pane_path": lambda _, pane: pane.screen.declared.directory_url,
-    "pane_pid": lambda _, pane: pane.process.pid if pane.process else 0,
+    "pane_pid": lambda _, pane: (
+        pane.process.pid if pane.process else pane.exit.pid if pane.exit else 0
+    ),
     "pane_pipe": lambda _, pane: pane.piped,
     "pane_right": lambda _, pane: pane.x + pane.width - 1,
     "pane_search_string": lambda _, pane: pane.search_string,

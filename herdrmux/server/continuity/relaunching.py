@@ -11,6 +11,7 @@ from herdrmux.commands.manifest_loading import reload_manifests
 from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
+from herdrmux.model.errands import unsent_after
 from herdrmux.model.events import Event
 from herdrmux.model.operations.agents import expect_agent
 from herdrmux.model.operations.closing import kill_pane
@@ -43,8 +44,13 @@ class Relaunching:
                 self._explain(pane, saved, lines.pop(pane, ()))
             elif saved.history and not (saved.agent and pane in lines):
                 show_text(self._world, pane, saved.history.encode(errors="replace") + b"\x1b[m\n")
+        typed = {pane: shlex.join(words) + "\r" for pane, words in lines.items()}
+        return await self.launch([pane for pane, _ in panes], typed)
+
+    async def launch(self, panes: list[Pane], lines: dict[Pane, str]) -> list[str]:
+        """Each gets a shell, unless it has a program already, and then its line."""
         self._world.events.subscribe(self._note_output, "pane-output")
-        problems = await asyncio.gather(*(self._start_shell(pane) for pane, _ in panes))
+        problems = await asyncio.gather(*map(self._start_shell, panes))
         self._runner.in_background(self._type_lines(lines))
         return list(dict.fromkeys(filter(None, problems)))
 
@@ -79,7 +85,8 @@ class Relaunching:
             session.options.text("default-shell"),
         )
         shell = shell if is_usable_shell(shell) else "/bin/sh"
-        pane.launch = Launch((command,) if command else (), pane.launch.directory, shell)
+        argv = pane.launch.argv or ((command,) if command else ())
+        pane.launch = Launch(argv, pane.launch.directory, shell)
         try:
             await self._runner.services.panes.start(pane, session, {})
         except UserError as error:
@@ -91,7 +98,7 @@ class Relaunching:
     def _note_output(self, event: Event) -> None:
         self._printed[event.pane] = self._loop.time()
 
-    async def _type_lines(self, lines: dict[Pane, Words]) -> None:
+    async def _type_lines(self, lines: dict[Pane, str]) -> None:
         deadline = self._loop.time() + _SLOWEST_SHELL_SECONDS
         while lines:
             await asyncio.sleep(_SPACING_SECONDS)
@@ -101,15 +108,16 @@ class Relaunching:
                 self._type(pane, lines.pop(pane))
         self._world.events.unsubscribe(self._note_output)
 
-    def _type(self, pane: Pane, line: Words) -> None:
+    def _type(self, pane: Pane, line: str) -> None:
         if pane.closed:
             return
         if pane.last_input:  # somebody got there first, and the two must not be joined
-            show_text(self._world, pane, f"\nherdrmux: not run: {shlex.join(line)}\n".encode())
+            show_text(self._world, pane, f"\nherdrmux: not run: {line.strip()}\n".encode())
             return
         if pane.resumed is not None and pane.resumed.name:
             with suppress(UserError):  # the name has been taken
                 expect_agent(
                     self._world, pane, pane.resumed.kind, pane.resumed.name, _ARRIVAL_SECONDS
                 )
-        pane.reply(shlex.join(line) + "\r")  # if it fails at once, nobody has asked it to end
+        pane.reply(line)  # if it fails at once, nobody has asked it to end
+        pane.unsent = unsent_after("", line)

@@ -9,19 +9,23 @@ from herdrmux.commands.ports import Build
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
+from herdrmux.model.saving.import_plan import ImportPlan
 from herdrmux.server.continuity.adoption import match_children
 from herdrmux.server.continuity.arrival import Arrival
 from herdrmux.server.continuity.checkpoints import Checkpoints
 from herdrmux.server.continuity.departure import Departure
+from herdrmux.server.continuity.importing import Importing
 from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restoring import Restorer
 from herdrmux.server.continuity.snapshots import Snapshots
 from herdrmux.server.continuity.state import State, details_of, state_of
 from herdrmux.server.continuity.workforce import Workforce
 from herdrmux.server.lifetime import Ending
+from herdrmux.system.first_start import finds_tmux_at_first_start
 from herdrmux.system.snapshot_files import snapshot_folder
 
 CRASH_NOTICE = "herdrmux crashed and has restarted; your programs kept running"
+IMPORT_NOTICE = "tmux is running: `herdrmux import` brings its sessions here"
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +67,8 @@ class ContinuityService:
             self._notices.tell(CRASH_NOTICE)
         if arrival.follows_crash or arrival.state is not None:
             self._checkpoints.take_up()
+        elif finds_tmux_at_first_start():
+            self._notices.tell(IMPORT_NOTICE)
         for pane in self._adopted:
             world.publish("pane-resized", pane=pane)
             if arrival.follows_crash:
@@ -112,6 +118,9 @@ class ContinuityService:
 
     async def restore(self, choice: str | None, client: Client | None) -> list[str]:
         return await self._restorer.restore(choice, client)
+
+    async def import_sessions(self, plan: ImportPlan) -> list[str]:
+        return await Importing(self._workforce.reception.runner, plan).run()
 
     async def restore_waiting(self, client: Client | None) -> list[str]:
         return await self._restorer.restore_waiting(client)

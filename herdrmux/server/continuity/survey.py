@@ -58,7 +58,8 @@ class Surveyor:
         survey = Survey(outline_of(world), {}, {}, restorable_programs(world), {})
         for saved in survey.outline.panes:
             pane = world.panes[saved.id]
-            saved.agent = saved_agent(pane.tracking, world.manifests.find, pane.resumed)
+            if pane.bridge is None:  # or the conversation may still be open in tmux
+                saved.agent = saved_agent(pane.tracking, world.manifests.find, pane.resumed)
             process, agent = None if pane.exit else pane.process, pane.tracking.process
             group = process.foreground_group() if process else None
             is_astray = saved.agent is not None and saved.agent is pane.resumed and agent is None

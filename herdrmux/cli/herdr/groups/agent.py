@@ -32,13 +32,25 @@ def _on_target(method: str) -> Callable[[Call], None]:
 
 
 def _list(call: Call) -> None:
-    result = call.send("agent.list")
-    fields = ("name", "agent", "agent_status", "cwd")
+    fields: tuple[str, ...] = ("name", "agent", "agent_status", "cwd")
+    headings: tuple[str, ...] = ("PANE", "NAME", "AGENT", "STATUS", "DIRECTORY")
+    if "all_machines" in call.values:
+        from herdrmux.cli.herdr.groups.machine import agents_everywhere
+
+        result, fields, headings = (
+            agents_everywhere(call),
+            (*fields, "machine"),
+            (*headings, "MACHINE"),
+        )
+    else:
+        result = call.send("agent.list")
     rows = (
         [each["pane_id"] + "*" * each["focused"], *map(each.get, fields)]
         for each in result["agents"]
     )
-    call.show_list(result, ("PANE", "NAME", "AGENT", "STATUS", "DIRECTORY"), rows)
+    call.show_list(result, headings, rows)
+    for each in result.get("stale", ()) if call.is_for_a_person else ():
+        print(f"stale: {each['reason']}")
 
 
 def _status(call: Call) -> None:
@@ -126,7 +138,12 @@ _UNTIL = Flag(
 GROUP = Group(
     "Start agents, prompt them, wait for them and read them",
     [
-        Command("list", "List the agents", _list),
+        Command(
+            "list",
+            "List the agents",
+            _list,
+            [Flag("--all-machines", None, "of every enabled machine too")],
+        ),
         agent_start.COMMAND,
         Command(
             "prompt",

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from herdrmux.cli.herdr.call import Call, whole_path
+from herdrmux.cli.herdr.call import Call
 from herdrmux.cli.herdr.connection import ApiError
 from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Json, Misuse, Value
 from herdrmux.cli.herdr.driving import SHELL_START_MS, await_ready, launch_agent
@@ -50,7 +50,7 @@ def _check(values: Json) -> None:
 def _make_pane(call: Call) -> Json:
     """A tab, so that the agent has a whole screen and nobody's layout changes."""
     api, values = call.api, call.values
-    directory, workspace = whole_path(values.get("cwd", ".")), None
+    directory, workspace = call.path(values.get("cwd", "~" if api.is_remote else ".")), None
     if branch := values.get("worktree"):
         known = api.call("worktree.list", cwd=directory)
         checkouts = [each for each in known["worktrees"] if each["is_linked_worktree"]]

@@ -12,6 +12,7 @@ from herdrmux.errors import UserError
 
 def _schema(call: Call) -> None:
     from herdrmux.api.schema import schema
+    from herdrmux.plugins import methods as plugin_methods  # noqa: F401
 
     document = schema()
     text = json.dumps(document, indent=2) + "\n"

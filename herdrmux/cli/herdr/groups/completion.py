@@ -58,4 +58,5 @@ GROUP = Group(
         *map(_script, _SCRIPTS),
         Command("words", "List what the last word may become", _words, [_LINE]),
     ],
+    is_local=True,
 )

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.herdr.call import Call, print_table, whole_path
+from herdrmux.cli.herdr.call import Call, print_table
 from herdrmux.cli.herdr.connection import Api, ApiError, Deadline, Dropped
 from herdrmux.cli.herdr.declarations import Command, Flag, Group, Json, Value
 from herdrmux.cli.herdr.servers import tmux_socket
@@ -39,7 +39,10 @@ def stop(api: Api) -> None:
 
 def hand_off(call: Call, params: Json) -> Json:
     """The old server may speak another protocol: replacing it is the cure for that."""
-    executable = whole_path(params.get("import_exe", call.invocation.executable))
+    executable = params.get(
+        "import_exe", None if call.api.is_remote else call.invocation.executable
+    )
+    executable = executable and call.path(executable)
     result = call.api.exchange("server.live_handoff", params | {"import_exe": executable})
     call.api.call("ping")
     return result
@@ -97,6 +100,7 @@ GROUP = Group(
             "Run a server in the foreground, even with no workspace",
             _run,
             [Flag("--listen", None, "changes nothing: the server listens only on its sockets")],
+            is_local=True,
         ),
         Command(
             "stop",
@@ -109,6 +113,11 @@ GROUP = Group(
         Command("reload-config", "Read the config files again", "server.reload_config"),
         Command("agent-manifests", "List the manifests in force", _manifests),
         Command("reload-agent-manifests", "Read them again", "server.reload_agent_manifests"),
-        Command("update-agent-manifests", "Fetch newer ones from the catalog", _update_manifests),
+        Command(
+            "update-agent-manifests",
+            "Fetch newer ones from the catalog",
+            _update_manifests,
+            is_local=True,
+        ),
     ],
 )

@@ -107,4 +107,5 @@ GROUP = Group(
         Command("stop", "Save a server's layout and end it", _stop, _NAME),
         Command("delete", "Forget a stopped server's saved state", _delete, _NAME),
     ],
+    is_local=True,
 )

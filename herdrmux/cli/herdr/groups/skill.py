@@ -44,4 +44,5 @@ GROUP = Group(
             ],
         ),
     ],
+    is_local=True,
 )

@@ -53,6 +53,7 @@ CONFIG = Group(
         Command("default", "Print a config file with our own settings", _default),
         Command("reset-keys", "Say how to get the default keys back", _reset_keys),
     ],
+    is_local=True,
 )
 UPDATE = Group(
     "Say how to update",

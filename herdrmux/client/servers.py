@@ -1,0 +1,69 @@
+"""A server as a client sees it, and the one on this machine."""
+
+from __future__ import annotations
+
+import socket
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING
+
+from herdrmux.client.panels.feed import Feed
+from herdrmux.system.channel import Channel
+from herdrmux.wire import screen_protocol, tmux_protocol
+from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.wire.screen_protocol import InputSettings
+
+if TYPE_CHECKING:
+    from herdrmux.client.main import Client
+
+_MOST_UNANSWERED = 10
+
+
+class Server(ABC):
+    feed: Feed
+    is_local = False
+    settings: InputSettings | None = None
+
+    @abstractmethod
+    def enter(self, words: list[str]) -> None:
+        """Have it send frames, after running this command."""
+
+    @abstractmethod
+    def leave(self) -> None:
+        """Have it send no frames."""
+
+
+class LocalServer(Server):
+    is_local = True
+
+    def __init__(self, client: Client, socket_path: str, token: str) -> None:
+        self._client, self._socket_path, self._token = client, socket_path, token
+        self.feed, self._unanswered = Feed(self._send), 0
+        self._connect()
+        self._send("terminfo", client.terminfo)
+
+    def enter(self, words: list[str]) -> None:
+        self._send("away", False)
+        self._send("resize", self._client.size)
+
+    def leave(self) -> None:
+        self._send("away", True)
+
+    def _connect(self) -> None:
+        """After a crash the keeper still holds the socket, and its next server knows the token."""
+        if self._client.has_ended:
+            return
+        connection = socket.socket(socket.AF_UNIX)
+        self._frames, self._unanswered = FrameReader(), self._unanswered + 1
+        if connection.connect_ex(self._socket_path) or self._unanswered > _MOST_UNANSWERED:
+            self._client.lose_home()
+        self._channel = Channel(connection, self._receive, self._connect)
+        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
+        self._send("hello", screen_protocol.VERSION, self._token, self._client.size)
+
+    def _send(self, *message: object) -> None:
+        self._channel.writer.write(frame(message))
+
+    def _receive(self, data: bytes) -> None:
+        self._unanswered = 0
+        for name, *fields in self._frames.feed(data):
+            self._client.handle(self, name, fields)

@@ -1,0 +1,71 @@
+"""tmux's options, hooks and bindings, as lines that set them here."""
+
+import re
+
+from herdrmux.importer.source import Tmux
+from herdrmux.model.options.table import OPTIONS
+
+_GLOBAL = (
+    ("options", "-s"),
+    ("options", "-g"),
+    ("options", "-gw"),
+    ("hooks", "-g"),
+    ("hooks", "-gw"),
+)
+# They would end the sessions as soon as they are made, or belong to how that server was started.
+_NOT_CARRIED = re.compile(r"(exit-empty|exit-unattached|destroy-unattached)\b")
+_BINDING = re.compile(r"bind-key\s+(?:-r\s+)?-T (\S+)\s+(\S+)")
+
+
+def _shown(tmux: Tmux, kind: str, *flags: str) -> dict[str, str]:
+    """By the option's name. An empty array or hook is shown with no value, and left out."""
+    lines = tmux.lines(f"show-{kind}", *flags)
+    return {
+        line.partition(" ")[0]: line
+        for line in lines
+        if " " in line and not _NOT_CARRIED.match(line)
+    }
+
+
+def _bindings(tmux: Tmux) -> dict[tuple[str, ...], str]:
+    found = ((_BINDING.match(line), line) for line in tmux.lines("list-keys"))
+    return {
+        match.groups(): " ".join(match[0].split()) + " " + line[match.end() :].strip()
+        for match, line in found
+        if match
+    }
+
+
+def global_settings(tmux: Tmux) -> list[str]:
+    """Only what differs from that version's defaults, which are not all ours."""
+    lines = []
+    with tmux.unconfigured() as blank:
+        for kind, flag in _GLOBAL:
+            usual, own = _shown(blank, kind, flag), _shown(tmux, kind, flag)
+            lines += [f"set-option -u {flag} {name}" for name in usual if name not in own]
+            lines += [
+                f"set-option {flag} {line}" for name, line in own.items() if line != usual.get(name)
+            ]
+        usual_keys, keys = _bindings(blank), _bindings(tmux)
+    lines += [
+        f"unbind-key -q -T {table} {key}" for table, key in usual_keys if (table, key) not in keys
+    ]
+    return [
+        *map(_quoting_commands, lines),
+        *(line for key, line in keys.items() if line != usual_keys.get(key)),
+    ]
+
+
+def own_settings(tmux: Tmux, flag: str, target: str) -> list[str]:
+    """Of one session (no flag), window (-w) or pane (-p)."""
+    flags = filter(None, (flag, "-H", "-t", target))
+    lines = _shown(tmux, "options", *flags).values()
+    return [_quoting_commands(f"set-option {flag} {line}") for line in lines]
+
+
+def _quoting_commands(line: str) -> str:
+    """A hook's commands are shown bare."""
+    found = re.fullmatch(r"(set-option \S* ([a-z-]+)(?:\[\d+\])?) (.*)", line)
+    option = OPTIONS.get(found[2]) if found else None
+    is_command = option and (option.is_hook or option.name == "default-client-command")
+    return f"{found[1]} {{ {found[3]} }}" if found and is_command else line

@@ -1,0 +1,1 @@
+"""Other machines' servers, reached through the system's ssh."""

@@ -1,0 +1,1 @@
+"""Plugins: herdr's, which are programs, and Python ones, which run inside the server."""
