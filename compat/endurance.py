@@ -40,7 +40,8 @@ def upgrades(mux, panes=300, rounds=10):
     mux("send", "-t%0", "Enter")
     mux.wait_for_format("#{pane_dead_status}", "7", "%0")
     pauses = list(map(float, re.findall(r"a pause of ([\d.]+) s", mux.log)))
-    return f"{rounds} with {panes} panes; pause: median {statistics.median(pauses):.2f} s, longest {max(pauses):.2f} s"
+    median = statistics.median(pauses)
+    return f"{rounds} with {panes} panes; pause: median {median:.2f} s, longest {max(pauses):.2f} s"
 
 
 def kills(mux, victim, rounds=100):

@@ -52,7 +52,10 @@ def topology():
     call("pane.move", pane_id="w2:p3", destination={"type": "new_tab"})
     call("pane.close", pane_id="w2:p3")
     call("pane.send_input", pane_id="w2:p2", text="exit", keys=["enter"])
+    while "w2:p2" in (each["pane_id"] for each in call("pane.list")["panes"]):
+        time.sleep(0.1)
     call("tab.close", tab_id="w2:t1")
+    call("workspace.focus", workspace_id="w1")  # or the client would go with w2
     call("workspace.close", workspace_id="w2")
 
 
@@ -100,7 +103,8 @@ def agents():
 
 
 def worktrees():
-    git = "git init -q repo; git -C repo -c user.name=t -c user.email=t@t commit -q --allow-empty -m x"
+    git = "git init -q repo; "
+    git += "git -C repo -c user.name=t -c user.email=t@t commit -q --allow-empty -m x"
     subprocess.run(git, shell=True, check=True)
     made = call("worktree.create", cwd=f"{HOME}/repo", branch="b")
     call("worktree.list", cwd=f"{HOME}/repo")

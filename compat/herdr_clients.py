@@ -1,4 +1,4 @@
-"""Run herdr's published clients, unmodified, against herdrmux: python -m compat.herdr_clients PYTHON
+"""Run herdr's published clients, unmodified: python -m compat.herdr_clients PYTHON
 
 PYTHON is 3.13 or later. The first run installs the clients from PyPI into the user's cache.
 """
@@ -6,6 +6,7 @@ PYTHON is 3.13 or later. The first run installs the clients from PyPI into the u
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import platformdirs
@@ -45,8 +46,12 @@ def run(mux, program, *words):
 
 def socket_clients(mux):
     mux("new", "-d")
-    mux.terminal("attach").wait_for("[0]")
-    called = set(json.loads(run(mux, "python", Path(__file__).with_name("herdr_calls.py"))))
+    terminal = mux.terminal("attach")
+    terminal.wait_for("[0]")
+    with ThreadPoolExecutor() as pool:
+        calling = pool.submit(run, mux, "python", Path(__file__).with_name("herdr_calls.py"))
+        wait_until(lambda: terminal.read() or calling.done(), timeout=200)
+    called = set(json.loads(calling.result()))
     known = {name for name, method in declarations().items() if not method.own}
     assert called == known, f"not called: {known - called}"
     return f"{len(called)} methods were called and their replies validated"
@@ -67,16 +72,17 @@ def corral(mux):
         return json.loads(run(mux, "corral", "--json", "--root", mux.home, *words))
 
     (mux.home / "project").mkdir()
-    ask("up", mux.home / "project", "--no-agent")  # which starts `herdr server`
-    (workspace,) = (each["workspace_id"] for each in mux.api("workspace.list")["workspaces"])
+    mux.terminal(argv=[_CLIENTS / "bin/corral", "--fresh", "-y"]).wait_for("[Control")
+    ask("up", mux.home / "project", "--no-agent")
+    workspace = mux.api("workspace.list")["workspaces"][1]["workspace_id"]
     ask("tab", "haiku", "-w", workspace)
     (agent,) = mux.api("agent.list")["agents"]
     assert agent["name"] in json.dumps(ask("ls"))
     ask("stop", agent["name"])
     wait_until(lambda: not mux.api("agent.list")["agents"])
     ask("close", workspace)
-    assert mux.api("workspace.list")["workspaces"] == []
-    return "up, tab, ls, stop and close work"
+    assert len(mux.api("workspace.list")["workspaces"]) == 1
+    return "--fresh starts the server and attaches; up, tab, ls, stop and close work"
 
 
 def main(python):

@@ -28,7 +28,7 @@ printf '\033]2;printed %s\007' "$1"; exec cat
 """
 SHAPE = (
     "#S|#{session_group}|#I|#W|#{window_layout}|#{window_zoomed_flag}#{window_active}"
-    "#{window_last_flag}#{window_linked}|#P#{pane_active}#{pane_last}|#{pane_current_path}|#T"
+    "#{window_last_flag}#{window_id}|#P#{pane_active}#{pane_last}|#{pane_current_path}|#T"
 )
 
 

@@ -4,7 +4,7 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
 
     run COMMAND   ask whether to run it; `A && B` asks about one, and after Ctrl+N about the other
     work TEXT     stay busy until Escape
-    brief TEXT    stay busy for 50 ms, then repeat it
+    brief TEXT    be busy for one frame, written together with the next, and repeat it
     late SECONDS  show nothing for that long, then have a brief turn
     TEXT          repeat it
 
@@ -28,7 +28,7 @@ _CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
 class Agent:
     def __init__(self):
         self.said, self.draft, self.asking, self.doing = [], "", [], ""
-        self.choice, self.is_pasting, self.typed_at = 1, False, 0
+        self.choice, self.is_pasting, self.typed_at, self.unshown = 1, False, 0, ""
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
@@ -42,9 +42,7 @@ class Agent:
             self.prompt("brief at last")
         elif verb == "brief":
             self.doing = "Thinking"
-            self.draw()
-            time.sleep(0.05)
-            self.doing = ""
+            self.unshown, self.doing = self.frame(), ""
             self.prompt(rest)
         else:
             self.said += [f"● {line}" if line else "" for line in text.split("\n")]
@@ -74,6 +72,10 @@ class Agent:
             self.draft, self.typed_at = self.draft + key, time.monotonic()
 
     def draw(self):
+        text, self.unshown = self.unshown + self.frame(), ""
+        os.write(1, text.encode())
+
+    def frame(self):
         columns, rows = os.get_terminal_size()
         rule = f"\x1b[38;5;244m{'─' * columns}\x1b[m"
         if self.asking:
@@ -95,7 +97,7 @@ class Agent:
                 f"  \x1b[38;5;244m{hint}\x1b[m",
             ]
         lines = [*self.said, "", *foot][-rows:]
-        os.write(1, ("\x1b[?2026h\x1b[H\x1b[2J" + "\r\n".join(lines) + "\x1b[?2026l").encode())
+        return "\x1b[?2026h\x1b[H\x1b[2J" + "\r\n".join(lines) + "\x1b[?2026l"
 
 
 def main():

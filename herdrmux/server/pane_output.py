@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 
 from herdrmux.model.events import Event
 from herdrmux.model.operations.agents import take_announcement
@@ -19,6 +20,8 @@ UPDATE_SECONDS = 1.0
 SEQUENCE_SECONDS = 5.0
 # A program that asks and never reads must not make us hold answers without end.
 _MOST_UNREAD = 1 << 20
+_FRAME_START = re.compile(rb"(?=\x1b\]7501;|\x1b\[\?2026h|\x1b\[H)")
+_MOST_PIECES = 32
 _SETTINGS = ("scroll-on-clear", "alternate-screen", "allow-set-title", "input-buffer-size")
 
 log = logging.getLogger(__name__)
@@ -55,6 +58,14 @@ class PaneOutput:
                 self.configure(pane)
 
     def take(self, pane: Pane, data: bytes) -> None:
+        if pane.prompts and any(prompt.stage == "sent" for prompt in pane.prompts):
+            # A short turn may come and go in one read, and its start must be seen.
+            for piece in filter(None, _FRAME_START.split(data, _MOST_PIECES)):
+                self._take(pane, piece)
+        else:
+            self._take(pane, data)
+
+    def _take(self, pane: Pane, data: bytes) -> None:
         emulator = pane.emulator
         updates, began = pane.screen.updates_begun, emulator.pending[:8]
         try:

@@ -16,15 +16,20 @@ from herdrmux.api.readiness import is_blocked, is_in_front, not_ready, question_
 from herdrmux.api.records import AgentInfo
 from herdrmux.api.registry import method
 from herdrmux.api.shapes import UInt32
+from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
 
 # How long the reply waits for the question to go, so that a wait that follows does not find it.
 TAKEN_MS = 3000
+_DRAWING_MS = 2000
 _KEY_SECONDS = 0.1
 
 
-def _blocked_agent(api: Api, target: str) -> Pane:
+async def _blocked_agent(api: Api, target: str) -> Pane:
+    """An agent may say that it asks before it has drawn the dialog, or after that has gone."""
     pane = find_agent(api.world, target)
+    if manifest_of(api.world, pane) and question_of(api.world, pane) is None:
+        await _settle(api, pane, None, _DRAWING_MS)
     if not is_blocked(api.world, pane):
         raise ApiError("agent_not_blocked", f"agent {target} is asking nothing")
     return pane
@@ -37,9 +42,9 @@ class AgentQuestion(TypedDict):
 
 
 @method("agent.question", "agent_question", own=True)
-def question(api: Api, *, target: str) -> AgentQuestion:
+async def question(api: Api, *, target: str) -> AgentQuestion:
     """What a blocked agent asks, and the options that it offers."""
-    pane = _blocked_agent(api, target)
+    pane = await _blocked_agent(api, target)
     asked, said = question_of(api.world, pane), pane.agent.message if pane.agent else ""
     return {
         "pane_id": pane.herdr_id,
@@ -62,14 +67,11 @@ async def answer(
         raise ApiError("invalid_params", "give one of text, decision and option")
     if text and any(char < " " or char == "\x7f" for char in text):
         raise ApiError("invalid_params", "an answer is one line, with no control characters")
-    world, pane = api.world, _blocked_agent(api, target)
+    world, pane = api.world, await _blocked_agent(api, target)
     if pane.held_input is not None or (pane.tracking.process and not is_in_front(pane)):
         raise not_ready(target)
     check_takes_input(pane)
     asked = question_of(world, pane)
-    if asked is None and pane.tracking.holder is None and not pane.screen.declared.program_status:
-        await _settle(api, pane, None, 500)  # the dialog may just have gone
-        asked = question_of(world, _blocked_agent(api, target))
     pane.hold_input()
     try:
         if text is None:
