@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 
 from herdrmux import TMUX_VERSION
+from herdrmux.cli.herdr.declarations import load_group
+from herdrmux.cli.herdr.help import usage
 from herdrmux.cli.summaries import SUMMARIES
+from herdrmux.cli.verbs import GROUPS
 from herdrmux.commands.registry import declarations
 from herdrmux.model.options.kinds import Choice, Flag, Scope
 from herdrmux.model.options.table import OPTIONS
@@ -34,7 +37,12 @@ def commands(own=False):
 
 
 def verbs():
-    return (entry(verb, *SUMMARIES[verb]) for verb in sorted(SUMMARIES))
+    for verb in sorted(SUMMARIES):
+        yield entry(verb, *SUMMARIES[verb])
+        for command in load_group(verb).commands if verb in GROUPS else ():
+            name = f"{verb} {command.name}".strip()
+            takes = usage(verb, command).removeprefix(f"usage: {name}").strip()
+            yield entry(name, takes, f"{command.summary}.", command.details)
 
 
 def options():

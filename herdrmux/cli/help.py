@@ -20,12 +20,10 @@ def main(invocation: Invocation, socket_path: str) -> int:
     if topics in (["-h"], ["--help"]):
         print(USAGE)
         return 0
-    if len(topics) > 1:
-        raise Failure(USAGE)
     passages = read_passages((data_path("man") / "herdrmux.1").read_text())
     width = min(max(shutil.get_terminal_size().columns, 40), _WIDEST) - 1
     if topics:
-        print(render(_entries(passages, topics[0]), width), end="")
+        print(render(_entries(passages, " ".join(topics)), width), end="")
     elif sys.stdout.isatty():
         pydoc.pager(render(passages, width))
     else:
