@@ -116,7 +116,7 @@ class Dispatcher:
 
         named = arguments.get("pane_id") or arguments.get("target")
         pane = pane_named(self._world, named) if named else None
-        self._runner.services.vetoes.vet(method.name, words, pane)
+        self._runner.vet(method.name, words, pane)
 
 
 def _parse(line: str) -> Json:

@@ -118,9 +118,8 @@ class Plugins(Protocol):
         """Whether a plugin has taken the click."""
 
 
-class Vetoes(Protocol):
-    def vet(self, name: str, arguments: Callable[[], Sequence[str]], pane: Pane | None) -> None:
-        """Raises UserError if a plugin refuses the command."""
+# Gets a name, a way to its arguments, and the target. Raises UserError to refuse the command.
+Veto = Callable[[str, Callable[[], Sequence[str]], Pane | None], None]
 
 
 @dataclass(frozen=True)
@@ -132,4 +131,3 @@ class Services:
     pipes: PipeOpener
     continuity: Continuity
     plugins: Plugins
-    vetoes: Vetoes

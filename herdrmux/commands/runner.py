@@ -11,7 +11,7 @@ from herdrmux.commands.call import Call
 from herdrmux.commands.origin import Origin
 from herdrmux.commands.output import ClientOutput, Output
 from herdrmux.commands.parsing import ServerParseContext
-from herdrmux.commands.ports import Services
+from herdrmux.commands.ports import Services, Veto
 from herdrmux.commands.registry import Declaration, declarations
 from herdrmux.errors import UserError
 from herdrmux.language.arguments import Signatures
@@ -37,6 +37,7 @@ class Runner:
         self.world, self.formats, self.services = formats.world, formats, services
         self.signatures = Signatures(each.signature for each in declarations().values())
         self.loading_directory = ""  # while the config loads, that of the client that started us
+        self.vet: Veto = lambda name, arguments, pane: None
         self.in_hook = ContextVar("in_hook", default=False)
         self.lists_paused = 0  # those that are only giving others a turn
         self.control_outputs: dict[Client, Output] = {}
@@ -88,7 +89,7 @@ class Runner:
         with origin.output.running(command):
             try:
                 call = self._prepare(declaration, command, origin)
-                self.services.vetoes.vet(call.name, command.args.words, call.target.pane)
+                self.vet(call.name, command.args.words, call.target.pane)
                 if (waiting := declaration.body(call)) is not None:
                     await waiting
                 failure = None

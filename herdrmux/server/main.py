@@ -11,7 +11,7 @@ from typing import NamedTuple
 from herdrmux import __version__
 from herdrmux.api.dispatch import Dispatcher
 from herdrmux.api.feed import Feed
-from herdrmux.commands.ports import Services, Vetoes
+from herdrmux.commands.ports import Services
 from herdrmux.commands.queue import Step
 from herdrmux.commands.runner import Runner
 from herdrmux.model.client import Client
@@ -94,8 +94,9 @@ async def serve(starter: socket.socket, takes_over: bool) -> None:
     VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
     continuity, control = ContinuityService(arrival), _Control()
     python_plugins.join(arrival.world)
-    parts = _assemble(arrival, continuity, control, python_plugins, plugin_log)
+    parts = _assemble(arrival, continuity, control, plugin_log)
     workforce = parts.workforce
+    workforce.reception.runner.vet = python_plugins.vet
     control.lifetime = Lifetime(arrival.world, workforce.acceptors.values(), continuity.end)
     continuity.join(workforce)
     arrival.commit()
@@ -114,7 +115,6 @@ def _assemble(
     arrival: Arrival,
     continuity: ContinuityService,
     control: _Control,
-    vetoes: Vetoes,
     plugin_log: Log,
 ) -> _Parts:
     world, keeper, folder = arrival.world, arrival.keeper, arrival.folder
@@ -125,9 +125,7 @@ def _assemble(
     popups = PopupPrograms(keeper, environment, panes, lambda client: displays.repaint(client))
     feed = Feed(world)
     plugins = PluginHost(world, feed, plugin_log, lambda extra: environment.build(None, extra))
-    runner = Runner(
-        formats, Services(panes, jobs, control, popups, pipes, continuity, plugins, vetoes)
-    )
+    runner = Runner(formats, Services(panes, jobs, control, popups, pipes, continuity, plugins))
     control.displays = displays = Displays(runner, Rosters(runner, Notifier(world, environment)))
     config = StartupConfig(runner, keeper.holdings.settings["config_files"])
     if arrival.state is not None:
