@@ -1,6 +1,7 @@
 """`python -m herdrmux.server`, started by the keeper or by the server that it replaces."""
 
 import asyncio
+import gc
 import logging
 import os
 import socket
@@ -18,6 +19,8 @@ async def run(starter: socket.socket) -> None:
     try:
         from herdrmux.server.main import serve
 
+        gc.freeze()  # what the imports made stays for good, so no collection need look at it
+        gc.enable()
         await serve(starter, TAKE_OVER in sys.argv)
     except BaseException as error:
         logging.exception("the server cannot go on")
@@ -28,6 +31,7 @@ async def run(starter: socket.socket) -> None:
     os._exit(0)  # without waiting for a thread that is stuck on a slow file system
 
 
+gc.disable()
 os.environ.pop("PYTHONEXECUTABLE", None)
 os.set_inheritable(SERVER_DESCRIPTOR, False)
 raise_file_limit()

@@ -25,7 +25,7 @@ _FRAME_SECONDS = 0.03
 _PROBE_SECONDS = 0.5
 _KNOWN_PROBE_SECONDS = 2.0
 # It may do so silently, too, so a pane is probed at growing intervals after its last output.
-_FOLLOW_SECONDS = 4.0
+_FOLLOW_SECONDS = 2.0
 _RELOAD_SECONDS = 2.0
 # However slow the rules are, a pane's looks take about this share of the time at most.
 _MOST_LOAD = 0.05

@@ -183,7 +183,7 @@ class Displays:
                 and client.session.current.window is pane.window
                 and pane.visible
             ):
-                display.frames.request()
+                display.frames.show_output(pane, len(event.data))
 
     def _changed(self, event: Event) -> None:
         if event.name == "client-closed":

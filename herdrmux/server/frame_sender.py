@@ -7,7 +7,9 @@ from dataclasses import replace
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.operations.sizing import fit_windows
+from herdrmux.model.pane import Pane
 from herdrmux.model.variables.context import FormatContext
+from herdrmux.server.busy_panes import BusyPanes
 from herdrmux.system.channel import Writer
 from herdrmux.view.composer import Composer, Frame
 from herdrmux.wire.frames import frame
@@ -35,6 +37,7 @@ class FrameSender:
         self._refresh: asyncio.TimerHandle | None = None
         self._paced_until = 0.0
         self._sizes_stale = True
+        self._busy = BusyPanes(self.request)
 
     def connect(self, writer: Writer) -> None:
         self._writer, writer.on_drained = writer, self.request
@@ -58,10 +61,15 @@ class FrameSender:
 
     def hurry(self) -> None:
         """A key was pressed: what answers it need not wait its turn."""
+        self._busy.note_key()
         self._paced_until = min(self._paced_until, self._loop.time() + FRAME_SECONDS)
         if isinstance(self._scheduled, asyncio.TimerHandle):
             self._scheduled.cancel()
             self._scheduled = None
+            self.request()
+
+    def show_output(self, pane: Pane, size: int) -> None:
+        if pane is self._client.active_pane(pane.window) or not self._busy.defers(pane, size):
             self.request()
 
     def request(self) -> None:
@@ -93,7 +101,8 @@ class FrameSender:
             fit_windows(self._world)
             self._sizes_stale = False
             self._refresh_later(session.options.number("status-interval"))
-        new = self._sent = self.composer.compose(session)
+        left_out = self._busy.left_out(self._client.active_pane(session.current.window))
+        new = self._sent = self.composer.compose(session, left_out)
         data = b""
         if old is None or len(old.rows) != len(new.rows):
             data = frame(("frame", list(enumerate(new.rows)), new.state, len(new.rows)))

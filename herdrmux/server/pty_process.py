@@ -1,10 +1,12 @@
 """One pane's pty: reading it in fair shares, and writing to it without blocking."""
 
 import asyncio
+import math
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from herdrmux.model.pane import Bridge
 from herdrmux.server.keeper_link import Child
@@ -16,6 +18,19 @@ from herdrmux.system.tty import TtySize, set_size
 TURN_SECONDS = 0.003
 _LEAST_SHARE, _MOST_SHARE = 1 << 12, 1 << 18
 _SMALL_READ = 512
+# After input, a pane that floods stands back for the echo, and then takes short turns for a while.
+_ECHO_SECONDS, _TYPING_SECONDS, _SHORT_TURNS = 0.003, 0.5, 8
+
+
+@dataclass
+class _LastInput:
+    """One for all panes, as they share one loop."""
+
+    time: float = 0.0
+    target: object = None
+
+
+_last_input = _LastInput()
 
 
 class PtyProcess:
@@ -30,7 +45,7 @@ class PtyProcess:
         self._writer: Writer | None = None
         self._early_input = b""
         self._share = _LEAST_SHARE
-        self._held = self._ended = False
+        self._held = self._ended = self._is_flooding = False
 
     def connect(self, child: Child, unsent: bytes = b"") -> None:
         """The pty stays the keeper link's to close."""
@@ -59,6 +74,7 @@ class PtyProcess:
 
     def write(self, data: bytes) -> None:
         self.last_input = time.time()
+        _last_input.time, _last_input.target = time.perf_counter(), self
         self._send(data)
 
     def reply(self, data: bytes) -> None:
@@ -103,9 +119,17 @@ class PtyProcess:
 
     def _take_turn(self) -> None:
         started = time.perf_counter()
-        if data := self._read(self._share):
+        since_input = math.inf if _last_input.target is self else started - _last_input.time
+        if self._is_flooding and since_input < _ECHO_SECONDS and self._master is not None:
+            self._is_flooding = False  # so that a stream of input cannot starve it
+            self._loop.remove_reader(self._master)
+            self._loop.call_later(_ECHO_SECONDS, lambda: self.hold(self._held))
+            return
+        share = self._share // _SHORT_TURNS if since_input < _TYPING_SECONDS else self._share
+        if data := self._read(share):
             self._on_output(data)
-            if len(data) >= self._share:
+            self._is_flooding = len(data) >= min(share, _LEAST_SHARE // 2)
+            if len(data) >= share:
                 rate = len(data) / (time.perf_counter() - started)
                 self._share = min(max(int(rate * TURN_SECONDS), _LEAST_SHARE), _MOST_SHARE)
 

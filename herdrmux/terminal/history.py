@@ -1,23 +1,38 @@
 """Rows that have scrolled off the screen, packed in blocks."""
 
+import zlib
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from herdrmux.terminal.line import WRAPPED, Line
 from herdrmux.terminal.palette import Palette
 
 BLOCK_ROWS = 256
+# Older rows are seldom read, so their pens, which repeat a lot, are compressed.
+_RECENT_ROWS = 2500
+_ANY_CODE = "surrogatepass"
 
 
-@dataclass(slots=True)
 class Block:
     """Rows joined by line breaks."""
 
-    text: str
-    pens: str
-    flags: bytearray
-    palette: Palette
+    __slots__ = ("flags", "palette", "stored_pens", "text")
+
+    def __init__(self, text: str, pens: str, flags: bytearray, palette: Palette) -> None:
+        self.text, self.flags, self.palette = text, flags, palette
+        self.stored_pens: str | bytes = pens
+
+    @property
+    def pens(self) -> str:
+        pens = self.stored_pens
+        return pens if isinstance(pens, str) else zlib.decompress(pens).decode(errors=_ANY_CODE)
+
+    def compress(self) -> bool:
+        """False if it was compressed already."""
+        if isinstance(self.stored_pens, bytes):
+            return False
+        self.stored_pens = zlib.compress(self.stored_pens.encode(errors=_ANY_CODE), 1)
+        return True
 
     def lines(self) -> list[Line]:
         rows = zip(self.text.split("\n"), self.pens.split("\n"), self.flags, strict=True)
@@ -89,7 +104,7 @@ class History:
 
     @property
     def stored_cells(self) -> int:
-        packed = sum(len(block.text) + len(block.pens) for block in self._blocks)
+        packed = sum(len(block.text) + len(block.stored_pens) for block in self._blocks)
         return packed + sum(map(len, (*self._text, *self._pens)))
 
     def line(self, index: int) -> Line:
@@ -145,7 +160,7 @@ class History:
         kept = Palette()
         for block in self._blocks:
             if block.palette is self._palette:
-                block.text, block.pens = kept.adopt(block.text, block.pens, block.palette)
+                block.text, block.stored_pens = kept.adopt(block.text, block.pens, block.palette)
                 block.palette = kept
         self._palette, self._unpacked = palette, None
 
@@ -161,6 +176,9 @@ class History:
         dead = bisect_right(self._block_starts, oldest) - 1 if self.size else len(self._blocks)
         if dead > 0:
             del self._blocks[:dead], self._block_starts[:dead]
+        old = bisect_right(self._block_starts, self.total - _RECENT_ROWS) - 2
+        while old >= 0 and self._blocks[old].compress():
+            old -= 1
 
     def _reopen_last_block(self) -> None:
         block = self._blocks.pop()

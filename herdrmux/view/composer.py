@@ -1,5 +1,6 @@
 """One client's whole screen."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from herdrmux.model.client import Client, Picture
@@ -48,12 +49,15 @@ class Composer:
     def invalidate(self) -> None:
         self._made_for = None
 
-    def compose(self, session: Session) -> Frame:
+    def compose(self, session: Session, left_out: Container[Pane] = ()) -> Frame:
+        """The panes `left_out` stay as they were, unless more than text has changed."""
         client, view = self._client, viewport(self._client)
         if view != self._made_for:
             self._draw_surroundings(session, view)
-            self._made_for = view
+            self._made_for, left_out = view, ()
         for pane, pane_rows in self._panes.items():
+            if pane in left_out:
+                continue
             style, colours = self._looks[pane]
             pane_rows.refresh(default_style(pane, style), colours | pane.screen.declared.colours)
 

@@ -106,4 +106,4 @@ class Checkpoints:
                     f"screen:{pane.id}", _pack(save_state(pane.emulator, HISTORY_ROWS))
                 )
         if self._stale:
-            self._screen_chore.request(_SCREEN_SECONDS / len(self._stale))
+            self._screen_chore.request(_SCREEN_SECONDS / max(len(self._world.panes), 1))

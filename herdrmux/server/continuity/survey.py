@@ -1,7 +1,8 @@
 """What a snapshot says of each pane: directory, agent and, if asked, program and history."""
 
 import os
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from herdrmux.agents.saved import saved_agent
@@ -100,7 +101,7 @@ class Surveyor:
 def _rows(pane: Pane) -> _Rows:
     screen = pane.screen
     lines = screen.main_screen.lines if screen.main_screen else screen.grid.lines()
-    return _Rows(list(map(replace, screen.grid.history.blocks())), list(lines))
+    return _Rows(list(map(copy, screen.grid.history.blocks())), list(lines))
 
 
 def _text(rows: _Rows) -> str:
