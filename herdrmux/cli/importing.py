@@ -152,7 +152,8 @@ def _await_bridges(tmux: Tmux, found: Found) -> None:
 
 def _undo(tmux: Tmux, is_dry: bool) -> int:
     loans = live.loans(tmux)
-    stranded = [] if is_dry else [loan for loan in loans if not live.give_back(tmux, loan)]
+    with live.one_at_a_time():
+        stranded = [] if is_dry else [loan for loan in loans if not live.give_back(tmux, loan)]
     for loan in () if is_dry else loans:
         live.restore_last_pane(tmux, loan)
     for loan in stranded:

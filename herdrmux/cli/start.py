@@ -1,7 +1,6 @@
 """Starting a server on demand."""
 
 import _socket
-import json
 import os
 import sys
 
@@ -41,7 +40,7 @@ def _settings(path: str, invocation: Invocation) -> str:
         "verbose": "v" in invocation.flags,
         "directory": working_directory(),
     }
-    return json.dumps(settings)
+    return ascii(settings)  # a literal, since `json` takes 10 ms to import
 
 
 def _start_keeper(listener: int, settings: str) -> None:

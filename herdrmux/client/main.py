@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from herdrmux.client.application import ClientApplication
 from herdrmux.client.description import read_terminfo
+from herdrmux.client.fleet import Fleet
 from herdrmux.client.keyboard import Keyboard
 from herdrmux.client.painter import Painter
 from herdrmux.client.panels.desk import Desk
+from herdrmux.client.remote_server import RemoteServer
 from herdrmux.client.servers import LocalServer, Server
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.environment import original_environment
@@ -40,8 +42,6 @@ def main(socket_path: str, token: str) -> int:
 
 
 def attach_remotely(machine: "Machine", relay: "Relay", words: list[str]) -> int:
-    from herdrmux.client.remote_server import RemoteServer
-
     return _attach(lambda client: RemoteServer(client, machine, relay, words))
 
 
@@ -108,13 +108,8 @@ class Client:
         self._keyboard = Keyboard(self.terminal, self._route, lambda: self.end(Ending("lost tty")))
         self._application = ClientApplication(self._painter, self.desk, self._check_size)
         if self.home.is_local:
-            loop.call_later(_FLEET_SECONDS, self._watch_machines)
+            loop.call_later(_FLEET_SECONDS, Fleet, self)
         return await self._application.run_until(self._ending)
-
-    def _watch_machines(self) -> None:
-        from herdrmux.client.fleet import Fleet
-
-        Fleet(self)
 
     @property
     def has_ended(self) -> bool:

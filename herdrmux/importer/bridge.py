@@ -13,7 +13,7 @@ import sys
 import termios
 import tty
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from herdrmux.importer import live
 from herdrmux.importer.source import Tmux, TmuxError
@@ -93,6 +93,11 @@ class Bridge:
         self._commands, self._output = self._client.stdin, self._client.stdout.fileno()
         self._replies: list[list[bytes]] | None = []  # until the screen has been copied
         self._guard, self._block = b"", list[bytes]()
+        select.select([self._output], [], [])  # it has connected, or failed to
+
+    def close(self) -> None:
+        self._client.terminate()
+        self._client.communicate()
 
     def run(self) -> None:
         capture, facts = (
@@ -105,11 +110,8 @@ class Bridge:
             f"display-message -p -t {self._pane} '{facts}'",
             *(f"{capture} {flags}" for flags in captures),
         )
-        try:
-            while self._step():
-                pass
-        finally:
-            self._client.terminate()
+        while self._step():
+            pass
 
     def _step(self) -> bool:
         is_undecided = self._typed and not self._typed.startswith(_PASTE_START)
@@ -204,13 +206,16 @@ def main(program: str, socket_path: str, pane: str, was_last: str) -> None:
         os.environ.pop(name, None)
     tty.setraw(0, termios.TCSANOW)
     tmux = Tmux(program, socket_path)
-    with suppress(TmuxError):
-        loan = live.lend(tmux, pane, was_last == "1")
+    with suppress(TmuxError, OSError), ExitStack() as undo:
+        with live.one_at_a_time():
+            loan = live.lend(tmux, pane, was_last == "1")
+            undo.callback(live.give_back, tmux, loan)
+            undo.callback((bridge := Bridge(tmux, loan)).close)
         try:
-            with suppress(OSError):
-                Bridge(tmux, loan).run()
+            bridge.run()
         finally:
-            live.give_back(tmux, loan)
+            with live.one_at_a_time():
+                undo.close()
 
 
 if __name__ == "__main__":

@@ -5,10 +5,13 @@ of its own. The user's windows keep their shape, and the record for undoing is a
 session.
 """
 
-from contextlib import suppress
+import fcntl
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from herdrmux.importer.source import Tmux, TmuxError
+from herdrmux.system.paths import state_folder
 
 BRIDGE_PREFIX = "herdrmux-bridge-"
 _RECORD = "@herdrmux-undo"
@@ -30,6 +33,15 @@ class Loan(NamedTuple):
     @property
     def session(self) -> str:
         return session_for(self.pane)
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """tmux crashes if a session is made or closed while a control client is still connecting."""
+    state_folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with (state_folder() / "bridges.lock").open("a") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield
 
 
 def session_for(pane: str) -> str:

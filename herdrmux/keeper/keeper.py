@@ -13,7 +13,7 @@ from herdrmux.keeper.children import Child, Children
 from herdrmux.keeper.crash_loop import CrashCount, turn_away
 from herdrmux.system.environment import original_environment
 from herdrmux.system.listener import is_answered, listen, start_lock
-from herdrmux.system.server_process import start_server_process
+from herdrmux.system.server_process import start_kept_server
 from herdrmux.system.sockets import api_socket_path
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
@@ -45,7 +45,9 @@ class Keeper:
             signal.signal(number, lambda *_: self._terminate())
 
     @classmethod
-    def with_new_server(cls, listener: int, settings: Message) -> Self:
+    def with_new_server(
+        cls, listener: int, settings: Message, server: tuple[int, socket.socket]
+    ) -> Self:
         keeper = cls()
         keeper._hold_listener("tmux", listener)
         variables = {os.fsdecode(k): os.fsdecode(v) for k, v in original_environment().items()}
@@ -54,7 +56,7 @@ class Keeper:
             "file_limit": keeper._children.file_limit,
         }
         keeper._listen_for_api()
-        keeper._start_server(has_crashed=False)
+        keeper._greet(server, has_crashed=False)
         return keeper
 
     @classmethod
@@ -97,7 +99,7 @@ class Keeper:
             if source in ready and self._server is not None:
                 self._hear(self._server)
             elif source in ready and self._crashes.may_retry(time.monotonic()):
-                self._start_server(has_crashed=True)
+                self._greet(start_kept_server(self._python), has_crashed=True)
             elif source in ready:
                 turn_away(source, self._failure or f"see {self._log}")
 
@@ -107,12 +109,9 @@ class Keeper:
             with suppress(ProcessLookupError):
                 os.kill(self._server_pid, signal.SIGTERM)
 
-    def _start_server(self, has_crashed: bool) -> None:
-        self._server, theirs = socket.socketpair()
+    def _greet(self, server: tuple[int, socket.socket], has_crashed: bool) -> None:
+        self._server_pid, self._server = server
         self._reader, self._serving_since, self._server_code = FrameReader(), None, None
-        with theirs, suppress(OSError):  # which then shows as a server that died at once
-            self._server_pid = 0
-            self._server_pid = start_server_process(self._python, theirs, original_environment())
         for name, listener in self._listeners.items():
             self._send({"kind": "listener", "name": name}, listener.fileno())
         for child in self._children.values():
@@ -142,7 +141,7 @@ class Keeper:
         now, since = time.monotonic(), self._serving_since
         self._crashes.note(None if since is None else now - since, self._server_code, now)
         if not self._crashes.is_loop:
-            self._start_server(has_crashed=True)
+            self._greet(start_kept_server(self._python), has_crashed=True)
 
     def _serve(self, request: Message) -> None:
         kind = request["kind"]

@@ -4,6 +4,7 @@ import os
 import socket
 from collections.abc import Mapping
 
+from herdrmux.system.environment import original_environment
 from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
 
 # Its connection leads to the server that it replaces, not to the keeper.
@@ -22,3 +23,13 @@ def start_server_process(
         {**environment, b"PYTHONEXECUTABLE": os.fsencode(python)},
         file_actions=[(os.POSIX_SPAWN_DUP2, connection.fileno(), SERVER_DESCRIPTOR)],
     )
+
+
+def start_kept_server(python: str) -> tuple[int, socket.socket]:
+    """Its process id, and the keeper's connection. A failure shows as a server that has died."""
+    ours, theirs = socket.socketpair()
+    with theirs:
+        try:
+            return start_server_process(python, theirs, original_environment()), ours
+        except OSError:
+            return 0, ours

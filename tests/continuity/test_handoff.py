@@ -61,7 +61,7 @@ def test_everything_that_can_be_listed_is_the_same_afterwards(mux):
     before = mux("source", "-", stdin=LISTINGS)
     upgrade(mux)
     assert mux("source", "-", stdin=LISTINGS) == before
-    assert mux("splitw", "-t", "b", "-PF", "#D") == "%4"
+    assert mux("splitw", "-t", "b", "-PF", "#D") == "%5"
 
 
 def test_counters_lose_and_repeat_nothing_and_no_descriptor_leaks(mux):

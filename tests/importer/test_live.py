@@ -92,3 +92,13 @@ def test_each_way_of_ending_leaves_nothing_behind(mux, tmux):
     )
     tmux("kill-server")
     wait_until(lambda: mux("ls", "-F#S") == "native")
+
+
+def test_many_bridges_at_once_do_not_crash_tmux(mux, tmux):
+    tmux("new", "-d", "cat")
+    for _ in range(11):
+        tmux("neww", "cat")
+    pids = pane_pids(tmux)
+    assert "could not be bridged" not in import_from(mux, tmux, "--live")
+    assert import_from(mux, tmux, "--undo") == "panes given back to tmux: 12"
+    assert pane_pids(tmux) == pids
