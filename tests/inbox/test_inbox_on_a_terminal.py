@@ -7,6 +7,7 @@ import pytest
 from compat import stand_in_agent
 from compat.harness import wait_until
 from herdrmux.client.panels.inbox import READING_SECONDS
+from herdrmux.terminal.modes import MOUSE_DRAGS
 
 
 @pytest.fixture
@@ -147,6 +148,7 @@ def test_the_sidebar_takes_columns_and_clicks(mux):
     terminal.wait_for("│[work]")
 
     mux("set", "-g", "mouse", "on", ";", "bind", "-n", "MouseDown1Pane", "set -gF @x '#{mouse_x}'")
+    terminal.wait_until(lambda: MOUSE_DRAGS in terminal.screen.mode)
     click(terminal, "ped")
     mux.wait_for_format("#{@x}", "2")
 
