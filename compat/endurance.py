@@ -48,6 +48,7 @@ def kills(mux, victim, rounds=100):
     chance = random.Random(1)
     mux("new", "-d", "while :; do seq 2000; sleep 0.02; done")
     terminal, listeners = mux.terminal("attach"), []
+    terminal.wait_for("[0]")
     for number in range(rounds):
         if len(listeners) < 30:
             listeners.append(mux("neww", "-dPF#D", "sed", "-u", "s/^/got-/"))
@@ -72,7 +73,7 @@ def kills(mux, victim, rounds=100):
                 mux("lsp", "-aF", f"#{{?#{{C:got-n{n}}},y,}}").count("y") == len(listeners)
             )
         )
-    assert terminal.process.poll() is None
+    assert terminal.process.poll() is None, terminal.text
     return f"{rounds} kills; every pane lived and answered, and the client stayed"
 
 
