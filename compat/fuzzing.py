@@ -1,6 +1,7 @@
 """Random scripts run on tmux 3.6a and on herdrmux. A difference is cut down and shown as a case."""
 
 import random
+import subprocess
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -24,11 +25,14 @@ def flags(rng, letters, chance=0.25):
 
 
 def _play(executable, game, opening, moves):
-    """What each move printed, then all the errors. None if the server did not survive."""
+    """What each move printed, then all the errors. None if the server crashed or hung."""
     script = "".join(f"{move}\n{game.probe}\ndisplay -p ==\n" for move in moves)
     with Server(executable, flags=("-f", "/dev/null")) as server:
         (server.home / "script").write_text(f"{opening}\n{script}")
-        done = server.run("start-server", ";", "source-file", "script")
+        try:
+            done = server.run("start-server", ";", "source-file", "script")
+        except subprocess.TimeoutExpired:
+            return None
     lost = "server exited" in done.stderr
     return None if lost else [*done.stdout.split("==\n"), done.stderr]
 
@@ -36,7 +40,7 @@ def _play(executable, game, opening, moves):
 def _first_difference(tmux, game, opening, moves):
     """How many moves it takes, and the two answers."""
     theirs = _play(tmux, game, opening, moves)
-    if theirs is None:  # tmux crashed, so its earlier answers are all that there is
+    if theirs is None:  # tmux was lost, so its earlier answers are all that there is
         return _first_difference(tmux, game, opening, moves[: len(moves) // 2]) if moves else None
     ours = _play(HERDRMUX, game, opening, moves) or ["the server exited\n"]
     for count, answers in enumerate(zip_longest(theirs, ours, fillvalue=""), 1):

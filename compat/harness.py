@@ -53,7 +53,7 @@ class Server:
             "LANG": "C.UTF-8",
             "TZ": "UTC",
         }
-        self.terminals = []
+        self.terminals, self.is_hung = [], False
 
     def __enter__(self):
         return self
@@ -63,27 +63,38 @@ class Server:
             terminal.close()
         own = []
         with contextlib.suppress(ValueError, psutil.Error):
-            server = psutil.Process(int(self.run("display", "-p", "#{pid}").stdout))
+            server = psutil.Process(self._pid())
             keeper = server.parent()
             root = keeper if keeper and "herdrmux.keeper" in keeper.cmdline() else server
             own = [root, *root.children(recursive=True)]
-        self.run("kill-server")
+        if not self.is_hung:
+            self.run("kill-server")
         for process in own:
             with contextlib.suppress(psutil.Error):
                 process.kill()
         self._folder.cleanup()
 
+    def _pid(self):
+        if not self.is_hung:
+            return int(self.run("display", "-p", "#{pid}").stdout)
+        listeners = (each for each in psutil.net_connections("unix") if each.pid)
+        return max(each.pid for each in listeners if each.laddr == str(self.socket))
+
     def run(self, *words, stdin=""):
-        return subprocess.run(
-            [*self.argv, *words],
-            input=stdin,
-            env=self.env,
-            cwd=self.home,
-            capture_output=True,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=PATIENCE * 2,
-        )
+        try:
+            return subprocess.run(
+                [*self.argv, *words],
+                input=stdin,
+                env=self.env,
+                cwd=self.home,
+                capture_output=True,
+                encoding="utf-8",
+                errors="surrogateescape",
+                timeout=PATIENCE * 2,
+            )
+        except subprocess.TimeoutExpired:
+            self.is_hung = True
+            raise
 
     def __call__(self, *words, stdin=""):
         """The output of a command that must succeed, without its last line break."""

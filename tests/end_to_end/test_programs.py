@@ -54,7 +54,7 @@ def test_four_programs_in_splits_survive_detach_and_reattach(mux, attached):
     assert mux("list-panes", "-F", "#{pane_pid}") == pids
     again.type("q")
     again.wait_until(lambda: "F10Quit" not in again.text)
-    again.type(PREFIX + "o\x03:wq\r")
+    again.type(PREFIX + "o\x0f:wq\r")  # after Ctrl+C, vim would drop the keys that came with it
     again.wait_until((mux.home / "note").exists)
     mux.wait_for_format("#{pane_current_command}", "bash", "%1")
     assert (mux.home / "note").read_text() == "unsaved 终端 words\n"
