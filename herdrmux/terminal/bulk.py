@@ -20,8 +20,10 @@ _TEXT = r"[^\x00-\x1f\x7f]*+"
 _COLOUR = r"\x1b\[(?:[0-9;:]{0,63}+m|K)"
 LINE_PATTERN = rf"{_TEXT}(?:{_COLOUR}{_TEXT})*+\r\n"
 
-_split_at_colours = re.compile(r"(\x1b\[[0-9;:]*+[mK])").split
+_split_at_colours = re.compile(r"(\x1b\[[0-9;:]*+m)").split
 _pen_id = attrgetter("id")
+_ERASE_TO_END = "\x1b[K"
+_ASCII = bytes(range(128))
 
 
 def is_ready(screen: Screen) -> bool:
@@ -36,9 +38,12 @@ def print_lines(screen: Screen, lines: str) -> bool:
     if not screen.draws_plainly or modes.WRAP not in screen.mode or screen.columns < 2:
         return False
     palette, last_pen = screen.grid.palette, screen.pen
-    parts = _split_at_colours(lines) if "\x1b" in lines else [lines]
+    parts, erases = [lines], False
+    if "\x1b" in lines:
+        erases = _ERASE_TO_END in lines
+        parts = _split_at_colours(lines.replace(_ERASE_TO_END, "") if erases else lines)
     pieces: list[str] | None = parts[::2]
-    if not lines.isascii():
+    if not lines.isascii() and not _is_mostly_ascii_and_narrow(lines, palette):
         pieces = _to_cells(parts[::2], palette)
     if pieces is None:
         return False
@@ -52,7 +57,7 @@ def print_lines(screen: Screen, lines: str) -> bool:
         sequence = list(accumulate(parts[1::2], getitem, initial=last_pen))
         ids, last_pen = list(map(_pen_id, sequence)), sequence[-1]
         pens, pens_at_line_ends = _cut_pens("".join(map(mul, ids, map(len, pieces))), rows)
-        erasing = ids if "\x1b[K" in lines else pens_at_line_ends
+        erasing = ids if erases else pens_at_line_ends
         if any(palette.pen(palette.styles[pen]).eraser != PLAIN_PEN for pen in set(erasing)):
             return False  # blank cells would take a background colour
 
@@ -62,6 +67,14 @@ def print_lines(screen: Screen, lines: str) -> bool:
     screen.grid.scroll_in(*screen.margins, rows, pens, flags)
     screen.pen = last_pen
     return True
+
+
+def _is_mostly_ascii_and_narrow(text: str, palette: Palette) -> bool:
+    """A few quotes, ticks or box lines are their own cells, and translating the rest is slow."""
+    others = text.encode().translate(None, _ASCII)
+    if len(others) > len(text) // 2:
+        return False
+    return (rare := others.decode()).translate(palette.cell_table) == rare
 
 
 def _to_cells(pieces: list[str], palette: Palette) -> list[str] | None:

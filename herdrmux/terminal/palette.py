@@ -22,7 +22,6 @@ JOIN_MARK = "\x83"
 
 # A space, so that `ljust` pads a row's text and its pens alike.
 PLAIN_PEN = " "
-ERASE_TO_END = "\x1b[K"
 
 _FIRST_CLUSTER = 0x40000
 _CLUSTER = re.compile("[\U00040000-\U000dffff]")
@@ -39,8 +38,7 @@ class Pen(dict[str, "Pen"]):
         self.eraser = pen_id  # the id that erased cells get: background alone
 
     def __missing__(self, sequence: str) -> Pen:
-        style = self.style if sequence == ERASE_TO_END else apply_sgr(self.style, sequence[2:-1])
-        pen = self[sequence] = self.palette.pen(style)
+        pen = self[sequence] = self.palette.pen(apply_sgr(self.style, sequence[2:-1]))
         self.palette.weight += 1
         return pen
 

@@ -72,6 +72,15 @@ def test_lines_printed_in_bulk_equal_lines_printed_one_by_one(name, columns):
     assert fed([b"".join(pieces)], columns) == fed(pieces, columns)
 
 
+@pytest.mark.parametrize(
+    "rare", ["‘", "│", "终", "e\u0301", "\u200b", "\x9b", "❤\ufe0f", "\x1b[41m"]
+)
+def test_a_log_with_erasures_and_a_few_other_characters_is_the_same_in_bulk(rare):
+    line = "\x1b[01m\x1b[Kmain.c:{}:\x1b[m\x1b[K unused {}\x1b[Kname\x1b[m\r\n"
+    pieces = [line.format(number, rare).encode() for number in range(30)]
+    assert fed([b"".join(pieces)], 33) == fed(pieces, 33)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_bytes_and_sizes_leave_a_sound_screen(seed):
     rng = random.Random(seed)
