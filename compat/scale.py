@@ -13,7 +13,7 @@ from compat import stand_in_agent
 from compat.harness import HERDRMUX, Server, wait_until
 from compat.lifecycle import snapshot_paths
 
-_FILL = r"seq -f $(printf '\033[32m%%g\033[m_of_a_build_log_with_some_length_to_it') 2600; exec cat"
+_FILL = r"seq -f $(printf '\033[32m%%g\033[m_of_the_log_of_a_long_build') 2600; exec cat"
 
 
 def _fill(server, size):
