@@ -19,6 +19,11 @@ COUNTER = (
 )
 
 
+def _lasting_descriptors(pid):
+    """The fewest in a second, since a save or a look at a process opens some for a moment."""
+    return min(time.sleep(0.05) or psutil.Process(pid).num_fds() for _ in range(20))
+
+
 def upgrades(mux, panes=300, rounds=10):
     mux("start", ";", "set", "-g", "remain-on-exit", "on", ";", "new", "-d", "read x; exit 7")
     for _ in range(panes):
@@ -26,12 +31,9 @@ def upgrades(mux, panes=300, rounds=10):
     pids, descriptors = pane_pids(mux), []
     for _ in range(rounds):
         mux("upgrade")
-        time.sleep(1)
-        descriptors.append(
-            [psutil.Process(pid).num_fds() for pid in (server_pid(mux), keeper_pid(mux))]
-        )
+        descriptors.append([_lasting_descriptors(pid(mux)) for pid in (server_pid, keeper_pid)])
     assert pane_pids(mux) == pids
-    assert all(max(each) - min(each) <= 1 for each in zip(*descriptors, strict=True)), descriptors
+    assert descriptors == descriptors[:1] * rounds, descriptors
     for pane in list(pids)[1:]:
         numbers = counted(mux, pane)
         assert len(numbers) > rounds and numbers == [str(n + 1) for n in range(len(numbers))], (

@@ -62,6 +62,8 @@ def parse_config(
         raise UserError(f"{path}: file is too large (over {MAX_CONFIG_BYTES >> 20} MB)")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise UserError(f"{path}: file is UTF-16; save it as UTF-8")
+    if b"\n" not in data and b"\r" in data.strip():
+        raise UserError(f"{path}: lines end in CR alone; save it with LF line ends")
     context = replace(runner.parse_context(formats), assigns=assigns)
     return parse_file(read_text(data), path, context, trace, errors)
 

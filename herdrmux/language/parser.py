@@ -11,8 +11,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.arguments import Signatures, parse_arguments
 from herdrmux.language.formats import is_true
 from herdrmux.language.lexer import Kind, Lexer, ParseError, Token
-from herdrmux.language.quoting import fill_template
-from herdrmux.language.syntax import Arguments, Command, CommandList, Word
+from herdrmux.language.syntax import Command, CommandList, Word
 
 MAX_NESTING = 100
 MAX_ASSIGNMENT = 16384
@@ -84,31 +83,6 @@ def parse_words(words: Sequence[Word], context: ParseContext) -> CommandList:
             statements[-1].words += [word[:-1]] if word[:-1] else []
             statements.append(_Statement([]))
     return _Builder(context, None, one_group=True).build(statements)
-
-
-def fill_commands(template: Word, answers: Sequence[str], context: ParseContext) -> CommandList:
-    """A prompt's template with its answers. In a `{ }` block they can only ever be arguments."""
-
-    def fill_text(text: str) -> str:
-        for number, answer in enumerate(answers, 1):
-            text = fill_template(text, answer, number)
-        return text
-
-    def fill_block(block: CommandList) -> CommandList:
-        filled = CommandList()
-        for command in block:
-            old = command.args
-            args = Arguments(
-                {flag: [v and fill_text(v) for v in values] for flag, values in old.flags.items()},
-                [fill_text(v) if isinstance(v, str) else fill_block(v) for v in old.values],
-                old.left_out,
-            )
-            filled.append(replace(command, args=args))
-        return filled
-
-    if isinstance(template, str):
-        return parse_string(fill_text(template), context)
-    return fill_block(template)
 
 
 class _Reader:

@@ -8,7 +8,6 @@ def private(number: int) -> int:
 
 
 INSERT: int = _pyte.IRM
-NEWLINE: int = _pyte.LNM
 ORIGIN: int = _pyte.DECOM
 WRAP: int = _pyte.DECAWM
 CURSOR_VISIBLE: int = _pyte.DECTCEM

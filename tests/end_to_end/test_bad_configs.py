@@ -63,6 +63,8 @@ def test_an_error_names_the_file_and_line(mux):
     terminal.wait_for("/inner:3: unknown command: nope")
     (mux.home / "wide").write_text("set -g mouse on\n", "utf-16")
     assert refusal(mux, "source", "wide") == "wide: file is UTF-16; save it as UTF-8"
+    (mux.home / "old").write_bytes(b"# mine\rset -g mouse on\r")
+    assert refusal(mux, "source", "old") == "old: lines end in CR alone; save it with LF line ends"
 
 
 def test_a_file_that_sources_itself_is_refused(mux):
