@@ -40,8 +40,10 @@ def test_settings_buffers_and_environments_come_over(mux, tmux):
 
 
 def test_nothing_runs_again_unasked_and_an_agent_not_even_with_rerun(mux, tmux):
-    tmux("new", "-d", "-s", "a", "echo x >>ran; cat")
-    tmux("new", "-d", "-s", "b", "echo x >>ran; cat", ";", "neww", *stand_in_agent.command())
+    # Named windows, because tmux renames the others in its own time.
+    for session in "ab":
+        tmux("new", "-d", "-s", session, "-n", "job", "echo x >>ran; cat")
+    tmux("neww", "-t", "b", "-n", "agent", *stand_in_agent.command())
     tmux.wait_for_text("for shortcuts", "b:1")
     before = listing(tmux)
     plan = import_from(mux, tmux, "--dry-run")
