@@ -80,6 +80,7 @@ class Checkpoints:
     def _changed(self, event: Event) -> None:
         self._state_chore.request(_URGENT_SECONDS if event.name in _URGENT else _STATE_SECONDS)
         if event.name == "pane-closed" and event.pane is not None:
+            self._stale.pop(event.pane, None)  # panes can close faster than their turns come
             self._keeper.store(f"screen:{event.pane.id}", None)
 
     def _printed(self, event: Event) -> None:
