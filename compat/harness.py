@@ -136,7 +136,8 @@ class Server:
 
     @property
     def log(self):
-        return "".join(path.read_text() for path in Path(self.env["HOME"]).rglob("server.log"))
+        oldest_first = sorted(Path(self.env["HOME"]).rglob("server.log*"), reverse=True)
+        return "".join(path.read_text() for path in oldest_first)
 
 
 class Terminal:

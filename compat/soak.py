@@ -138,8 +138,8 @@ def main(seconds="300", seed="1"):
                 f"MiB {server.memory_info().rss >> 20} + {keeper.memory_info().rss >> 20}",
                 flush=True,
             )
-        if "Traceback" in mux.log:
-            sys.exit(mux.log)
+            if "Traceback" in mux.log:
+                sys.exit(mux.log)
 
 
 def _is_zombie(process):

@@ -5,6 +5,7 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
     run COMMAND   ask whether to run it; `A && B` asks about one, and after Ctrl+N about the other
     work TEXT     stay busy until Escape
     brief TEXT    be busy for one frame, written together with the next, and repeat it
+    instant TEXT  show the prompt and a reply, without ever looking busy
     late SECONDS  show nothing for that long, then have a brief turn
     TEXT          repeat it
 
@@ -36,6 +37,8 @@ class Agent:
             self.asking = rest.split(" && ")
         elif verb == "work":
             self.doing = rest
+        elif verb == "instant":
+            self.said += [f"> {text}", "", "● Here it is."]
         elif verb == "late":
             self.draw()
             time.sleep(float(rest))

@@ -4,7 +4,7 @@
 # A dialog takes its place. Its texts are translated, so the rules go by shape. In the title, ✳
 # means the opposite of Claude Code's.
 id: qwen
-version: "2026.12.25"
+version: "2026.12.26"
 aliases: [qwen-code, qwen code]
 packages: ["@qwen-code/qwen-code/cli", "@qwen-code/qwen-code/dist/index"]
 
@@ -75,3 +75,10 @@ rules:
     priority: 10
     region: prompt_box_body
     line_regex: ['^[>!*]']
+
+  # A spinner where the input box will be. What is typed meanwhile is thrown away.
+  - id: loading
+    state: unknown
+    priority: 5
+    region: bottom_non_empty_lines(1)
+    regex: ['\A\s*[.\x{2801}-\x{28ff}]+\s+\S.*(\.\.\.|…)\s*\z']

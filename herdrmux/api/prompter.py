@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from herdrmux.agents.reading import read_state
 from herdrmux.agents.regions import Evidence
-from herdrmux.agents.state import AgentState
+from herdrmux.agents.replies import shows_reply
+from herdrmux.agents.state import AgentState, Observation
 from herdrmux.api import readiness
 from herdrmux.api.errors import ApiError
 from herdrmux.api.keys import as_paste, check_takes_input, spell_keys, takes_pastes
@@ -28,6 +29,7 @@ ENTER_SECONDS = 0.3
 STALL_SECONDS = 5.0
 # However patient its caller is, a prompt that starts no turn holds up the next no longer.
 MOST_PATIENCE = 30.0
+_REPLY_SECONDS = STALL_SECONDS - 1
 _READ_SECONDS = 30.0
 _ECHO_SECONDS = 1.0
 _STEP_SECONDS = 0.05
@@ -140,6 +142,7 @@ class Prompter:
     async def _type(self, pane: Pane, prompt: Prompt) -> None:
         """Anybody else's input waits meanwhile, so that none of it can join the prompt."""
         pane.hold_input()
+        text, before = prompt.text, list(pane.screen.grid.text)
         try:
             if prompt.stage == "held" and not await self._paste(pane, prompt):
                 return
@@ -157,6 +160,9 @@ class Prompter:
             self._expectant[pane] = prompt.sent + min(prompt.patience, MOST_PATIENCE)
             self._advance(pane, prompt, "sent")
             self._follow_turns(pane)
+            asyncio.get_running_loop().call_later(
+                _REPLY_SECONDS, self._look_for_reply, pane, prompt, text, before
+            )
         finally:
             pane.release_input()
 
@@ -201,6 +207,13 @@ class Prompter:
             seen = read_state(manifest_of(world, pane), Evidence.of(pane.screen)).observation
             if seen.state is AgentState.WORKING:
                 observe_agent(world, pane, seen)
+
+    def _look_for_reply(self, pane: Pane, prompt: Prompt, text: str, before: list[str]) -> None:
+        """An agent that has its reply before its next frame never shows that it works."""
+        if prompt.stage == "sent" and readiness.shown_draft(self._world, pane) == "":
+            above_box = list(pane.screen.grid.text)[: pane.screen.cursor.y]
+            if shows_reply(before, above_box, text):
+                observe_agent(self._world, pane, Observation(AgentState.WORKING))
 
     def _agent_changed(self, event: Event) -> None:
         pane = event.pane

@@ -53,10 +53,10 @@ def shown_draft(world: World, pane: Pane) -> str | None:
 
 
 def is_loading(world: World, pane: Pane) -> bool:
-    """It is new, and no rule knows its screen yet: what is typed now may be thrown away."""
+    """It is new, and no rule finds it ready yet: what is typed now may be thrown away."""
     agent, known, now = pane.agent, pane.tracking, world.clock()
     if agent is None or not (agent.guessed or agent.state is AgentState.UNKNOWN):
         return False
     last_row = next((row for row in reversed(pane.screen.grid.text) if row.strip()), None)
-    has_drawn = last_row is not None and agent.kind not in last_row
+    has_drawn = agent.guessed and last_row is not None and agent.kind not in last_row
     return known.is_starting(now) or (not has_drawn and now - known.arrived < LOADING_SECONDS)

@@ -82,6 +82,11 @@ def test_a_callers_timeout_replaces_the_stall_limit_and_enter_is_not_repeated(he
     assert pasted(agent()) == ["late 6", "mute"]
 
 
+def test_a_turn_that_was_never_shown_is_known_by_its_reply(herd, agent):
+    assert prompt(herd, "instant one", "--wait") == "done"
+    assert pasted(agent()) == ["instant one"]
+
+
 def test_waits_for_a_state_that_holds_return_at_once(herd, agent, line):
     prompt(herd, "brief x", "--wait")
     for flags in ([], ["--until=idle"], ["--until", "done"]):

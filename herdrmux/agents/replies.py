@@ -1,0 +1,22 @@
+"""Tells from the screen that a prompt was answered, when the turn was too short to be shown."""
+
+import re
+from collections import Counter
+
+# As much of a prompt as a narrow pane shows on its first row.
+_OPENING_LETTERS = 16
+
+
+def _letters(text: str) -> str:
+    """Without the markers, frames and wrapping that an agent adds."""
+    return re.sub(r"[\W_]+", "", text)
+
+
+def shows_reply(before: list[str], after: list[str], prompt: str) -> bool:
+    """Whether the rows have gained the prompt, and below it something else."""
+    said, opening = _letters(prompt), _letters(prompt.strip().partition("\n")[0])[:_OPENING_LETTERS]
+    rows = list(filter(None, map(_letters, after)))
+    gained = Counter(rows) - Counter(map(_letters, before))
+    echoes = (at for at, row in enumerate(rows) if opening and opening in row and row in gained)
+    below = rows[next(echoes, len(rows)) + 1 :]
+    return any(row in gained and row not in said for row in below)
