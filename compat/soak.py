@@ -130,6 +130,8 @@ def main(seconds="300", seed="1"):
         soak = Soak(mux, random.Random(int(seed)))
         for part in range(8):
             moves = soak.play(float(seconds) / 8, upgrades=part < 4)
+            if "Traceback" in mux.log:
+                sys.exit(mux.log)
             server, keeper = (psutil.Process(pid) for pid in (server_pid(mux), keeper_pid(mux)))
             children = keeper.children() + server.children()
             wait_until(lambda each=children: not any(map(_is_zombie, each)))
@@ -138,8 +140,6 @@ def main(seconds="300", seed="1"):
                 f"MiB {server.memory_info().rss >> 20} + {keeper.memory_info().rss >> 20}",
                 flush=True,
             )
-            if "Traceback" in mux.log:
-                sys.exit(mux.log)
 
 
 def _is_zombie(process):

@@ -11,6 +11,7 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
 
 With STAND_IN_LOG set, every byte that it reads is appended to that file. With
 STAND_IN_PASTE_SECONDS, an Enter that soon after other input is a line break, as for some agents.
+With STAND_IN_DEAF_SECONDS, a dialog ignores keys for that long.
 """
 
 import os
@@ -23,6 +24,7 @@ import tty
 
 _KEY = re.compile(r"\x1b\[20[01]~|\x1b\[[A-Z]|.", re.DOTALL)
 _PASTE = float(os.environ.get("STAND_IN_PASTE_SECONDS", 0))
+_DEAF = float(os.environ.get("STAND_IN_DEAF_SECONDS", 0))
 _CHOICES = ("Yes", "Yes, and don't ask again for this command", "No")
 
 
@@ -34,7 +36,7 @@ class Agent:
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
         if verb == "run":
-            self.asking = rest.split(" && ")
+            self.asking, self.asked_at = rest.split(" && "), time.monotonic()
         elif verb == "work":
             self.doing = rest
         elif verb == "instant":
@@ -51,6 +53,8 @@ class Agent:
             self.said += [f"● {line}" if line else "" for line in text.split("\n")]
 
     def press(self, key):
+        if self.asking and time.monotonic() - self.asked_at < _DEAF:
+            return
         if self.asking:
             if key in ("\x1b", "\r"):
                 is_allowed = key == "\r" and self.choice < len(_CHOICES)

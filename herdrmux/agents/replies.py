@@ -14,9 +14,14 @@ def _letters(text: str) -> str:
 
 def shows_reply(before: list[str], after: list[str], prompt: str) -> bool:
     """Whether the rows have gained the prompt, and below it something else."""
-    said, opening = _letters(prompt), _letters(prompt.strip().partition("\n")[0])[:_OPENING_LETTERS]
+    opening = _letters(prompt.strip().partition("\n")[0])[:_OPENING_LETTERS]
     rows = list(filter(None, map(_letters, after)))
     gained = Counter(rows) - Counter(map(_letters, before))
-    echoes = (at for at, row in enumerate(rows) if opening and opening in row and row in gained)
-    below = rows[next(echoes, len(rows)) + 1 :]
-    return any(row in gained and row not in said for row in below)
+    echoes = [at for at, row in enumerate(rows) if opening and opening in row and row in gained]
+    if not echoes:
+        return False
+    echo, *below = rows[echoes[-1] :]
+    unshown = _letters(prompt)[len(echo) - echo.index(opening) :]
+    while below and unshown.startswith(below[0]):
+        unshown = unshown.removeprefix(below.pop(0))
+    return any(row in gained for row in below)

@@ -4,6 +4,7 @@ import os
 from contextlib import suppress
 
 from herdrmux.agents.answers import Question, read_draft, read_question
+from herdrmux.agents.reading import read_state
 from herdrmux.agents.regions import Evidence
 from herdrmux.agents.state import AgentState
 from herdrmux.api.errors import ApiError
@@ -14,6 +15,7 @@ from herdrmux.model.world import World
 
 # How long an agent that has shown nothing yet is taken to be loading.
 LOADING_SECONDS = 10.0
+_SLOWEST_LOADING_SECONDS = 60.0
 
 
 def name_of(pane: Pane) -> str:
@@ -52,11 +54,20 @@ def shown_draft(world: World, pane: Pane) -> str | None:
     return None
 
 
+def _shows_loading(world: World, pane: Pane) -> bool:
+    with suppress(UserError):
+        seen = read_state(manifest_of(world, pane), Evidence.of(pane.screen)).observation
+        return seen.state is AgentState.UNKNOWN and not seen.guessed
+    return False
+
+
 def is_loading(world: World, pane: Pane) -> bool:
     """It is new, and no rule finds it ready yet: what is typed now may be thrown away."""
     agent, known, now = pane.agent, pane.tracking, world.clock()
     if agent is None or not (agent.guessed or agent.state is AgentState.UNKNOWN):
         return False
+    if now - known.arrived < _SLOWEST_LOADING_SECONDS and _shows_loading(world, pane):
+        return True
     last_row = next((row for row in reversed(pane.screen.grid.text) if row.strip()), None)
-    has_drawn = agent.guessed and last_row is not None and agent.kind not in last_row
+    has_drawn = last_row is not None and agent.kind not in last_row
     return known.is_starting(now) or (not has_drawn and now - known.arrived < LOADING_SECONDS)

@@ -10,6 +10,7 @@ BEFORE = ["❯ fix the failing test, please", "● Fixed.", "", "───", "�
     [
         (["❯ fix the failing test, please", "● It passes."], True),
         (["❯ fix the failing test, please", "● Fixed."], True),
+        (["❯ fix the failing test, please", "● please"], True),
         (["│ > fix the failing test, │", "│ please │", "● It passes."], True),
         (["│ > fix the failing test, │", "│ please │", "╰──╯"], False),
         (["❯ fix the failing test, please"], False),

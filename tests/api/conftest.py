@@ -34,6 +34,7 @@ def herd(mux):
     """A server with the workspace w1, and a stand-in for Claude Code on its PATH."""
     stand_in_agent.install(mux, log=mux.home / "typed")
     mux.env["STAND_IN_PASTE_SECONDS"] = "0.12"
+    mux.env["STAND_IN_DEAF_SECONDS"] = "0.25"
     mux("start-server", ";", "set", "-g", "exit-empty", "off")
     mux.api("workspace.create", label="one")
     return mux

@@ -1,5 +1,7 @@
 import json
+import os
 import re
+import time
 
 import pytest
 
@@ -85,6 +87,19 @@ def test_a_callers_timeout_replaces_the_stall_limit_and_enter_is_not_repeated(he
 def test_a_turn_that_was_never_shown_is_known_by_its_reply(herd, agent):
     assert prompt(herd, "instant one", "--wait") == "done"
     assert pasted(agent()) == ["instant one"]
+
+
+def test_a_prompt_waits_while_a_rule_says_that_the_agent_is_loading(herd):
+    script = r"""stty -echo; printf '  . Initializing...'; cat ready; read -t 1 lost
+        printf '\033[2J\033[H────\n> \n────\n'; read kept; echo "[$lost|$kept]"; cat"""
+    os.mkfifo(herd.home / "ready")
+    herd("neww", "-d", "-c", str(herd.home), "env", "HERDR_AGENT=qwen", "bash", "-c", script)
+    herd.wait_for_text("Initializing", "w1:p2")
+    herd.wait_for_format("#{agent_kind} #{agent_state}", "qwen unknown", "w1:p2")
+    herd("agent", "prompt", "w1:p2", "hello", "--queue")
+    wait_until(lambda: time.time() - int(herd.format("#{window_activity}", "w1:p2")) > 5)
+    (herd.home / "ready").write_text("")
+    herd.wait_for_text("[|hello]", "w1:p2")
 
 
 def test_waits_for_a_state_that_holds_return_at_once(herd, agent, line):

@@ -23,6 +23,8 @@ from herdrmux.model.pane import Pane
 TAKEN_MS = 3000
 _DRAWING_MS = 2000
 _KEY_SECONDS = 0.1
+# Claude Code ignores a key that comes with a new dialog.
+_DEAF_SECONDS = 0.5
 
 
 async def _blocked_agent(api: Api, target: str) -> Pane:
@@ -74,6 +76,7 @@ async def answer(
     asked = question_of(world, pane)
     pane.hold_input()
     try:
+        await _let_dialog_open(api, pane, asked)
         if text is None:
             await _press(api, pane, asked, _keys(asked, decision, option))
         else:
@@ -84,6 +87,15 @@ async def answer(
     if pane.closed:
         raise ApiError("agent_not_running", "the answer was sent, and the agent's pane has closed")
     return agent_info(world, pane)
+
+
+async def _let_dialog_open(api: Api, pane: Pane, asked: Question | None) -> None:
+    agent = pane.agent
+    age = abs(api.world.clock() - agent.since) if agent and status_of([pane]) == "blocked" else 0
+    if asked and age < _DRAWING_MS / 1000 + _DEAF_SECONDS:  # it may have been drawn only now
+        await asyncio.sleep(_DEAF_SECONDS)
+        if not _still_asks(api, pane, asked):
+            raise ApiError("agent_not_blocked", "the question has gone, so nothing was sent")
 
 
 def _keys(asked: Question | None, decision: str | None, option: int | None) -> Sequence[str]:
