@@ -1,6 +1,7 @@
 """tmux's options, hooks and bindings, as lines that set them here."""
 
 import re
+from itertools import pairwise
 
 from herdrmux.importer.source import Tmux
 from herdrmux.model.options.table import OPTIONS
@@ -15,6 +16,8 @@ _GLOBAL = (
 # They would end the sessions as soon as they are made, or belong to how that server was started.
 _NOT_CARRIED = re.compile(r"(exit-empty|exit-unattached|destroy-unattached)\b")
 _BINDING = re.compile(r"bind-key\s+(?:-r\s+)?-T (\S+)\s+(\S+)")
+_WORD = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|[^ ]+""")
+_SEPARATORS = {r"\;": ";", r"\;\;": "\n"}
 
 
 def _shown(tmux: Tmux, kind: str, *flags: str) -> dict[str, str]:
@@ -28,12 +31,26 @@ def _shown(tmux: Tmux, kind: str, *flags: str) -> dict[str, str]:
 
 
 def _bindings(tmux: Tmux) -> dict[tuple[str, ...], str]:
+    names = set(tmux.lines("list-commands", "-F#{command_list_name}"))
     found = ((_BINDING.match(line), line) for line in tmux.lines("list-keys"))
     return {
-        match.groups(): " ".join(match[0].split()) + " " + line[match.end() :].strip()
+        match.groups(): " ".join(match[0].split()) + " " + _as_block(line[match.end() :], names)
         for match, line in found
         if match
     }
+
+
+def _as_block(listed: str, command_names: set[str]) -> str:
+    """Outside braces, `bind-key` would end a command at any argument that ends in `;`.
+
+    A lone `;` argument is listed just as a separator is, so the next word tells them apart.
+    """
+    words, depth = _WORD.findall(listed), 0
+    for at, (word, following) in enumerate(pairwise(words)):
+        depth += (word == "{") - (word == "}")
+        if not depth and following in command_names:
+            words[at] = _SEPARATORS.get(word, word)
+    return f"{{ {' '.join(words)} }}"
 
 
 def global_settings(tmux: Tmux) -> list[str]:

@@ -54,7 +54,7 @@ class _Statement:
 
 def parse_file(
     text: str,
-    file: str,
+    file: str | None,
     context: ParseContext,
     trace: Callable[[str], None] | None = None,
     errors: list[LineError] | None = None,

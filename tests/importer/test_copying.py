@@ -39,6 +39,25 @@ def test_settings_buffers_and_environments_come_over(mux, tmux):
     mux.wait_for_format("#{@a}#{@b}", "x yz")
 
 
+def test_semicolons_in_a_binding_stay_what_they_were(mux, tmux):
+    (tmux.home / "keys.conf").write_text(r"""
+        bind -T odd a { send-keys 'cd ..;' ls }
+        bind -T odd b { send-keys 'select 1;' }
+        bind -T odd c { send-keys ';' ; send-keys ';' Enter '{' 'a \; b' '"' }
+        bind -T odd d { if 1 { send-keys ';' kill-pane ; send-keys '};' } ; send-keys 'x  "y' }
+        bind -T odd ';' {
+            send-keys a
+            send-keys b
+        }
+        bind -T odd f {}
+    """)
+    tmux("new", "-d", "cat")
+    tmux("source", "keys.conf")
+    assert import_from(mux, tmux).startswith("imported")
+    assert mux("lsk", "-Todd") == tmux("lsk", "-Todd")
+    assert len(mux("lsk", "-Todd").splitlines()) == 6
+
+
 def test_nothing_runs_again_unasked_and_an_agent_not_even_with_rerun(mux, tmux):
     # Named windows, because tmux renames the others in its own time.
     for session in "ab":

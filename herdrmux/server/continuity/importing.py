@@ -8,6 +8,7 @@ from herdrmux.commands.origin import Origin
 from herdrmux.commands.output import ConfigOutput
 from herdrmux.commands.runner import Runner
 from herdrmux.errors import UserError
+from herdrmux.language.parser import parse_file
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.buffers import set_buffer
@@ -105,9 +106,8 @@ class Importing:
         for line in lines:
             output = ConfigOutput()
             try:
-                await self._runner.run_as_hook(
-                    [self._runner.parse(line)], Origin(None, output, target)
-                )
+                commands = parse_file(line, None, self._runner.parse_context())
+                await self._runner.run_as_hook([commands], Origin(None, output, target))
             except UserError as error:
                 output.error(str(error))
             self._notes += [f"left out `{line[:80]}`: {note}" for note in output.notes]
