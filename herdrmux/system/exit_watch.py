@@ -6,6 +6,8 @@ import select
 import sys
 from collections.abc import Callable
 
+_PIDFD_OPEN = 434  # Linux's number for the call
+
 
 def watch_exit(pid: int, on_exit: Callable[[], None]) -> None:
     loop = asyncio.get_running_loop()
@@ -26,7 +28,13 @@ def watch_exit(pid: int, on_exit: Callable[[], None]) -> None:
 def _exit_descriptor(pid: int) -> int:
     """Readable once the process has ended."""
     if sys.platform == "linux":
-        return os.pidfd_open(pid)
+        # Portable builds of Python, such as uv's and conda's, may lack os.pidfd_open.
+        import ctypes  # here, since only a dead keeper makes it worth the start-up time
+
+        descriptor: int = ctypes.CDLL(None, use_errno=True).syscall(_PIDFD_OPEN, pid, 0)
+        if descriptor < 0:
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        return descriptor
     queue = select.kqueue()
     queue.control([select.kevent(pid, select.KQ_FILTER_PROC, fflags=select.KQ_NOTE_EXIT)], 0)
     return os.dup(queue.fileno())

@@ -9,6 +9,9 @@ from contextlib import contextmanager
 
 from herdrmux.system.sockets import marker_path, socket_identity
 
+# Not socket.SOMAXCONN: portable builds of Python fix that at 128.
+_MOST_WAITING = 4096
+
 
 @contextmanager
 def start_lock(socket_path: str) -> Iterator[int]:
@@ -36,7 +39,7 @@ def listen(socket_path: str, marker: int | None = None) -> socket.socket:
     if marker is not None:  # before listening, so that whoever can connect also finds it
         os.ftruncate(marker, 0)
         os.pwrite(marker, socket_identity(socket_path), 0)
-    listener.listen(socket.SOMAXCONN)
+    listener.listen(_MOST_WAITING)
     return listener
 
 

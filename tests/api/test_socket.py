@@ -80,13 +80,17 @@ def test_waits_do_not_wake_the_server_and_end_with_their_client(herd, line):
     wait_until(lambda: server.num_fds() < 50)
 
 
+def api_connections(pid):
+    return sum(each.laddr.endswith(".api") for each in psutil.Process(pid).net_connections("unix"))
+
+
 def test_a_handoff_tells_subscribers_to_retry_and_our_own_wait_carries_on(herd, line):
+    before = server_pid(herd)
     events = line("events.subscribe", subscriptions=[{"type": "tab.renamed"}])
     events.read()
-    server, before = psutil.Process(server_pid(herd)), server_pid(herd)
-    sockets = len(server.net_connections("unix"))
+    sockets = api_connections(before)
     waiting = herd.terminal("pane", "wait-output", "w1:p1", "--match", "42")
-    wait_until(lambda: len(server.net_connections("unix")) > sockets)
+    wait_until(lambda: api_connections(before) > sockets)
     assert herd.json("server", "live-handoff") == {"type": "ok"}
     assert server_pid(herd) != before
     assert events.read()["error"]["code"] == "server_unavailable"
