@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Coroutine
 from contextvars import ContextVar
 from dataclasses import replace
@@ -61,7 +62,7 @@ class Runner:
         """When a command fails, the rest of its group is dropped."""
         if origin.depth >= MAX_DEPTH:
             raise UserError("too many nested commands")
-        clock = asyncio.get_running_loop().time
+        clock = time.thread_time  # while a command waits, the others have their turn
         failed_group, turn_ends = None, clock() + TURN_SECONDS
         origin.depth += 1
         try:

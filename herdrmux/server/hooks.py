@@ -44,6 +44,9 @@ class Hooks:
     async def _run_due(self) -> None:
         try:
             while self._due and not self._starting:
+                if self._runner.lists_paused:
+                    await asyncio.sleep(0)
+                    continue
                 hook, target, formats = self._due.popleft()
                 if target is None or not target.is_valid:
                     target = default_target(self._world, None) or Target()
