@@ -37,4 +37,5 @@ def _describe(entry: Entry) -> str:
         return f"cannot be restored: {error}"
     names = escape_unprintable(", ".join(session.name for session in outline.sessions))
     agents = sum(pane.agent is not None for pane in outline.panes)
-    return f"{saved}  panes: {len(outline.panes)}  agents: {agents}  sessions: {names}"
+    counts = f"panes: {len(outline.panes)}  agents: {agents}  sessions: {len(outline.sessions)}"
+    return f"{saved}  {counts} ({names})"

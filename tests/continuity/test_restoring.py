@@ -91,7 +91,7 @@ def test_after_kill_server_nothing_comes_back_until_asked_for(mux):
     wait_for_end(mux, lambda _: mux("kill-server"))
     mux.terminal().wait_for("[0]")
     assert mux("ls", "-F#S") == "0"
-    assert 'panes: 6  agents: 0  sessions: é "x", twin, other' in mux("restore", "--list")
+    assert 'panes: 6  agents: 0  sessions: 3 (é "x", twin, other)' in mux("restore", "--list")
     mux("restore")
     assert mux("ls", "-F#S").split("\n") == ["0", "other", "twin", 'é "x"']
 
@@ -154,3 +154,12 @@ def test_a_snapshot_of_format_1_loads(mux):
     mux("restore", str(mux.home / "snapshot-1.json"))
     expected = (Path(__file__).parent / "fixtures/snapshot-1.txt").read_text()
     assert mux("lsp", "-aF", SHAPE.removesuffix(" #{b:pane_current_path}")) + "\n" == expected
+
+
+def test_a_snapshot_that_cannot_be_written_is_told_to_whoever_attaches(bare_mux):
+    mux = bare_mux
+    (mux.home / "file").touch()
+    mux.env["XDG_STATE_HOME"] = str(mux.home / "file" / "state")
+    mux("new", "-d", "cat")
+    mux.terminal("attach").wait_for("cannot save its sessions")
+    assert mux("show-messages").count("cannot save its sessions") == 1

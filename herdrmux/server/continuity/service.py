@@ -47,7 +47,7 @@ class ContinuityService:
         arrival, world, runner = self._arrival, self._world, workforce.reception.runner
         self._workforce, self._notices = workforce, Notices(world)
         folder = snapshot_folder(world.facts.socket_path)
-        self._snapshots = Snapshots(world, folder)
+        self._snapshots = Snapshots(world, folder, self._notices)
         is_new = arrival.state is None and not arrival.follows_crash
         self._restorer = Restorer(runner, folder, self._snapshots, self._notices, is_new)
         self._checkpoints = Checkpoints(world, self._keeper, self._state)

@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 
 from herdrmux.model.events import Event
-from herdrmux.model.operations.clients import show_message
 from herdrmux.model.pane import Pane
 from herdrmux.model.saving.snapshot import HEAD, write_snapshot
 from herdrmux.model.world import World
 from herdrmux.server.continuity.chore import Chore
 from herdrmux.server.continuity.losses import Losses
+from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.survey import Survey, Surveyor
 from herdrmux.server.lifetime import Ending
 from herdrmux.system import snapshot_files
@@ -40,9 +40,9 @@ def life_of(world: World) -> str:
 class Snapshots:
     """One thread does all the disk's work, in order."""
 
-    def __init__(self, world: World, folder: Path) -> None:
+    def __init__(self, world: World, folder: Path, notices: Notices) -> None:
         self._world, self._folder, self._loop = world, folder, asyncio.get_running_loop()
-        self._disk = ThreadPoolExecutor(1)
+        self._disk, self._notices = ThreadPoolExecutor(1), notices
         self._surveyor, self._losses = Surveyor(world), Losses(world)
         self._chore = Chore(self._save, _MOST_LOAD)
         self._written = b""
@@ -92,8 +92,7 @@ class Snapshots:
         error = outcome.exception()
         if error is not None and not self._has_failed:
             log.error("cannot save a snapshot: %r", error)
-            for client in self._world.attached():
-                show_message(self._world, client, f"herdrmux cannot save its sessions: {error}")
+            self._notices.tell(f"herdrmux cannot save its sessions: {error}")
         self._has_failed = error is not None
         if self._has_failed:
             self._chore.request(RECHECK_SECONDS)
