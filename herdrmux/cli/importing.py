@@ -24,7 +24,7 @@ from herdrmux.wire.records import Codec
 _LIVE_NOTICE = """\
 --live changes tmux: each pane moves to a session of its own, named herdrmux-bridge-N, and a
 placeholder takes its place. No program is restarted, and tmux must go on running.
-`herdrmux import --undo` puts the panes back."""
+The same command with --undo in place of --live puts the panes back."""
 _BRIDGE_SECONDS = 10.0  # since the last one came
 
 

@@ -8,7 +8,7 @@ from herdrmux.cli.herdr.groups.status import CHANNEL
 from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.system.paths import config_folder, data_path
 
-_FETCHING = "Fetching a new version is the package manager's job: pip install -U herdrmux"
+_FETCHING = "Fetching a new version is the job of the package manager that installed herdrmux."
 
 
 def _check(call: Call) -> int:
