@@ -147,9 +147,13 @@ class Terminal:
         self.emulator, self.received = Emulator(columns, rows), b""
         self.master, self.slave = pty.openpty()
         set_size(self.master, TtySize(columns, rows))
-        self.process = subprocess.Popen(
-            argv, env=env, cwd=directory, preexec_fn=lambda: os.login_tty(self.slave)
-        )
+        self.process = subprocess.Popen(argv, env=env, cwd=directory, preexec_fn=self._log_in)
+
+    def _log_in(self):
+        os.login_tty(self.slave)
+        # nohup and a shell's `&` pass these on as ignored; a real terminal does not.
+        for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+            signal.signal(number, signal.SIG_DFL)
 
     def type(self, text):
         data = text.encode() if isinstance(text, str) else text
