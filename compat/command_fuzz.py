@@ -7,7 +7,7 @@ import re
 import sys
 
 from compat.fuzzing import Game, compare
-from herdrmux.commands.registry import declarations
+from herdrmux.commands.running.registry import declarations
 
 _NUMBERS = ("0", "1", "3", "12", "-1", "50%", "200%", "x", "''", "'#{e|+:2,3}'", "' 4'", "+2", "5x")
 _NAMES = ("one", "two", "a", "'a b'", "'a:b.c'", "''", "'#I'", "é", "'x\\y'", '"t\\tu"', "=a", "7")

@@ -6,7 +6,7 @@ python -m compat.copy_fuzz TMUX FIRST_SEED COUNT
 import sys
 
 from compat.fuzzing import Game, compare, flags
-from herdrmux.commands.copy_commands import COPY_COMMANDS
+from herdrmux.commands.copy_mode.commands import COPY_COMMANDS
 
 _WORDS = (
     *("foo", "bar", "Foo", "a", "aaa", "x-y", "foo.bar", "--", "  ", "   b", "foobarfoobar"),

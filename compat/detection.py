@@ -10,10 +10,10 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from herdrmux.agents.library import Library, Source
-from herdrmux.agents.reading import read_state
-from herdrmux.agents.regions import Evidence
-from herdrmux.system.manifest_files import manifest_file
+from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.manifests.library import Library, Source
+from herdrmux.system.files.manifest_files import manifest_file
 from herdrmux.system.paths import data_path
 from herdrmux.terminal.emulator import Emulator
 

@@ -5,26 +5,25 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from herdrmux.agents.manifest_reader import check_patterns, read_manifest
-from herdrmux.agents.rust_regex import rust_regex
-from herdrmux.api import registry as methods
-from herdrmux.api.errors import ApiError
-from herdrmux.commands.parsing import ServerParseContext
-from herdrmux.commands.registry import declarations
-from herdrmux.errors import UserError
+from herdrmux.agents.manifests.reader import check_patterns, read_manifest
+from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.api.protocol import registry as methods
+from herdrmux.commands.running.parsing import ServerParseContext
+from herdrmux.commands.running.registry import declarations
+from herdrmux.errors import CodedError, UserError
 from herdrmux.language.arguments import Signatures
 from herdrmux.language.parser import parse_file
 from herdrmux.model.environment import Environment
 from herdrmux.model.layout.strings import checksum, dump_layout, load_layout
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.saving.snapshot import read_snapshot
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import ServerFacts, World
-from herdrmux.system.manifest_files import parse_document
+from herdrmux.system.files.manifest_files import parse_document
 from herdrmux.system.paths import read_text
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.key_decoder import KeyDecoder
+from herdrmux.terminal.input.key_decoder import KeyDecoder
 from herdrmux.terminal.state import load_state, save_state
 from herdrmux.terminal.style import PLAIN
 from herdrmux.view.format_draw import draw_format
@@ -112,7 +111,7 @@ def api_socket(data):
         method, params = methods.declarations()[name], json.loads(text)
     except (KeyError, ValueError, RecursionError):
         return
-    with suppress(ApiError):
+    with suppress(CodedError):
         method.arguments(params)
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import psutil
 
-from herdrmux.cli.herdr.connection import Api, connect_to
+from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.system.sockets import named_socket
 from herdrmux.system.tty import TtySize, set_size
 from herdrmux.terminal.capture import CaptureOptions, capture
@@ -106,9 +106,9 @@ class Server:
         return done.stdout.removesuffix("\n")
 
     def api(self, method, **params):
-        """The result of a request on the API socket. Raises ApiError."""
+        """The result of a request on the API socket. Raises CodedError."""
         path = f"{self.socket}.api"
-        return Api(path, lambda: connect_to(path)).exchange(method, params, PATIENCE * 2)
+        return ApiClient(path, lambda: connect_to(path)).exchange(method, params, PATIENCE * 2)
 
     def json(self, *words):
         return json.loads(self(*words))["result"]

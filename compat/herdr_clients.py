@@ -13,7 +13,7 @@ import platformdirs
 
 from compat import stand_in_agent
 from compat.harness import Server, wait_until
-from herdrmux.api.registry import declarations
+from herdrmux.api.protocol.registry import declarations
 from herdrmux.plugins import methods  # noqa: F401
 
 PACKAGES = (

@@ -20,8 +20,8 @@ from pathlib import Path
 from compat.detection import bundled_library
 from compat.harness import Server, wait_until
 from herdrmux.agents.answers import read_draft, read_question
-from herdrmux.agents.regions import Evidence
-from herdrmux.agents.resume import resume_line
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.resuming.resume import resume_line
 
 AGENTS = ("claude", "codex", "gemini", "opencode", "qwen", "pi", "copilot")
 MOST_SECONDS = 1.0

@@ -6,10 +6,10 @@ from pathlib import Path
 from herdrmux import TMUX_VERSION
 from herdrmux.cli.herdr.declarations import load_group
 from herdrmux.cli.herdr.help import usage
-from herdrmux.cli.summaries import SUMMARIES
 from herdrmux.cli.verbs import GROUPS
-from herdrmux.commands.registry import declarations
-from herdrmux.model.options.kinds import Choice, Flag, Scope
+from herdrmux.cli.verbs.summaries import SUMMARIES
+from herdrmux.commands.running.registry import declarations
+from herdrmux.model.options.kinds import Choice, Scope, Switch
 from herdrmux.model.options.table import OPTIONS
 
 ROOT = Path(__file__).parent.parent
@@ -52,7 +52,7 @@ def options():
             if option.scope is scope and not option.is_hook:
                 kind = option.kind
                 choices = kind.choices if isinstance(kind, Choice) else ["on", "off"]
-                values = " | ".join(choices) if isinstance(kind, Choice | Flag) else ""
+                values = " | ".join(choices) if isinstance(kind, Choice | Switch) else ""
                 short = not option.is_array and 0 < len(option.default) <= 30
                 default = f"Default: `{option.default}`." if short else ""
                 yield entry(option.name, values, option.doc, default, option.differs)

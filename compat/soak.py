@@ -13,8 +13,8 @@ import psutil
 from compat import command_fuzz
 from compat.harness import Server, wait_until
 from compat.lifecycle import keeper_pid, server_pid
-from herdrmux.api.schema import schema
-from herdrmux.cli.herdr.connection import ApiError
+from herdrmux.api.protocol.schema import schema
+from herdrmux.errors import CodedError
 
 _REQUESTS = schema()["schemas"]["request"]
 # These end the server, reach outside it, run a given command, or wait.
@@ -82,7 +82,7 @@ class Soak:
         self.ids = {k: [each[f"{k}_id"] for each in panes] for k in ("pane", "tab", "workspace")}
         self.ids["target"] = self.ids["pane"]
         for call in self.rng.choices(self.calls, k=5):
-            with suppress(ApiError):
+            with suppress(CodedError):
                 self.mux.api(call["method"]["const"], **self.value(call["params"]))
 
     def command(self):

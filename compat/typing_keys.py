@@ -4,7 +4,7 @@ import re
 
 from herdrmux.language.key_names import parse_key
 from herdrmux.terminal import modes
-from herdrmux.terminal.key_encoder import KeyboardMode, encode_key
+from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key
 
 _KEYBOARD = KeyboardMode({modes.KEYPAD}, extended_level=1, csi_u=True)
 # Their usual bytes also begin other keys, so only a pause after them would tell.

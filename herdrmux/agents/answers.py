@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from textwrap import dedent
 
-from herdrmux.agents.manifest import Answering, Manifest, Words
-from herdrmux.agents.reading import matching_rules
-from herdrmux.agents.regions import Evidence, Lines
-from herdrmux.agents.rust_regex import rust_regex
+from herdrmux.agents.detection.reading import matching_rules
+from herdrmux.agents.detection.regions import Evidence, Lines
+from herdrmux.agents.manifests.manifest import Answering, Manifest, Words
+from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.agents.state import AgentState
 from herdrmux.language.patterns import time_limit
 from herdrmux.terminal.colours import DEFAULT
@@ -21,7 +21,7 @@ _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
 
 
 @dataclass(frozen=True)
-class Option:
+class AnswerOption:
     label: str
     keys: Words  # none if there is no known way to choose it
 
@@ -31,7 +31,7 @@ class Question:
     """Keys are named as for `send-keys`. Where there are none, that answer does not apply."""
 
     lines: Words
-    options: tuple[Option, ...]
+    options: tuple[AnswerOption, ...]
     approve: Words
     deny: Words
 
@@ -56,7 +56,7 @@ def read_question(manifest: Manifest, evidence: Evidence) -> Question | None:
     return Question(tuple(lines), options, approve, rule.answering.deny)
 
 
-def _options(lines: Lines, answering: Answering) -> tuple[Option, ...]:
+def _options(lines: Lines, answering: Answering) -> tuple[AnswerOption, ...]:
     numbered = _numbered_choices(lines)
     labels, selected = numbered or _pointed_choices(lines) or ([], None)
 
@@ -67,7 +67,7 @@ def _options(lines: Lines, answering: Answering) -> tuple[Option, ...]:
             return ()
         return (*["Down" if index > selected else "Up"] * abs(index - selected), "Enter")
 
-    return tuple(Option(label, keys(index)) for index, label in enumerate(labels))
+    return tuple(AnswerOption(label, keys(index)) for index, label in enumerate(labels))
 
 
 def _numbered_choices(lines: Lines) -> tuple[list[str], int | None] | None:

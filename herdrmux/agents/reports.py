@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from herdrmux.agents.manifest import Words
+from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.state import AgentState
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError
 
 START_SOURCES = ("startup", "resume", "clear", "compact", "branch", "new", "fork", "select")
 MAX_ID_BYTES = 512
@@ -15,14 +15,6 @@ MAX_RESUME_WORDS = 64
 MAX_RESUME_BYTES = 8192
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-
-
-class AgentError(UserError):
-    """`code` is herdr's name for it."""
-
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
 
 
 @dataclass(frozen=True)
@@ -68,7 +60,7 @@ def check_resume_argv(argv: Sequence[str]) -> None:
         and _is_plain("".join(argv), MAX_RESUME_BYTES)
         and "'" not in "".join(argv)
     ):
-        raise AgentError(
+        raise CodedError(
             "invalid_resume_argv",
             f"a resume command is a bare program name and its arguments, at most "
             f"{MAX_RESUME_WORDS} words and {MAX_RESUME_BYTES} bytes, and no ' or control codes",

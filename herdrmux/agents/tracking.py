@@ -3,16 +3,11 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, final
 
-from herdrmux.agents.identify import AgentProcess
-from herdrmux.agents.manifest import Manifest, Reporting
-from herdrmux.agents.reports import (
-    START_SOURCES,
-    AgentError,
-    Conversation,
-    Report,
-    ResumeCommand,
-)
+from herdrmux.agents.detection.identify import AgentProcess
+from herdrmux.agents.manifests.manifest import Manifest, Reporting
+from herdrmux.agents.reports import START_SOURCES, Conversation, Report, ResumeCommand
 from herdrmux.agents.state import AgentState, Debounced, Observation
+from herdrmux.errors import CodedError
 
 # A new agent's screen may still be the shell's, and its start may look like a turn.
 STARTING_SECONDS = 3.0
@@ -131,7 +126,7 @@ class Tracking:
         trust = agent.reporting if agent and is_own_hook else Reporting()
         holds = report.state is not None or self._is_held_by(report.source, report.label)
         if report.resume_argv is not None and not is_own_hook and not holds:
-            raise AgentError("resume_not_accepted", "report a state before a resume command")
+            raise CodedError("resume_not_accepted", "report a state before a resume command")
         conversation = report.conversation(trust.uses_path) if is_own_hook else None
         if (
             not self._is_newer(report.source, report.seq)

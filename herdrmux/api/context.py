@@ -6,14 +6,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from herdrmux.api.errors import ApiError
-from herdrmux.api.executions import Executions
-from herdrmux.api.feed import Feed
+from herdrmux.api.feed import EventFeed
+from herdrmux.api.pane_io.executions import Executions
+from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.prompter import Prompter
-from herdrmux.api.shapes import Json
-from herdrmux.api.watches import Watches
-from herdrmux.commands.runner import Runner
-from herdrmux.errors import UserError
+from herdrmux.api.protocol.shapes import Json
+from herdrmux.commands.running.runner import Runner
+from herdrmux.errors import CodedError, UserError
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
@@ -42,7 +41,7 @@ class HungUp(Exception):
     """Nobody is left to answer."""
 
 
-class TimedOut(ApiError):
+class TimedOut(CodedError):
     def __init__(self, what: str) -> None:
         super().__init__("timeout", f"timed out waiting for {what}")
 
@@ -53,7 +52,7 @@ class Api:
 
     runner: Runner
     watches: Watches
-    feed: Feed
+    feed: EventFeed
     prompter: Prompter
     executions: Executions
     plugins: "PluginHost"

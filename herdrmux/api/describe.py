@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from herdrmux.agents.state import AgentState, most_urgent
 from herdrmux.api import records
-from herdrmux.model import workspaces
-from herdrmux.model.herdr_ids import number_of, workspace_of
-from herdrmux.model.layout.halves import Group
+from herdrmux.model.herdr import workspaces
+from herdrmux.model.herdr.ids import number_of, workspace_of
+from herdrmux.model.layout.halves import CellGroup
 from herdrmux.model.layout.tree import Axis
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
@@ -152,13 +152,13 @@ def agent_info(world: World, pane: Pane) -> records.AgentInfo:
     }
 
 
-def _rect(group: Group) -> records.Rect:
+def _rect(group: CellGroup) -> records.Rect:
     (x, y), width, height = group.cells[0].offset, group.extent(Axis.X), group.extent(Axis.Y)
     return {"x": x, "y": y, "width": width, "height": height}
 
 
 def layout_snapshot(world: World, window: Window) -> records.PaneLayoutSnapshot:
-    root = Group.of(window.layout.root)
+    root = CellGroup.of(window.layout.root)
     splits = [(path, group) for path, group in root.walk() if group.is_split]
     return {
         "workspace_id": workspace_of(window.herdr_id),
@@ -170,7 +170,7 @@ def layout_snapshot(world: World, window: Window) -> records.PaneLayoutSnapshot:
             {
                 "pane_id": world.panes[leaf.pane_id].herdr_id,
                 "focused": leaf.pane_id == window.active.id,
-                "rect": _rect(Group.of(leaf)),
+                "rect": _rect(CellGroup.of(leaf)),
             }
             for leaf in window.layout.root.leaves()
         ],

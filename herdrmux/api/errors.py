@@ -1,14 +1,8 @@
-"""A failure that a client can branch on."""
+"""The API's wording for something that is not there."""
 
-from herdrmux.errors import UserError
-
-
-class ApiError(UserError):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code = code
+from herdrmux.errors import CodedError
 
 
-def not_found(what: str, name: str | None, code: str = "") -> ApiError:
+def not_found(what: str, name: str | None, code: str = "") -> CodedError:
     message = f"there is no {what}" if name is None else f"{what} {name[:200]} not found"
-    return ApiError(code or f"{what}_not_found", message)
+    return CodedError(code or f"{what}_not_found", message)

@@ -11,10 +11,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from herdrmux.api import describe, records
-from herdrmux.api.shapes import Json, UInt64, fields_of
-from herdrmux.model import workspaces
+from herdrmux.api.protocol.shapes import Json, UInt64, fields_of
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
-from herdrmux.model.herdr_ids import workspace_of
+from herdrmux.model.herdr import workspaces
+from herdrmux.model.herdr.ids import workspace_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
@@ -65,8 +66,13 @@ EVENTS: dict[str, dict[str, Any]] = {
 Listener = Callable[[str, Json], None]
 
 # The model is whole at these, and every one of them counts, however soon the next comes.
-_ABOUT_ONE_PANE = ("agent-changed", "agent-described", "pane-title-changed", "metadata-changed")
-_RENAMINGS = ("window-renamed", "session-renamed", "metadata-changed")
+_ABOUT_ONE_PANE = (
+    EventName.AGENT_CHANGED,
+    EventName.AGENT_DESCRIBED,
+    EventName.PANE_TITLE_CHANGED,
+    EventName.METADATA_CHANGED,
+)
+_RENAMINGS = (EventName.WINDOW_RENAMED, EventName.SESSION_RENAMED, EventName.METADATA_CHANGED)
 
 
 class Place(NamedTuple):
@@ -88,7 +94,7 @@ class _PaneLook(NamedTuple):
         return cls(describe.pane_status(pane), description)
 
 
-class Outline:
+class Topology:
     """Which workspaces, tabs and panes there are at one moment."""
 
     def __init__(self, world: World) -> None:
@@ -103,7 +109,7 @@ class Outline:
         session, pane = workspaces.focused_session(world), workspaces.focused_pane(world)
         self.focus = (session.workspace.id, *Place.of(pane)) if session and pane else ("", "", "")
 
-    def move_of(self, world: World, pane: Pane, before: "Outline") -> records.PaneMoved:
+    def move_of(self, world: World, pane: Pane, before: "Topology") -> records.PaneMoved:
         old, tab_id = before.places[pane], pane.window.herdr_id
         old_workspace, workspace = workspace_of(old.tab_id), workspace_of(tab_id)
         return {
@@ -120,11 +126,11 @@ class Outline:
         }
 
 
-class Feed:
+class EventFeed:
     def __init__(self, world: World) -> None:
         self._world, self._loop = world, asyncio.get_running_loop()
         self._listeners: list[Listener] = []
-        self._known: Outline | None = None
+        self._known: Topology | None = None
         self._looks: dict[Pane, _PaneLook] = {}
         self._relaid: dict[Window, None] = {}
         self._is_behind = False
@@ -135,7 +141,7 @@ class Feed:
         """To every event from now on, by its name in EVENTS, with its data."""
         self.catch_up()
         if self._known is None:
-            self._known = Outline(self._world)
+            self._known = Topology(self._world)
             self._looks = {pane: _PaneLook.of(pane) for pane in self._known.places}
         self._listeners = [*self._listeners, listener]
         try:
@@ -156,27 +162,35 @@ class Feed:
 
     def _notice(self, event: Event) -> None:
         name, pane = event.name, event.pane
-        if self._known is None or name in ("pane-changed", "client-changed", "prompt-changed"):
+        if self._known is None or name in (
+            EventName.PANE_CHANGED,
+            EventName.CLIENT_CHANGED,
+            EventName.PROMPT_CHANGED,
+        ):
             return
-        if pane is not None and name in (*_ABOUT_ONE_PANE, "pane-exited", "pane-died"):
+        if pane is not None and name in (
+            *_ABOUT_ONE_PANE,
+            EventName.PANE_EXITED,
+            EventName.PANE_DIED,
+        ):
             self.catch_up()
             self._compare_look(pane)
             if name not in _ABOUT_ONE_PANE:
                 self._emit("pane_exited", **_ids("pane_id", pane.herdr_id))
             return
-        if name == "window-layout-changed" and event.window:
+        if name == EventName.WINDOW_LAYOUT_CHANGED and event.window:
             self._relaid[event.window] = None
         if not self._is_behind:
             self._is_behind = True
             self._loop.call_soon(self.catch_up)
-        if name in _RENAMINGS or name == "window-reordered":
+        if name in _RENAMINGS or name == EventName.WINDOW_REORDERED:
             self.catch_up(event.window)
 
     def catch_up(self, moved: Window | None = None) -> None:
         was_behind, self._is_behind, old = self._is_behind, False, self._known
         if old is None or not was_behind:
             return
-        self._known = new = Outline(self._world)
+        self._known = new = Topology(self._world)
         self._compare_workspaces(old, new)
         self._compare_tabs(old, new, moved)
         self._compare_panes(old, new)
@@ -190,7 +204,7 @@ class Feed:
             if window.herdr_id in new.tabs:
                 self._emit("layout_updated", layout=describe.layout_snapshot(self._world, window))
 
-    def _compare_workspaces(self, old: Outline, new: Outline) -> None:
+    def _compare_workspaces(self, old: Topology, new: Topology) -> None:
         for key, now in new.workspaces.items():
             if (before := old.workspaces.get(key)) is None:
                 self._emit("workspace_created", workspace=now)
@@ -201,7 +215,7 @@ class Feed:
             elif now["worktree"] != before["worktree"]:
                 self._emit("workspace_updated", workspace=now)
 
-    def _compare_tabs(self, old: Outline, new: Outline, moved: Window | None) -> None:
+    def _compare_tabs(self, old: Topology, new: Topology, moved: Window | None) -> None:
         for tab_id, window in new.tabs.items():
             if tab_id not in old.tabs:
                 self._emit("tab_created", tab=describe.tab_info(self._world, window))
@@ -223,7 +237,7 @@ class Feed:
                     tabs=describe.tab_list(self._world, [session]),
                 )
 
-    def _compare_panes(self, old: Outline, new: Outline) -> None:
+    def _compare_panes(self, old: Topology, new: Topology) -> None:
         for pane, place in new.places.items():
             if pane not in old.places:
                 self._looks[pane] = _PaneLook.of(pane)
@@ -236,7 +250,7 @@ class Feed:
                 del self._looks[pane]
                 self._emit("pane_closed", **_ids("pane_id", place.pane_id))
 
-    def _compare_focus(self, old: Outline, new: Outline) -> None:
+    def _compare_focus(self, old: Topology, new: Topology) -> None:
         workspace_id, pane_id, tab_id = new.focus
         if workspace_id not in ("", old.focus[0]):
             self._emit("workspace_focused", workspace_id=workspace_id)

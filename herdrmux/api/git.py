@@ -6,10 +6,9 @@ import shlex
 from asyncio.subprocess import PIPE
 from dataclasses import dataclass
 
-from herdrmux.api.errors import ApiError
-from herdrmux.commands.ports import JobRunner
-from herdrmux.errors import UserError
-from herdrmux.model.herdr_ids import Checkout
+from herdrmux.commands.running.ports import JobRunner
+from herdrmux.errors import CodedError, UserError
+from herdrmux.model.herdr.ids import Checkout
 
 # A server that was started from a git hook has these, and they would outrank -C.
 _INHERITED = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR"
@@ -64,7 +63,7 @@ class Git:
         try:
             common = (await self.run("rev-parse", "--git-common-dir")).removesuffix("\n")
         except GitFailed as error:
-            raise ApiError("not_git_worktree", f"{self.directory}: {error}") from None
+            raise CodedError("not_git_worktree", f"{self.directory}: {error}") from None
         worktrees = parse_worktrees(await self.run("worktree", "list", "--porcelain"))
         folder = await real_path(self.directory)
         around = [each for each in worktrees if f"{folder}/".startswith(f"{each.path}/")]

@@ -6,12 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from herdrmux.api.context import Api
 from herdrmux.api.describe import AXES
-from herdrmux.api.errors import ApiError
 from herdrmux.api.records import SplitDirection
-from herdrmux.errors import UserError
-from herdrmux.model import workspaces
+from herdrmux.errors import CodedError, UserError
 from herdrmux.model.environment import Environment
-from herdrmux.model.herdr_ids import Checkout
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr import workspaces
+from herdrmux.model.herdr.ids import Checkout
 from herdrmux.model.layout.halves import first_size
 from herdrmux.model.layout.splitting import Split
 from herdrmux.model.operations.closing import kill_pane
@@ -22,7 +22,7 @@ from herdrmux.model.operations.workspaces import focus_workspace, name_for_label
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import best_client
+from herdrmux.model.targets.target import best_client
 from herdrmux.model.world import World
 from herdrmux.system.paths import home_of, is_usable_shell
 
@@ -32,7 +32,7 @@ HEADLESS_SIZE = "120x40"
 def checked_environment(env: Mapping[str, str] | None) -> Mapping[str, str]:
     for name, value in (env or {}).items():
         if not name or "=" in name or "\0" in name + value:
-            raise ApiError("invalid_env", f"{name[:80]!r} cannot be set: a bad name, or a NUL")
+            raise CodedError("invalid_env", f"{name[:80]!r} cannot be set: a bad name, or a NUL")
     return env or {}
 
 
@@ -110,6 +110,6 @@ async def open_workspace(
     if focus or is_first:
         focus_workspace(world, session)
     await start(api, pane, environment or {})
-    world.publish("session-created", session=session)
+    world.publish(EventName.SESSION_CREATED, session=session)
     api.after("new-session", pane)
     return session

@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from herdrmux.api.describe import terminal_id
 from herdrmux.api.errors import not_found
-from herdrmux.model import workspaces
-from herdrmux.model.herdr_ids import spell
+from herdrmux.model.herdr import workspaces
+from herdrmux.model.herdr.ids import spell
 from herdrmux.model.operations.agents import pane_of_agent
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session

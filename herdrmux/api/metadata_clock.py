@@ -3,6 +3,7 @@
 import asyncio
 from contextvars import Context
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations import metadata
 from herdrmux.model.world import World
@@ -12,8 +13,10 @@ class MetadataClock:
     def __init__(self, world: World) -> None:
         self._world, self._loop = world, asyncio.get_running_loop()
         self._timer: asyncio.TimerHandle | None = None
-        world.events.subscribe(self._reported, "metadata-changed")
-        world.events.subscribe(self._pane_changed, "pane-title-changed", "agent-changed")
+        world.events.subscribe(self._reported, EventName.METADATA_CHANGED)
+        world.events.subscribe(
+            self._pane_changed, EventName.PANE_TITLE_CHANGED, EventName.AGENT_CHANGED
+        )
 
     def wind(self) -> None:
         if self._timer is not None:
@@ -30,7 +33,7 @@ class MetadataClock:
         self.wind()
 
     def _pane_changed(self, event: Event) -> None:
-        if event.pane is not None and event.name == "pane-title-changed":
+        if event.pane is not None and event.name == EventName.PANE_TITLE_CHANGED:
             metadata.note_title(self._world, event.pane)
         elif event.pane is not None and event.pane.agent is None:
             event.pane.metadata.forget_agent()

@@ -6,19 +6,19 @@ from contextlib import suppress
 from contextvars import Context
 from typing import NamedTuple
 
-from herdrmux.agents.reading import read_state
-from herdrmux.agents.regions import Evidence
-from herdrmux.agents.replies import shows_reply
+from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.detection.replies import shows_reply
 from herdrmux.agents.state import AgentState, Observation
 from herdrmux.api import readiness
-from herdrmux.api.errors import ApiError
-from herdrmux.api.keys import as_paste, check_takes_input, spell_keys, takes_pastes
-from herdrmux.api.watches import Watches
-from herdrmux.errors import UserError
-from herdrmux.model.errands import Prompt
+from herdrmux.api.pane_io.keys import as_paste, check_takes_input, spell_keys, takes_pastes
+from herdrmux.api.pane_io.watches import Watches
+from herdrmux.errors import CodedError, UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.agents import manifest_of, observe_agent
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.pending_input import AgentPrompt
 from herdrmux.model.world import World
 from herdrmux.system.tty import unread_input
 
@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 class _Obstacle(NamedTuple):
     """With no refusal, any prompt waits for it to go. A brief one goes with time alone."""
 
-    refusal: ApiError | None = None
+    refusal: CodedError | None = None
     is_brief: bool = False
 
 
@@ -53,31 +53,31 @@ class Prompter:
         self._world, self._watches = world, watches
         self._workers: dict[Pane, asyncio.Task[None]] = {}
         self._expectant: dict[Pane, float] = {}  # until when each is watched for a turn's start
-        world.events.subscribe(self._agent_changed, "agent-changed", "pane-closed")
-        world.events.subscribe(self._printed, "pane-output")
+        world.events.subscribe(self._agent_changed, EventName.AGENT_CHANGED, EventName.PANE_CLOSED)
+        world.events.subscribe(self._printed, EventName.PANE_OUTPUT)
 
     def take_up_work(self, follows_crash: bool) -> None:
         for pane in self._world.panes.values():
             if follows_crash:  # the checkpoint may be older than the typing
                 message = "the server crashed; read the agent before sending the prompt again"
-                self._fail_unsent(pane, ApiError("agent_prompt_failed", message))
+                self._fail_unsent(pane, CodedError("agent_prompt_failed", message))
             if pane not in self._workers and all(p.stage != "pasted" for p in pane.prompts):
                 pane.release_input()
             self._wake(pane)
 
-    def submit(self, pane: Pane, prompt: Prompt) -> None:
-        """Raises ApiError if it is refused at once."""
+    def submit(self, pane: Pane, prompt: AgentPrompt) -> None:
+        """Raises CodedError if it is refused at once."""
         obstacle = self._obstacle(pane, prompt)
         if obstacle and obstacle.refusal and not prompt.queued:
             raise obstacle.refusal
         if sum(each.is_unsent for each in pane.prompts) >= MAX_HELD_PROMPTS:
-            raise ApiError("agent_queue_full", f"{MAX_HELD_PROMPTS} prompts are waiting already")
+            raise CodedError("agent_queue_full", f"{MAX_HELD_PROMPTS} prompts are waiting already")
         recent = pane.prompts[-KEPT_PROMPTS:]
         pane.prompts = [p for p in pane.prompts[:-KEPT_PROMPTS] if p.is_unsent] + recent + [prompt]
         self._advance(pane, prompt, "held")
         self._wake(pane)
 
-    def is_held_up(self, pane: Pane, prompt: Prompt) -> bool:
+    def is_held_up(self, pane: Pane, prompt: AgentPrompt) -> bool:
         return self._obstacle(pane, prompt) is not None
 
     def _wake(self, pane: Pane) -> None:
@@ -95,11 +95,11 @@ class Prompter:
                         await asyncio.wait_for(changed.wait(), pause)
         except Exception:
             log.exception("fault in a prompt for %s", pane.herdr_id)
-            self._fail_unsent(pane, ApiError("agent_prompt_failed", "see the server's log"))
+            self._fail_unsent(pane, CodedError("agent_prompt_failed", "see the server's log"))
         finally:
             del self._workers[pane]
 
-    async def _submit_one(self, pane: Pane, unsent: list[Prompt]) -> float | None:
+    async def _submit_one(self, pane: Pane, unsent: list[AgentPrompt]) -> float | None:
         """How long to wait before trying again; None for until something changes."""
         pause = None
         for prompt in sorted(unsent, key=lambda each: each.stage != "pasted"):
@@ -110,19 +110,19 @@ class Prompter:
                     return 0
                 if obstacle.refusal and not prompt.queued:
                     raise obstacle.refusal
-            except ApiError as error:
+            except CodedError as error:
                 self._fail(pane, prompt, error)
                 return 0
             pause = _STEP_SECONDS if obstacle.is_brief else pause
         return pause
 
-    def _obstacle(self, pane: Pane, prompt: Prompt) -> _Obstacle | None:
+    def _obstacle(self, pane: Pane, prompt: AgentPrompt) -> _Obstacle | None:
         world, agent, name = self._world, pane.agent, readiness.name_of(pane)
         if pane.held_input is not None:
             return _BRIEF
         if readiness.is_blocked(world, pane):
             message = f"agent {name} is waiting for an answer; nothing was sent"
-            return _Obstacle(ApiError("agent_blocked", message))
+            return _Obstacle(CodedError("agent_blocked", message))
         if agent is None or pane.tracking.launch or not readiness.is_in_front(pane):
             return _Obstacle(readiness.not_ready(name))
         if readiness.is_loading(world, pane):
@@ -139,7 +139,7 @@ class Prompter:
             return _BRIEF  # our last prompt, which the agent has yet to clear away
         return _Obstacle(_draft_pending(name)) if _has_draft(pane, shown) else None
 
-    async def _type(self, pane: Pane, prompt: Prompt) -> None:
+    async def _type(self, pane: Pane, prompt: AgentPrompt) -> None:
         """Anybody else's input waits meanwhile, so that none of it can join the prompt."""
         pane.hold_input()
         text, before = prompt.text, list(pane.screen.grid.text)
@@ -151,7 +151,7 @@ class Prompter:
                 return
             if not readiness.is_in_front(pane) or readiness.is_blocked(self._world, pane):
                 message = "the text was pasted but not submitted: the agent asked something or left"
-                raise ApiError("agent_prompt_failed", message)
+                raise CodedError("agent_prompt_failed", message)
             pane.send(spell_keys(self._world, pane, ["enter"]))
             for earlier in pane.prompts:
                 if earlier.stage == "sent" and prompt.own_turn:
@@ -166,7 +166,7 @@ class Prompter:
         finally:
             pane.release_input()
 
-    async def _paste(self, pane: Pane, prompt: Prompt) -> bool:
+    async def _paste(self, pane: Pane, prompt: AgentPrompt) -> bool:
         if pane.unsent:  # the box looks empty, but the agent may not have shown these keys yet
             await self._let_agent_read(pane)
             pane.unsent = pane.unsent if readiness.shown_draft(self._world, pane) else ""
@@ -174,7 +174,7 @@ class Prompter:
         check_takes_input(pane, "agent_prompt_failed")
         if not takes_pastes(pane) and any(char < " " or char == "\x7f" for char in prompt.text):
             message = "the agent takes no pastes, so line breaks and control codes would be keys"
-            raise ApiError("invalid_agent_prompt", f"{message}; nothing was sent")
+            raise CodedError("invalid_agent_prompt", f"{message}; nothing was sent")
         manifest = manifest_of(self._world, pane)
         focus = _FOCUS_IN if manifest and manifest.prompt.needs_focus else ""
         pane.send(focus + as_paste(pane, prompt.text))
@@ -208,7 +208,9 @@ class Prompter:
             if seen.state is AgentState.WORKING:
                 observe_agent(world, pane, seen)
 
-    def _look_for_reply(self, pane: Pane, prompt: Prompt, text: str, before: list[str]) -> None:
+    def _look_for_reply(
+        self, pane: Pane, prompt: AgentPrompt, text: str, before: list[str]
+    ) -> None:
         """An agent that has its reply before its next frame never shows that it works."""
         if prompt.stage == "sent" and readiness.shown_draft(self._world, pane) == "":
             above_box = list(pane.screen.grid.text)[: pane.screen.cursor.y]
@@ -223,7 +225,7 @@ class Prompter:
             pane.unsent = ""  # those keys were for the shell, or for a dialog
         if pane.closed or pane.agent is None:
             self._expectant.pop(pane, None)
-            gone = ApiError("agent_not_running", "the agent ended before the prompt's turn did")
+            gone = CodedError("agent_not_running", "the agent ended before the prompt's turn did")
             for prompt in pane.prompts:
                 if prompt.stage not in ("ended", "failed"):
                     self._fail(pane, prompt, gone)
@@ -243,25 +245,25 @@ class Prompter:
                 is_over = state in (AgentState.IDLE, AgentState.DONE)
                 self._advance(pane, prompt, "ended" if is_over else "running")
 
-    def _advance(self, pane: Pane, prompt: Prompt, stage: str) -> None:
+    def _advance(self, pane: Pane, prompt: AgentPrompt, stage: str) -> None:
         prompt.stage = stage
-        self._world.publish("prompt-changed", pane=pane)
+        self._world.publish(EventName.PROMPT_CHANGED, pane=pane)
 
-    def _fail(self, pane: Pane, prompt: Prompt, error: ApiError) -> None:
+    def _fail(self, pane: Pane, prompt: AgentPrompt, error: CodedError) -> None:
         if prompt.queued and prompt.is_unsent:  # whose caller may be long gone
             note = f"queued prompt {prompt.id} for {pane.herdr_id} was dropped: {error}"
             self._world.messages.append((self._world.clock(), note))
         prompt.text, prompt.error_code, prompt.error = "", error.code, str(error)
         self._advance(pane, prompt, "failed")
 
-    def _fail_unsent(self, pane: Pane, error: ApiError) -> None:
+    def _fail_unsent(self, pane: Pane, error: CodedError) -> None:
         for prompt in pane.prompts:
             if prompt.is_unsent:
                 self._fail(pane, prompt, error)
 
 
-def stalled(pane: Pane) -> ApiError:
-    return ApiError(
+def stalled(pane: Pane) -> CodedError:
+    return CodedError(
         "agent_prompt_stalled",
         f"the prompt was sent, but agent {readiness.name_of(pane)} showed no sign of a turn; "
         "read its screen, and do not send the prompt again",
@@ -272,6 +274,6 @@ def _has_draft(pane: Pane, shown: str | None) -> bool:
     return bool(pane.unsent.strip() if shown is None else shown)
 
 
-def _draft_pending(name: str) -> ApiError:
+def _draft_pending(name: str) -> CodedError:
     message = f"agent {name} has unsent text in its prompt box; nothing was sent"
-    return ApiError("agent_draft_pending", message)
+    return CodedError("agent_draft_pending", message)

@@ -4,11 +4,10 @@ import os
 from contextlib import suppress
 
 from herdrmux.agents.answers import Question, read_draft, read_question
-from herdrmux.agents.reading import read_state
-from herdrmux.agents.regions import Evidence
+from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.state import AgentState
-from herdrmux.api.errors import ApiError
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -30,8 +29,8 @@ def is_in_front(pane: Pane) -> bool:
     return False
 
 
-def not_ready(target: str) -> ApiError:
-    return ApiError("agent_not_ready", f"agent {target} is not an active named agent")
+def not_ready(target: str) -> CodedError:
+    return CodedError("agent_not_ready", f"agent {target} is not an active named agent")
 
 
 def question_of(world: World, pane: Pane) -> Question | None:

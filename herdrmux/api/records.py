@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from herdrmux.api.shapes import UInt16, UInt32, UInt64
+from herdrmux.api.protocol.shapes import UInt16, UInt32, UInt64
 
 VERSION = "0.9.3"  # of herdr, as its clients and plugins are to see us
 PROTOCOL = 22

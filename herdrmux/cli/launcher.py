@@ -9,9 +9,9 @@ import os
 import sys
 
 from herdrmux import TMUX_VERSION, __version__
-from herdrmux.cli.conversation import SIGPIPE_STATUS, Conversation, connect
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.flags import USAGE, Invocation
+from herdrmux.cli.tmux.conversation import SIGPIPE_STATUS, CommandExchange, connect
+from herdrmux.cli.tmux.flags import USAGE, Invocation
 from herdrmux.cli.verbs import GROUPS, HERDR_MAIN, VERBS
 from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket, server_version
 
@@ -44,12 +44,12 @@ def run(argv: list[str]) -> int:
     if "h" in invocation.flags:
         os.write(1, f"{USAGE.format(name=invocation.name)}\n".encode())
         if invocation.name != "tmux":
-            from herdrmux.cli.summaries import verb_list
+            from herdrmux.cli.verbs.summaries import verb_list
 
             os.write(1, f"\nEvery tmux command works: see list-commands.\n{verb_list()}".encode())
         return 0
     if invocation.command == ["--version"]:
-        from herdrmux.cli.version import version_line
+        from herdrmux.cli.verbs.version import version_line
 
         os.write(1, version_line().encode())
         return 0
@@ -91,9 +91,9 @@ def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = 
         from herdrmux.cli.remote import run_elsewhere
 
         return run_elsewhere(invocation)
-    kind = Conversation
+    kind = CommandExchange
     if "C" in invocation.flags and "c" not in invocation.flags:
-        from herdrmux.cli.control import ControlConversation
+        from herdrmux.cli.tmux.control import ControlConversation
 
         kind = ControlConversation
     may_start = _may_start_server(invocation)
@@ -139,7 +139,7 @@ def reach_server(path: str, invocation: Invocation, may_start: bool) -> _socket.
         return connect(path)
     except (FileNotFoundError, ConnectionRefusedError) as error:
         if may_start:
-            from herdrmux.cli.start import start_server
+            from herdrmux.cli.tmux.start import start_server
 
             return start_server(path, invocation)
         if isinstance(error, ConnectionRefusedError):

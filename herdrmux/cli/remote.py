@@ -8,9 +8,9 @@ import threading
 from contextlib import suppress
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.connection import Api, ApiError
-from herdrmux.errors import UserError
+from herdrmux.cli.herdr.connection import ApiClient
+from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.errors import CodedError, UserError
 from herdrmux.machines.saved import Machine, find_machine
 from herdrmux.machines.ssh import GREETING_SECONDS, Relay, Unreachable
 from herdrmux.system.sockets import DEFAULT_NAME
@@ -26,7 +26,7 @@ def chosen_machine(invocation: Invocation) -> Machine:
     return Machine(target, target, session)
 
 
-def remote_api(machine: Machine, seconds: float = GREETING_SECONDS) -> Api:
+def remote_api(machine: Machine, seconds: float = GREETING_SECONDS) -> ApiClient:
     relays: list[Relay] = []
 
     def connect() -> socket.socket:
@@ -36,10 +36,10 @@ def remote_api(machine: Machine, seconds: float = GREETING_SECONDS) -> Api:
         try:
             relays.append(relay := Relay(machine, seconds=seconds, service="api"))
         except Unreachable as error:
-            raise ApiError(error.code, f"{machine.label}: {error}") from None
+            raise CodedError(error.code, f"{machine.label}: {error}") from None
         return relay.socket
 
-    return Api(f"ssh:{machine.target}", connect, is_remote=True)
+    return ApiClient(f"ssh:{machine.target}", connect, is_remote=True)
 
 
 def run_elsewhere(invocation: Invocation) -> int:

@@ -15,8 +15,8 @@ from prompt_toolkit.output import Output
 from prompt_toolkit.renderer import Renderer
 
 from herdrmux.client.painter import Painter
-from herdrmux.client.panels.desk import Desk
-from herdrmux.client.widget_cells import Strip, covered, lay_out
+from herdrmux.client.panels.manager import PanelManager
+from herdrmux.client.widget_cells import WidgetRow, covered, lay_out
 from herdrmux.client.widgets import STYLE, build_widget
 from herdrmux.wire.screen_protocol import Widget
 
@@ -26,11 +26,13 @@ T = TypeVar("T")
 class ClientApplication:
     """`on_redraw` is called whenever prompt_toolkit would draw, which includes every resize."""
 
-    def __init__(self, painter: Painter, desk: Desk, on_redraw: Callable[[], None]) -> None:
-        self._painter, self._desk, self._on_redraw = painter, desk, on_redraw
+    def __init__(
+        self, painter: Painter, panels: PanelManager, on_redraw: Callable[[], None]
+    ) -> None:
+        self._painter, self._panels, self._on_redraw = painter, panels, on_redraw
         self._widgets: list[Widget] = []
         self._floats: list[Float] = []
-        self._strips: list[Strip] = []
+        self._strips: list[WidgetRow] = []
         self._application: Application[None] | None = None
 
     async def run_until(self, finished: asyncio.Future[T]) -> T:
@@ -54,7 +56,7 @@ class ClientApplication:
         painter = self._painter
         if painter.rows:
             rows = covered(painter.rows, self._strips) if self._strips else painter.rows
-            painter.paint(*self._desk.dress(rows, painter.state))
+            painter.paint(*self._panels.dress(rows, painter.state))
 
     def set_widgets(self, widgets: list[Widget]) -> None:
         built = [(widget, each) for widget in widgets if (each := build_widget(widget))]

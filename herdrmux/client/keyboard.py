@@ -5,8 +5,8 @@ import os
 from collections.abc import Callable
 
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.terminal.key_decoder import KeyDecoder
-from herdrmux.terminal.keys import InputEvent, Key
+from herdrmux.terminal.input.key_decoder import KeyDecoder
+from herdrmux.terminal.input.keys import InputEvent, Key
 from herdrmux.wire.screen_protocol import InputSettings
 
 # More than an Escape and one character can only be a sequence, so its rest is worth waiting for.

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from herdrmux.client.application import ClientApplication
 from herdrmux.client.description import read_terminfo
-from herdrmux.client.fleet import Fleet
 from herdrmux.client.keyboard import Keyboard
+from herdrmux.client.machine_links import MachineLinks
 from herdrmux.client.painter import Painter
-from herdrmux.client.panels.desk import Desk
+from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.remote_server import RemoteServer
 from herdrmux.client.servers import LocalServer, Server
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.environment import original_environment
-from herdrmux.terminal.keys import CTRL, InputEvent, Key
+from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
 from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
 if TYPE_CHECKING:
@@ -26,11 +26,11 @@ if TYPE_CHECKING:
     from herdrmux.machines.ssh import Relay
 
 # Other machines are dialled once this one is on show.
-_FLEET_SECONDS = 0.2
+_MACHINES_SECONDS = 0.2
 _GIVE_UP = Key("q", CTRL)
 
 
-class Ending(NamedTuple):
+class ExitReason(NamedTuple):
     reason: str
     status: int = 1
     hang_up_parent: bool = False
@@ -45,13 +45,13 @@ def attach_remotely(machine: "Machine", relay: "Relay", words: list[str]) -> int
     return _attach(lambda client: RemoteServer(client, machine, relay, words))
 
 
-def _attach(connect: Callable[["Client"], Server]) -> int:
+def _attach(connect: Callable[["ClientApp"], Server]) -> int:
     try:
         terminal = UserTerminal()
         with terminal.taken():
-            ending = asyncio.run(Client(terminal).run(connect))
+            ending = asyncio.run(ClientApp(terminal).run(connect))
     except Exception as error:  # a person is at this terminal: one line, never a traceback
-        ending = Ending(f"client failed: {error}")
+        ending = ExitReason(f"client failed: {error}")
     if ending.become:
         for number in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(number, signal.SIG_DFL)
@@ -80,7 +80,7 @@ def _run_locker(command: str) -> None:
             signal.signal(number, handler)
 
 
-class Client:
+class ClientApp:
     """It shows one server at a time: `home`, which it was started for, or another machine's."""
 
     def __init__(self, terminal: UserTerminal) -> None:
@@ -89,12 +89,12 @@ class Client:
         self._painter = Painter(terminal.output)
         self._awaits_whole_frame = False
 
-    async def run(self, connect: Callable[["Client"], Server]) -> Ending:
+    async def run(self, connect: Callable[["ClientApp"], Server]) -> ExitReason:
         loop = asyncio.get_running_loop()
-        self._ending: asyncio.Future[Ending] = loop.create_future()
+        self._ending: asyncio.Future[ExitReason] = loop.create_future()
         loop.set_exception_handler(
             lambda _, context: self.end(
-                Ending(f"client failed: {context.get('exception', context['message'])}")
+                ExitReason(f"client failed: {context.get('exception', context['message'])}")
             )
         )
         for number, reason in (
@@ -102,44 +102,46 @@ class Client:
             (signal.SIGINT, "terminated"),
             (signal.SIGHUP, "lost tty"),
         ):
-            loop.add_signal_handler(number, self.end, Ending(reason))
+            loop.add_signal_handler(number, self.end, ExitReason(reason))
         self.home = self.view = connect(self)
-        self.desk = Desk(self.home.feed, self.terminal, self._panels_changed)
-        self._keyboard = Keyboard(self.terminal, self._route, lambda: self.end(Ending("lost tty")))
-        self._application = ClientApplication(self._painter, self.desk, self._check_size)
+        self.panels = PanelManager(self.home.feed, self.terminal, self._panels_changed)
+        self._keyboard = Keyboard(
+            self.terminal, self._route, lambda: self.end(ExitReason("lost tty"))
+        )
+        self._application = ClientApplication(self._painter, self.panels, self._check_size)
         if self.home.is_local:
-            loop.call_later(_FLEET_SECONDS, Fleet, self)
+            loop.call_later(_MACHINES_SECONDS, MachineLinks, self)
         return await self._application.run_until(self._ending)
 
     @property
     def has_ended(self) -> bool:
         return self._ending.done()
 
-    def end(self, ending: Ending) -> None:
+    def end(self, ending: ExitReason) -> None:
         if not self._ending.done():
             self._ending.set_result(ending)
 
     def lose_home(self) -> None:
-        self.end(Ending("server exited unexpectedly"))
+        self.end(ExitReason("server exited unexpectedly"))
 
     def show(self, server: Server, words: list[str]) -> None:
         """`words` is the command that takes it to the right place there."""
         self.view.leave()
-        self.view, self.desk.view, self._awaits_whole_frame = server, server.feed, True
+        self.view, self.panels.view, self._awaits_whole_frame = server, server.feed, True
         self._application.set_widgets([])
         server.enter(words)
         if server.settings is not None:
             self._apply(server.settings)
-        self.desk.changed()
+        self.panels.changed()
 
     def _route(self, events: list[InputEvent]) -> None:
         """Keys meant for a machine that has gone must not land on another."""
         if self.view.feed.stale and _GIVE_UP in events:
-            self._part_from(self.view, Ending(f"gave up: {self.view.feed.stale}"))
+            self._part_from(self.view, ExitReason(f"gave up: {self.view.feed.stale}"))
         else:
-            self.desk.route(events)
+            self.panels.route(events)
 
-    def _part_from(self, server: Server, ending: Ending) -> None:
+    def _part_from(self, server: Server, ending: ExitReason) -> None:
         if server is self.home or ending.reason.startswith("detached"):
             self.end(ending)
         elif server is self.view:
@@ -151,10 +153,10 @@ class Client:
         self._application.show_rows()
 
     def _check_size(self) -> None:
-        if (size := self.desk.pane_size()) != self.size:
+        if (size := self.panels.pane_size()) != self.size:
             self.size = size
             self.view.feed.send("resize", size)
-            self.desk.changed()
+            self.panels.changed()
 
     def _apply(self, settings: InputSettings) -> None:
         self._keyboard.configure(settings)
@@ -167,7 +169,7 @@ class Client:
         if self._ending.done():
             return
         if name == "exit":
-            self._part_from(server, Ending(*fields if server.is_local else fields[:2]))
+            self._part_from(server, ExitReason(*fields if server.is_local else fields[:2]))
         elif name == "settings":
             server.settings = InputSettings(*fields)
             if server is self.view:
@@ -175,9 +177,9 @@ class Client:
         elif name == "resumed":
             if server is not self.view:
                 server.leave()
-            self.desk.connected(server.feed)
+            self.panels.connected(server.feed)
         elif name not in ("frame", "widgets", "write", "suspend", "lock"):
-            self.desk.handle(server.feed, name, fields)
+            self.panels.handle(server.feed, name, fields)
         elif server is self.view:
             self._draw(name, fields)
 
@@ -193,7 +195,7 @@ class Client:
         elif name == "write":
             self.terminal.write(fields[0])
         elif name == "lock" and not self.view.is_local:
-            self.end(Ending("detached, since another machine cannot lock this terminal", 0))
+            self.end(ExitReason("detached, since another machine cannot lock this terminal", 0))
         else:
             with self.terminal.given_back():
                 if name == "lock":
@@ -201,5 +203,5 @@ class Client:
                 else:
                     os.kill(os.getpid(), signal.SIGTSTP)
             self._painter.forget_terminal()
-            self.size = self.desk.pane_size()
+            self.size = self.panels.pane_size()
             self.view.feed.send("resize", self.size)

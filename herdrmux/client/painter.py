@@ -4,7 +4,7 @@ from typing import Any
 
 from prompt_toolkit.output import Output
 
-from herdrmux.client.pens import Pens
+from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.terminfo import expand
@@ -21,7 +21,7 @@ class Painter:
         self.output = output
         self.rows: list[WireRow] = []
         self.state = TerminalState()
-        self._pens = Pens({})
+        self._pens = StyleEncoder({})
         self._sync = ("", "")
         self.forget_terminal()
 
@@ -34,7 +34,7 @@ class Painter:
         """Whether what is on the terminal should be painted again."""
         if (capabilities, utf8) == (self._pens.capabilities, self._pens.utf8):
             return False
-        self._pens, sync = Pens(capabilities, utf8), capabilities.get("Sync", "")
+        self._pens, sync = StyleEncoder(capabilities, utf8), capabilities.get("Sync", "")
         self._sync, self._painted = (expand(sync, 1), expand(sync, 2)), []
         shown = self._painted_state
         self._painted_state = TerminalState(shown.cursor, mouse_mode=shown.mouse_mode)

@@ -5,17 +5,17 @@ import socket
 from functools import partial
 from typing import TYPE_CHECKING
 
-from herdrmux.client.panels.feed import Feed
+from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.client.servers import Server
-from herdrmux.machines.link import Link
+from herdrmux.machines.link import MachineLink
 from herdrmux.machines.saved import Machine
 from herdrmux.machines.ssh import Relay
-from herdrmux.model.client_program import MERGES, VISITOR
+from herdrmux.model.clients.program import MERGES, REMOTE
 from herdrmux.wire.records import Codec
-from herdrmux.wire.screen_protocol import VERSION, Visit
+from herdrmux.wire.screen_protocol import VERSION, RemoteAttach
 
 if TYPE_CHECKING:
-    from herdrmux.client.main import Client
+    from herdrmux.client.main import ClientApp
 
 _OF_TERMINAL = ("TERM", "COLORTERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION")
 
@@ -25,17 +25,17 @@ class RemoteServer(Server):
 
     def __init__(
         self,
-        client: "Client",
+        client: "ClientApp",
         machine: Machine,
         relay: Relay | None = None,
         words: list[str] | None = None,
     ) -> None:
         self._client, self._is_home = client, relay is not None
         self._words = words  # None while it is not on show
-        self.link = Link(
+        self.link = MachineLink(
             machine, self._opened, partial(client.handle, self), self._set_stale, relay
         )
-        self.feed = Feed(self.link.send, machine.label, stale="" if relay else "connecting")
+        self.feed = RosterFeed(self.link.send, machine.label, stale="" if relay else "connecting")
 
     def enter(self, words: list[str]) -> None:
         self._words = words
@@ -47,7 +47,7 @@ class RemoteServer(Server):
 
     def _opened(self) -> None:
         self._attach()
-        self._client.desk.connected(self.feed)
+        self._client.panels.connected(self.feed)
 
     def _attach(self) -> None:
         if self._words is None:
@@ -58,20 +58,20 @@ class RemoteServer(Server):
         )
         locale = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
         flags = ("UTF-8",) * ("UTF8" in locale.upper().replace("-", ""))
-        visit = Visit(
+        request = RemoteAttach(
             VERSION,
             f"{socket.gethostname()}:{os.ttyname(self._client.terminal.descriptor)}",
             own.get("TERM", ""),
             tuple(self._client.size),
             greeting["environment"] | own,
             greeting["directory"],
-            flags if self._is_home else (*flags, MERGES, VISITOR),
+            flags if self._is_home else (*flags, MERGES, REMOTE),
             tuple(self._words),
         )
         self._words = []  # after a drop it goes back to where it was, and runs nothing twice
-        self.link.send("attach", Codec().save(visit))
+        self.link.send("attach", Codec().save(request))
         self.link.send("terminfo", self._client.terminfo)
 
     def _set_stale(self, reason: str) -> None:
         self.feed.stale = reason
-        self._client.desk.changed()
+        self._client.panels.changed()

@@ -6,20 +6,20 @@ import socket
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from herdrmux.client.panels.feed import Feed
+from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.system.channel import Channel
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings
 
 if TYPE_CHECKING:
-    from herdrmux.client.main import Client
+    from herdrmux.client.main import ClientApp
 
 _MOST_UNANSWERED = 10
 
 
 class Server(ABC):
-    feed: Feed
+    feed: RosterFeed
     is_local = False
     settings: InputSettings | None = None
 
@@ -35,9 +35,9 @@ class Server(ABC):
 class LocalServer(Server):
     is_local = True
 
-    def __init__(self, client: Client, socket_path: str, token: str) -> None:
+    def __init__(self, client: ClientApp, socket_path: str, token: str) -> None:
         self._client, self._socket_path, self._token = client, socket_path, token
-        self.feed, self._unanswered = Feed(self._send), 0
+        self.feed, self._unanswered = RosterFeed(self._send), 0
         self._connect()
         self._send("terminfo", client.terminfo)
 

@@ -27,7 +27,7 @@ _ATTRIBUTES = {
 }
 
 
-class Strip(NamedTuple):
+class WidgetRow(NamedTuple):
     """One row of a widget."""
 
     x: int
@@ -35,7 +35,7 @@ class Strip(NamedTuple):
     row: Row
 
 
-def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list[Strip]:
+def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list[WidgetRow]:
     """`layout` holds a float for each widget."""
     screen = Screen()
     width = max(widget.x + widget.width for widget in widgets)
@@ -45,13 +45,13 @@ def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list
     )
     screen.draw_all_floats()
     return [
-        Strip(widget.x, y, _runs(screen, y, widget, sheet))
+        WidgetRow(widget.x, y, _runs(screen, y, widget, sheet))
         for widget in widgets
         for y in range(widget.y, widget.y + widget.height)
     ]
 
 
-def covered(rows: list[WireRow], strips: Sequence[Strip]) -> list[WireRow]:
+def covered(rows: list[WireRow], strips: Sequence[WidgetRow]) -> list[WireRow]:
     rows = rows[:]
     for x, y, piece in strips:
         if y < len(rows):

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from herdrmux.commands.call import Call
+from herdrmux.commands.running.call import Call
 from herdrmux.errors import UserError
 from herdrmux.model.client import Connection
 from herdrmux.model.operations.panes import show_text

@@ -2,13 +2,13 @@
 
 import os
 
-from herdrmux.commands.call import Call
+from herdrmux.commands.running.call import Call
 from herdrmux.errors import UserError
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.system.paths import is_usable_shell
 
 PANE_LOCATION = "#{session_name}:#{window_index}.#{pane_index}"

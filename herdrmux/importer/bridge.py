@@ -75,7 +75,7 @@ def _seed(replies: list[list[bytes]]) -> bytes:
     )
 
 
-class Bridge:
+class BridgeProgram:
     def __init__(self, tmux: Tmux, loan: live.Loan) -> None:
         self._pane, self._unread, self._typed = loan.pane, b"", b""
         self._signals, waker = os.pipe()
@@ -210,7 +210,7 @@ def main(program: str, socket_path: str, pane: str, was_last: str) -> None:
         with live.one_at_a_time():
             loan = live.lend(tmux, pane, was_last == "1")
             undo.callback(live.give_back, tmux, loan)
-            undo.callback((bridge := Bridge(tmux, loan)).close)
+            undo.callback((bridge := BridgeProgram(tmux, loan)).close)
         try:
             bridge.run()
         finally:

@@ -3,10 +3,10 @@
 import shlex
 from typing import NamedTuple
 
-from herdrmux.agents.identify import identify, program_name
-from herdrmux.agents.library import Library
-from herdrmux.agents.resume import resume_line
-from herdrmux.api.shells import SHELLS
+from herdrmux.agents.detection.identify import identify, program_name
+from herdrmux.agents.manifests.library import Library
+from herdrmux.agents.resuming.resume import resume_line
+from herdrmux.api.pane_io.shells import SHELLS
 from herdrmux.system import processes
 from herdrmux.system.processes import ProcessInfo
 

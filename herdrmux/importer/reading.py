@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from herdrmux.agents.library import Library
+from herdrmux.agents.manifests.library import Library
 from herdrmux.errors import UserError
 from herdrmux.importer import settings
 from herdrmux.importer.found import Found
@@ -16,7 +16,7 @@ from herdrmux.importer.layouts import panes_in, window_outline
 from herdrmux.importer.live import BRIDGE_PREFIX
 from herdrmux.importer.programs import running_in
 from herdrmux.importer.source import Row, Tmux, TmuxError
-from herdrmux.model.herdr_ids import Workspace
+from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.pane import Bridge
 from herdrmux.model.saving.import_plan import PanePlan, SessionPlan
 from herdrmux.model.saving.outline import PaneOutline, SessionOutline

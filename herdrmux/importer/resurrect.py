@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from herdrmux.agents.library import Library
+from herdrmux.agents.manifests.library import Library
 from herdrmux.errors import UserError
 from herdrmux.importer.found import Found
 from herdrmux.importer.layouts import window_outline
 from herdrmux.importer.programs import running_as
-from herdrmux.model.herdr_ids import Workspace
+from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.saving.import_plan import PanePlan, SessionPlan
 from herdrmux.model.saving.outline import PaneOutline, SessionOutline
 from herdrmux.system.paths import read_text

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from herdrmux.terminal.keys import CTRL, META, SHIFT, Key
+from herdrmux.terminal.input.keys import CTRL, META, SHIFT, Key
 
 ANY = Key("Any")
 NO_KEY = Key("None")

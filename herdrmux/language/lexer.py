@@ -8,7 +8,7 @@ from typing import NamedTuple
 from herdrmux.errors import UserError
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     WORD = auto()
     ASSIGNMENT = auto()
     FORMAT = auto()  # an unquoted #{...} after %if or %elif
@@ -18,7 +18,7 @@ class Kind(Enum):
 
 
 class Token(NamedTuple):
-    kind: Kind
+    kind: TokenKind
     text: str = ""
 
 
@@ -66,26 +66,26 @@ class Lexer:
         after_directive, self._after_directive = self._after_directive, False
         self._take(_BLANKS)
         if self._text.startswith("#{", self._position) and after_directive:
-            return Token(Kind.FORMAT, self._format())
+            return Token(TokenKind.FORMAT, self._format())
         self.after_comment = self._peek() == "#"
         if self.after_comment:
             self._take(_REST_OF_LINE)
         char = self._peek()
         if not char:
-            return Token(Kind.END)
+            return Token(TokenKind.END)
         if char in ";{}\n":
             self._position += 1
-            return Token(Kind.PUNCTUATION, char)
+            return Token(TokenKind.PUNCTUATION, char)
         if char == "%":
             word = self._take(_UNTIL_BLANK)
             if not word.strip("%0123456789"):
-                return Token(Kind.WORD, word)
+                return Token(TokenKind.WORD, word)
             if word not in _DIRECTIVES:
                 raise ParseError("syntax error")
             self._after_directive = True
-            return Token(Kind.DIRECTIVE, word)
+            return Token(TokenKind.DIRECTIVE, word)
         word = self._word()
-        return Token(Kind.ASSIGNMENT if _ASSIGNMENT.match(word) else Kind.WORD, word)
+        return Token(TokenKind.ASSIGNMENT if _ASSIGNMENT.match(word) else TokenKind.WORD, word)
 
     def _peek(self) -> str:
         return self._text[self._position : self._position + 1]

@@ -10,20 +10,20 @@ from typing import Protocol
 from herdrmux.errors import UserError
 from herdrmux.language.arguments import Signatures, parse_arguments
 from herdrmux.language.formats import is_true
-from herdrmux.language.lexer import Kind, Lexer, ParseError, Token
+from herdrmux.language.lexer import Lexer, ParseError, Token, TokenKind
 from herdrmux.language.syntax import Command, CommandList, Word
 
 MAX_NESTING = 100
 MAX_ASSIGNMENT = 16384
 
-_NEWLINE = Token(Kind.PUNCTUATION, "\n")
-_SEMICOLON = Token(Kind.PUNCTUATION, ";")
-_OPEN = Token(Kind.PUNCTUATION, "{")
-_CLOSE = Token(Kind.PUNCTUATION, "}")
+_NEWLINE = Token(TokenKind.PUNCTUATION, "\n")
+_SEMICOLON = Token(TokenKind.PUNCTUATION, ";")
+_OPEN = Token(TokenKind.PUNCTUATION, "{")
+_CLOSE = Token(TokenKind.PUNCTUATION, "}")
 _IF, _ELIF, _ELSE, _ENDIF, _HIDDEN = (
-    Token(Kind.DIRECTIVE, f"%{name}") for name in ("if", "elif", "else", "endif", "hidden")
+    Token(TokenKind.DIRECTIVE, f"%{name}") for name in ("if", "elif", "else", "endif", "hidden")
 )
-_END = Token(Kind.END)
+_END = Token(TokenKind.END)
 _BRANCH_ENDS = (_ELIF, _ELSE, _ENDIF)
 
 
@@ -144,12 +144,12 @@ class _Reader:
             self._advance()
             if self._token == _IF:
                 statements += self._condition(may_span_lines=False)
-            elif self._token.kind in (Kind.WORD, Kind.ASSIGNMENT):
+            elif self._token.kind in (TokenKind.WORD, TokenKind.ASSIGNMENT):
                 statements += self._command()
         return statements
 
     def _assignment(self, hidden: bool = False) -> None:
-        if self._token.kind is not Kind.ASSIGNMENT:
+        if self._token.kind is not TokenKind.ASSIGNMENT:
             raise ParseError("syntax error")
         name, _, value = self._token.text.partition("=")
         if len(self._token.text) > MAX_ASSIGNMENT:
@@ -160,12 +160,12 @@ class _Reader:
 
     def _command(self) -> list[_Statement]:
         first_line = self._lexer.line
-        if self._token.kind is not Kind.WORD:
+        if self._token.kind is not TokenKind.WORD:
             self._assignment()
-        if self._token.kind is not Kind.WORD:
+        if self._token.kind is not TokenKind.WORD:
             return []
         words: list[Word | list[_Statement]] = []
-        while self._token == _OPEN or self._token.kind in (Kind.WORD, Kind.ASSIGNMENT):
+        while self._token == _OPEN or self._token.kind in (TokenKind.WORD, TokenKind.ASSIGNMENT):
             token = self._advance()
             words.append(self._nested(self._block) if token == _OPEN else token.text)
         return [_Statement(words, self._line, first_line)]
@@ -202,7 +202,7 @@ class _Reader:
         return self._lines()
 
     def _test(self) -> bool:
-        if self._token.kind not in (Kind.WORD, Kind.FORMAT):
+        if self._token.kind not in (TokenKind.WORD, TokenKind.FORMAT):
             raise ParseError("syntax error")
         try:
             holds = is_true(self._context.expand(self._token.text))

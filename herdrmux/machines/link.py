@@ -21,7 +21,7 @@ def retry_seconds(failures: int) -> float:
     return min(FIRST_RETRY_SECONDS * (1 << min(failures, 20)), LAST_RETRY_SECONDS)
 
 
-class Link:
+class MachineLink:
     """`on_state` gets why the machine is stale, or nothing once it is not."""
 
     def __init__(

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol, final
 
 from herdrmux.language.syntax import Command
-from herdrmux.model.control import ControlState
-from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.clients.control import ControlState
+from herdrmux.model.clients.mouse import MouseEvent
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
 from herdrmux.terminal.colours import NONE
-from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Run
 from herdrmux.wire.screen_protocol import Widget

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
@@ -14,18 +15,7 @@ from herdrmux.model.window import Window
 
 @dataclass(frozen=True)
 class Event:
-    """Named after tmux's hook where there is one.
-
-    The others: pane-created, pane-closed, pane-moved (to another window), pane-unpiped,
-    pane-resized, pane-changed (its looks), pane-output,
-    pane-bell, paste-buffer-changed, paste-buffer-deleted, client-described (by its terminal),
-    agent-* (see operations/agents.py), manifests-changed, branch-changed,
-    pane-notification (a program's OSC 9, 99 or 777), notification (see operations/notifying.py),
-    window-closed, session-changed (its looks), client-changed (its looks),
-    client-closed, message-shown and option-changed (with the option's name as `detail`).
-    """
-
-    name: str
+    name: EventName
     session: Session | None = None
     window: Window | None = None
     pane: Pane | None = None
@@ -41,9 +31,9 @@ class EventStream:
     """Listeners run in the middle of an operation: they take note, and change the model later."""
 
     def __init__(self) -> None:
-        self._listeners: defaultdict[str | None, list[Listener]] = defaultdict(list)
+        self._listeners: defaultdict[EventName | None, list[Listener]] = defaultdict(list)
 
-    def subscribe(self, listener: Listener, *names: str) -> None:
+    def subscribe(self, listener: Listener, *names: EventName) -> None:
         """With no names, to everything but pane-output, which comes with every read."""
         for name in names or (None,):
             self._listeners[name].append(listener)
@@ -55,6 +45,6 @@ class EventStream:
     def publish(self, event: Event) -> None:
         for listener in self._listeners[event.name]:
             listener(event)
-        if event.name != "pane-output":
+        if event.name != EventName.PANE_OUTPUT:
             for listener in self._listeners[None]:
                 listener(event)

@@ -6,15 +6,15 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, final
 
-from herdrmux.agents.saved import SavedAgent
+from herdrmux.agents.resuming.saved import SavedAgent
 from herdrmux.agents.state import AgentStatus
 from herdrmux.agents.tracking import Tracking
-from herdrmux.model.errands import Execution, Prompt, unsent_after
-from herdrmux.model.metadata import Metadata
+from herdrmux.model.herdr.metadata import Metadata
 from herdrmux.model.options.store import Options
-from herdrmux.model.scroll_times import ScrollTimes
+from herdrmux.model.panes.pending_input import AgentPrompt, Execution, unsent_after
+from herdrmux.model.panes.scroll_times import ScrollTimes
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.keys import Key, Mouse
+from herdrmux.terminal.input.keys import Key, Mouse
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Run
 
@@ -46,7 +46,7 @@ class Bridge(NamedTuple):
     tty: str
 
 
-class PaneProcess(Protocol):
+class PaneProgram(Protocol):
     """The running side of a pane, which the server provides."""
 
     pid: int
@@ -111,7 +111,7 @@ class Pane:
     launch: Launch = field(default_factory=Launch)
     x: int = 0
     y: int = 0
-    process: PaneProcess | None = None
+    process: PaneProgram | None = None
     exit: Exit | None = None
     closed: bool = False
     input_off: bool = False
@@ -135,7 +135,7 @@ class Pane:
     bridge: Bridge | None = None
     plugin: tuple[str, str] | None = None  # the one that opened it, and its entry point
     takes_right_clicks: bool = False
-    prompts: list[Prompt] = field(default_factory=list)
+    prompts: list[AgentPrompt] = field(default_factory=list)
     executions: list[Execution] = field(default_factory=list)
     unsent: str = ""  # typed since the last Enter
     interrupted: bool = False  # by Ctrl+C, since the last execution began

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import final
 
 from herdrmux.model.environment import Environment
-from herdrmux.model.herdr_ids import Workspace
-from herdrmux.model.metadata import Metadata
+from herdrmux.model.herdr.ids import Workspace
+from herdrmux.model.herdr.metadata import Metadata
 from herdrmux.model.options.store import Options
 from herdrmux.model.window import Link, Window
 

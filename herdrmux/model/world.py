@@ -6,15 +6,16 @@ from collections import Counter, deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from herdrmux.agents.library import Library
-from herdrmux.model.agent_view import AgentView
-from herdrmux.model.bindings import KeyChoices, KeyTables
+from herdrmux.agents.manifests.library import Library
 from herdrmux.model.buffers import PasteBuffers
 from herdrmux.model.channels import WaitChannel
 from herdrmux.model.client import Client
 from herdrmux.model.config_state import ConfigState
 from herdrmux.model.environment import Environment
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event, EventStream
+from herdrmux.model.herdr.agent_view import AgentView
+from herdrmux.model.keys.bindings import KeyChoices, KeyTables
 from herdrmux.model.options.kinds import Scope
 from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane
@@ -71,7 +72,7 @@ class World:
 
     def publish(
         self,
-        name: str,
+        name: EventName,
         *,
         session: Session | None = None,
         window: Window | None = None,

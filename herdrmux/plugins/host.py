@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 
-from herdrmux.agents.rust_regex import rust_regex
-from herdrmux.api.errors import ApiError, not_found
-from herdrmux.api.feed import Feed
-from herdrmux.api.shapes import Json, without_nulls
-from herdrmux.errors import UserError
+from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.api.errors import not_found
+from herdrmux.api.feed import EventFeed
+from herdrmux.api.protocol.shapes import Json, without_nulls
+from herdrmux.errors import CodedError, UserError
 from herdrmux.language.patterns import time_limit
-from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.clients.mouse import MouseEvent
+from herdrmux.model.herdr.workspaces import focused_pane
 from herdrmux.model.pane import Pane
-from herdrmux.model.workspaces import focused_pane
 from herdrmux.model.world import World
 from herdrmux.plugins import registry
 from herdrmux.plugins.invocation import InvocationContext, context_at, plugin_variables
@@ -33,7 +33,7 @@ class PluginHost:
     def __init__(
         self,
         world: World,
-        feed: Feed,
+        feed: EventFeed,
         log: Log,
         environment: Callable[[Mapping[str, str]], dict[str, str]],
     ) -> None:
@@ -45,7 +45,7 @@ class PluginHost:
     async def start(self) -> None:
         try:
             await self.reload()
-        except ApiError as error:
+        except CodedError as error:
             finish(self.log.begin("plugins.json", []), str(error))
         for plugin in self._enabled():
             context = context_at(
@@ -72,9 +72,9 @@ class PluginHost:
         if (plugin := self.plugins.get(plugin_id)) is None:
             raise not_found("plugin", plugin_id)
         if not plugin["enabled"]:
-            raise ApiError("plugin_disabled", f"plugin {plugin_id} is disabled")
+            raise CodedError("plugin_disabled", f"plugin {plugin_id} is disabled")
         if not plugin["version"]:
-            raise ApiError("plugin_manifest_unavailable", plugin["warnings"][0])
+            raise CodedError("plugin_manifest_unavailable", plugin["warnings"][0])
         return plugin
 
     def find_action(self, name: str, plugin_id: str | None) -> tuple[Plugin, PluginAction]:
@@ -87,9 +87,9 @@ class PluginHost:
         if not found:
             raise not_found("plugin action", name, "plugin_action_not_found")
         if len(found) > 1:
-            raise ApiError("ambiguous_plugin_action", f"several plugins have {name}; name one")
+            raise CodedError("ambiguous_plugin_action", f"several plugins have {name}; name one")
         if not runs_here(self.usable(found[0][0]["plugin_id"]), found[0][1]):
-            raise ApiError("platform_unsupported", f"{name} is not for this system")
+            raise CodedError("platform_unsupported", f"{name} is not for this system")
         return found[0]
 
     def invoke(self, plugin: Plugin, action: PluginAction, context: InvocationContext) -> PluginLog:
@@ -161,7 +161,7 @@ class PluginHost:
         more: dict[str, str],
     ) -> None:
         record = self.log.begin(plugin["plugin_id"], command, event=event)
-        with suppress(ApiError):  # which is in the log
+        with suppress(CodedError):  # which is in the log
             self._run(plugin, record, context, {"HERDR_PLUGIN_EVENT": event, **more})
 
     def _run(

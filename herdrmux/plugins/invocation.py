@@ -4,10 +4,10 @@ import json
 from typing import TypedDict, cast
 
 from herdrmux.api import describe
+from herdrmux.api.protocol.shapes import Json, fields_of, without_nulls
 from herdrmux.api.records import Status, WorkspaceWorktreeInfo
-from herdrmux.api.shapes import Json, fields_of, without_nulls
+from herdrmux.model.herdr.workspaces import home_of_window, tab_label
 from herdrmux.model.pane import Pane
-from herdrmux.model.workspaces import home_of_window, tab_label
 from herdrmux.model.world import World
 from herdrmux.plugins.manifest import Plugin
 from herdrmux.plugins.registry import own_folders

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from itertools import count
 from typing import Literal, TypedDict
 
-from herdrmux.api.shapes import UInt64
+from herdrmux.api.protocol.shapes import UInt64
 
 # For each plugin, so that a noisy one does not push out the others'.
 KEPT_RECORDS = 200

@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, TypedDict, cast
 
-from herdrmux.agents.rust_regex import rust_regex
-from herdrmux.api.errors import ApiError
+from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.api.feed import EVENTS
+from herdrmux.api.protocol.shapes import Json, UInt16, UInt64, check
 from herdrmux.api.records import VERSION
-from herdrmux.api.shapes import Json, UInt16, UInt64, check
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
 from herdrmux.system.paths import read_text
 
 FILE_NAME = "herdr-plugin.toml"
@@ -103,22 +102,22 @@ def blank_plugin(plugin_id: str, path: Path) -> Plugin:
 
 
 def read_manifest(path: Path) -> Plugin:
-    """Raises ApiError, naming the file and the cause."""
+    """Raises CodedError, naming the file and the cause."""
     try:
         with path.open("rb") as file:
             document = tomllib.loads(read_text(file.read(MAX_MANIFEST_BYTES)))
         for code, problem in _problems(document):
-            raise ApiError(code, problem)
+            raise CodedError(code, problem)
         plugin = _plugin(document | {"plugin_id": document["id"].strip()}, path)
         _check_items(plugin)
     except (FileNotFoundError, NotADirectoryError):
-        raise ApiError("plugin_manifest_not_found", f"{path}: no such file") from None
+        raise CodedError("plugin_manifest_not_found", f"{path}: no such file") from None
     except OSError as error:
-        raise ApiError("plugin_manifest_read_failed", f"{path}: {error.strerror}") from None
-    except (ApiError, ValueError, RecursionError) as error:
+        raise CodedError("plugin_manifest_read_failed", f"{path}: {error.strerror}") from None
+    except (CodedError, ValueError, RecursionError) as error:
         code = getattr(error, "code", "invalid_request")
         code = "plugin_manifest_parse_failed" if code == "invalid_request" else code
-        raise ApiError(code, f"{path}: {error}") from None
+        raise CodedError(code, f"{path}: {error}") from None
     unknown = (hook["on"] for hook in plugin["events"] if hook["on"] not in EVENT_NAMES)
     plugin["warnings"] = [f"there is no event {name}" for name in unknown]
     plugin["warnings"] += ["it names no platforms"] * (not plugin["platforms"])
@@ -162,15 +161,15 @@ def _check_items(plugin: Plugin) -> None:
             if "command" in item and (
                 not any(item["command"][:1]) or "\0" in "".join(item["command"])
             ):
-                raise ApiError("invalid_plugin_command", f"a command in {table} is empty")
+                raise CodedError("invalid_plugin_command", f"a command in {table} is empty")
             if "id" not in item:
                 continue
             if not re.fullmatch("[A-Za-z0-9:_-]{1,120}", name := item["id"]):
-                raise ApiError(f"invalid_plugin_{kind}_id", f"{name!r} is no valid id")
+                raise CodedError(f"invalid_plugin_{kind}_id", f"{name!r} is no valid id")
             if name in seen:
-                raise ApiError(f"duplicate_plugin_{kind}_id", f"{table} has {name} twice")
+                raise CodedError(f"duplicate_plugin_{kind}_id", f"{table} has {name} twice")
             if not item["title"].strip():
-                raise ApiError(f"invalid_plugin_{kind}_title", f"{name} has no title")
+                raise CodedError(f"invalid_plugin_{kind}_title", f"{name} has no title")
             seen.add(name)
     for pane in plugin["panes"]:
         for size in (pane["width"], pane["height"]):
@@ -183,13 +182,15 @@ def _check_handler(plugin: Plugin, handler: PluginLinkHandler) -> None:
     try:
         rust_regex(handler["pattern"])
     except UserError as error:
-        raise ApiError("invalid_plugin_link_handler_pattern", f"{handler['id']}: {error}") from None
+        raise CodedError(
+            "invalid_plugin_link_handler_pattern", f"{handler['id']}: {error}"
+        ) from None
     if handler["action"] not in (action["id"] for action in plugin["actions"]):
-        raise ApiError("invalid_plugin_link_handler_action", f"no action {handler['action']}")
+        raise CodedError("invalid_plugin_link_handler_action", f"no action {handler['action']}")
 
 
 def popup_cells(size: int | str | None, whole: int, code: str = "invalid_params") -> int:
     if isinstance(size, str) and not re.fullmatch("(100|[1-9][0-9]?)%", size):
-        raise ApiError(code, f"a popup's size is cells, or a share such as 80%, not {size!r}")
+        raise CodedError(code, f"a popup's size is cells, or a share such as 80%, not {size!r}")
     cells = whole * int(size[:-1]) // 100 if isinstance(size, str) else size or whole // 2
     return max(min(cells, whole), 3)

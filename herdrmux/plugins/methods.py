@@ -4,9 +4,9 @@ import asyncio
 from typing import TypedDict
 
 from herdrmux.api.context import Api
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt64
-from herdrmux.model.workspaces import focused_pane
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt64
+from herdrmux.model.herdr.workspaces import focused_pane
 from herdrmux.plugins import pane_methods, registry  # noqa: F401
 from herdrmux.plugins.invocation import InvocationContext, context_at
 from herdrmux.plugins.log import PluginLog

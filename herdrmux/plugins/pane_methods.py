@@ -7,14 +7,16 @@ from weakref import WeakSet
 
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError, not_found
+from herdrmux.api.errors import not_found
 from herdrmux.api.lookup import find_pane, find_workspace
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import Json
 from herdrmux.api.records import PaneInfo, SplitDirection
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import Json
-from herdrmux.commands.popups import centred_popup, run_popup
-from herdrmux.errors import UserError
+from herdrmux.commands.dialogs.popups import centred_popup, run_popup
+from herdrmux.errors import CodedError, UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.herdr.workspaces import home_of_window
 from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.layouts import set_zoom
@@ -22,7 +24,6 @@ from herdrmux.model.operations.panes import split_pane
 from herdrmux.model.operations.windows import create_window
 from herdrmux.model.operations.workspaces import focus_pane
 from herdrmux.model.pane import Launch, Pane
-from herdrmux.model.workspaces import home_of_window
 from herdrmux.model.world import World
 from herdrmux.plugins.invocation import context_at, plugin_variables
 from herdrmux.plugins.manifest import Placement, PluginPane, PopupSize, popup_cells, runs_here
@@ -60,7 +61,7 @@ async def open_pane(
     if entry is None:
         raise not_found("plugin pane", entrypoint, "plugin_pane_not_found")
     if not runs_here(plugin, entry):
-        raise ApiError("platform_unsupported", f"{entrypoint} is not for this system")
+        raise CodedError("platform_unsupported", f"{entrypoint} is not for this system")
     directory = await launching.start_directory(world, cwd, plugin["plugin_root"])
     if workspace_id is not None and target_pane_id is None:
         target_pane_id = find_workspace(world, workspace_id).current.window.active.herdr_id
@@ -110,7 +111,7 @@ def _place(
                 asyncio.get_running_loop().call_soon(set_zoom, world, window, True)
 
     if was_zoomed and placement == "overlay":
-        world.events.subscribe(zoom_again, "pane-closed")
+        world.events.subscribe(zoom_again, EventName.PANE_CLOSED)
     return pane
 
 
@@ -126,7 +127,7 @@ def _open_popup(
     if (client := max(clients, key=lambda each: each.activity, default=None)) is None:
         raise UserError("a popup needs an attached client")
     if client.overlay or any(each.overlay in _popups for each in clients):
-        raise ApiError("ui_busy", "a popup or a menu is open already")
+        raise CodedError("ui_busy", "a popup or a menu is open already")
     columns = popup_cells(width or entry["width"], client.terminal.width)
     rows = popup_cells(height or entry["height"], client.terminal.height)
     popup = centred_popup(api.runner, client, launch, columns, rows)
@@ -174,5 +175,5 @@ def close_popup(api: Api) -> None:
     """Close a plugin's popup."""
     client = next((each for each in api.world.attached() if each.overlay in _popups), None)
     if client is None:
-        raise ApiError("popup_not_open", "no plugin has a popup open")
+        raise CodedError("popup_not_open", "no plugin has a popup open")
     set_overlay(api.world, client, None)

@@ -9,7 +9,7 @@ from contextlib import suppress
 from contextvars import Context
 from typing import Literal
 
-from herdrmux.api.errors import ApiError
+from herdrmux.errors import CodedError
 from herdrmux.plugins.log import PluginLog, finish
 
 MAX_RUNNING = 32  # for each plugin
@@ -24,12 +24,12 @@ class Programs:
         self._groups: dict[int, str] = {}
 
     def start(self, record: PluginLog, folder: str, environment: Mapping[str, str]) -> None:
-        """Raises ApiError if the plugin runs too much already."""
+        """Raises CodedError if the plugin runs too much already."""
         if list(self._running.values()).count(record["plugin_id"]) >= MAX_RUNNING:
             finish(
                 record, problem := f"not started: {MAX_RUNNING} of its commands are still running"
             )
-            raise ApiError("plugin_command_limit_reached", problem)
+            raise CodedError("plugin_command_limit_reached", problem)
         task = asyncio.create_task(self._run(record, folder, environment), context=Context())
         self._running[task] = record["plugin_id"]
         task.add_done_callback(self._running.pop)

@@ -12,9 +12,10 @@ from typing import Any
 
 import pluggy
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command, declarations
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command, declarations
 from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.message_log import log_message
@@ -74,7 +75,9 @@ class PythonPlugins:
     def join(self, world: World) -> None:
         self._world = world
         if self._manager.get_plugins():
-            world.events.subscribe(self._notice, "pane-created", "pane-closed", "agent-changed")
+            world.events.subscribe(
+                self._notice, EventName.PANE_CREATED, EventName.PANE_CLOSED, EventName.AGENT_CHANGED
+            )
 
     def vet(self, name: str, arguments: Callable[[], Sequence[str]], pane: Pane | None) -> None:
         if self._manager.hook.herdrmux_veto.get_hookimpls():

@@ -9,8 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypedDict
 
-from herdrmux.api.errors import ApiError, not_found
-from herdrmux.api.shapes import check, without_nulls
+from herdrmux.api.errors import not_found
+from herdrmux.api.protocol.shapes import check, without_nulls
+from herdrmux.errors import CodedError
 from herdrmux.plugins.manifest import FILE_NAME, Plugin, PluginSource, blank_plugin, read_manifest
 from herdrmux.system.paths import config_folder, read_text, replace_file, state_folder
 
@@ -42,8 +43,8 @@ def _entries() -> dict[str, _Entry]:
         )
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError, ApiError) as error:
-        raise ApiError("plugin_registry_load_failed", f"{_path()}: {error}") from None
+    except (OSError, ValueError, CodedError) as error:
+        raise CodedError("plugin_registry_load_failed", f"{_path()}: {error}") from None
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def _editing() -> Iterator[dict[str, _Entry]]:
             yield entries
             replace_file(_path(), json.dumps(without_nulls(entries), indent=2).encode())
     except OSError as error:
-        raise ApiError(
+        raise CodedError(
             "plugin_registry_save_failed", f"{error.filename}: {error.strerror}"
         ) from None
 
@@ -66,8 +67,8 @@ def _plugin(plugin_id: str, entry: _Entry) -> Plugin:
     try:
         plugin = read_manifest(path := Path(entry["manifest_path"]))
         if plugin["plugin_id"] != plugin_id:
-            raise ApiError("invalid_plugin_id", f"{path}: its id has changed; link it again")
-    except ApiError as error:
+            raise CodedError("invalid_plugin_id", f"{path}: its id has changed; link it again")
+    except CodedError as error:
         plugin = blank_plugin(plugin_id, Path(entry["manifest_path"]))
         plugin["warnings"] = [str(error)]
     plugin["enabled"], plugin["source"] = entry["enabled"], entry["source"]
@@ -80,7 +81,7 @@ def plugins() -> dict[str, Plugin]:
 
 def link(path: str, enabled: bool = True, source: PluginSource | None = None) -> Plugin:
     if not os.path.isabs(path) or "\0" in path:
-        raise ApiError("invalid_plugin_manifest_path", f"{path[:200]!r} is not an absolute path")
+        raise CodedError("invalid_plugin_manifest_path", f"{path[:200]!r} is not an absolute path")
     manifest = Path(path, FILE_NAME) if os.path.isdir(path) else Path(path)
     name = read_manifest(manifest := manifest.resolve())["plugin_id"]
     with _editing() as entries:

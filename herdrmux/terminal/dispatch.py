@@ -56,7 +56,7 @@ def ignore() -> None:
     """The action of a sequence that means nothing here."""
 
 
-class Dispatcher:
+class SequenceDispatcher:
     def __init__(self, screen: Screen, signal: Callable[[Signal], None]) -> None:
         self._screen, self._signal = screen, signal
         self._strings = ControlStrings(screen, signal)

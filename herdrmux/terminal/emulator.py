@@ -4,7 +4,7 @@ import codecs
 import re
 
 from herdrmux.terminal import bulk
-from herdrmux.terminal.dispatch import ERASE, PEN, Dispatcher, Step
+from herdrmux.terminal.dispatch import ERASE, PEN, SequenceDispatcher, Step
 from herdrmux.terminal.palette import PLAIN_PEN
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal
@@ -49,7 +49,7 @@ class Emulator:
         self.decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self.pending = ""  # a control sequence that has not ended yet
         self._signals: list[Signal] = []
-        self._dispatcher = Dispatcher(self.screen, self._signals.append)
+        self._dispatcher = SequenceDispatcher(self.screen, self._signals.append)
         self._steps: dict[str, Step] = {}
 
     def feed(self, data: bytes) -> list[Signal]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from herdrmux.terminal.kitty_keys import SUPPORTED_FLAGS
+from herdrmux.terminal.input.kitty_keys import SUPPORTED_FLAGS
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal, SignalKind
 

@@ -3,7 +3,7 @@
 from itertools import groupby
 
 from herdrmux.model.pane import Pane
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Window
 from herdrmux.terminal.style import REVERSE, Run, Style

@@ -4,17 +4,17 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from herdrmux.model.client import Client, Picture
-from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.clients.mouse import MouseEvent
+from herdrmux.model.clients.viewport import Viewport, viewport
 from herdrmux.model.options.kinds import CURSOR_STYLE
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.variables.pane import default_style, window_style
-from herdrmux.model.viewport import Viewport, viewport
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE
-from herdrmux.terminal.keys import Mouse
+from herdrmux.terminal.input.keys import Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.view.borders import draw_borders
 from herdrmux.view.format_draw import DrawnRow

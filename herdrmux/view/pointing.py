@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from herdrmux.model.client import Client
-from herdrmux.model.mouse import MouseEvent
-from herdrmux.model.scrollbar import scrollbar
+from herdrmux.model.clients.mouse import MouseEvent
+from herdrmux.model.clients.viewport import viewport
+from herdrmux.model.panes.scrollbar import scrollbar
 from herdrmux.model.session import Session
-from herdrmux.model.viewport import viewport
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Mouse
+from herdrmux.terminal.input.keys import Mouse
 from herdrmux.view.format_draw import DrawnRow
 from herdrmux.view.modes.copy.document import Document, Point
 from herdrmux.view.modes.copy.mode import CopyMode

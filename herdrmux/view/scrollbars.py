@@ -1,7 +1,7 @@
 """A pane's gutter: its scrollbar, and the padding between the two."""
 
 from herdrmux.model.pane import Pane
-from herdrmux.model.scrollbar import scrollbar, scrollbar_style
+from herdrmux.model.panes.scrollbar import scrollbar, scrollbar_style
 from herdrmux.terminal.style import Style
 from herdrmux.view.rows import Row, blank
 

@@ -6,14 +6,19 @@ A receiver ignores names that it does not know. docs/formats.md lists the messag
 
 from typing import Any, NamedTuple
 
-from herdrmux.terminal.keys import Focus, InputEvent, Key, Mouse, Paste, Report
+from herdrmux.terminal.input.keys import Focus, InputEvent, Key, Mouse, Paste, TerminalReply
 from herdrmux.wire.tmux_protocol import ProtocolError
 
 VERSION = 1
 
 _EVENTS: dict[str, type[InputEvent]] = {
-    kind.__name__: kind for kind in (Key, Mouse, Paste, Focus, Report)
+    "Key": Key,
+    "Mouse": Mouse,
+    "Paste": Paste,
+    "Focus": Focus,
+    "Report": TerminalReply,
 }
+_NAMES = {kind: name for name, kind in _EVENTS.items()}
 _FIELD_TYPES = {name: list(kind.__annotations__.values()) for name, kind in _EVENTS.items()}
 
 
@@ -53,7 +58,7 @@ class InputSettings(NamedTuple):
     utf8: bool = True
 
 
-class Visit(NamedTuple):
+class RemoteAttach(NamedTuple):
     """A terminal on another machine, which attaches by the message "attach" and not by a token."""
 
     version: int
@@ -67,7 +72,7 @@ class Visit(NamedTuple):
 
 
 def pack_event(event: InputEvent) -> list[Any]:
-    return [type(event).__name__, *event]
+    return [_NAMES[type(event)], *event]
 
 
 def unpack_event(fields: Any) -> InputEvent:

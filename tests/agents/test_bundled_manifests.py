@@ -7,9 +7,9 @@ import pytest
 
 from compat.detection import bundled_library
 from herdrmux.agents.answers import read_draft, read_question
-from herdrmux.agents.manifest_reader import check_patterns
-from herdrmux.agents.reading import read_state
-from herdrmux.agents.regions import Evidence
+from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.manifests.reader import check_patterns
 from herdrmux.terminal.emulator import Emulator
 
 LIBRARY = bundled_library()

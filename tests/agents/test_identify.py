@@ -1,8 +1,8 @@
 import pytest
 
 from compat.detection import bundled_library
-from herdrmux.agents.identify import identify
-from herdrmux.agents.resume import resume_line
+from herdrmux.agents.detection.identify import identify
+from herdrmux.agents.resuming.resume import resume_line
 from herdrmux.system.processes import ProcessInfo
 
 LIBRARY = bundled_library()

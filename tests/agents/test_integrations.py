@@ -7,7 +7,7 @@ import yaml
 
 from compat.detection import bundled_library
 from herdrmux.errors import UserError
-from herdrmux.system.integrations import hookable, install, status, uninstall
+from herdrmux.system.files.integrations import hookable, install, status, uninstall
 
 LIBRARY = bundled_library()
 HOOKED = [manifest for manifest in LIBRARY if manifest.hook]

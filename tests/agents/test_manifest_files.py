@@ -1,11 +1,11 @@
 import pytest
 
-from herdrmux.agents.library import Selection
-from herdrmux.agents.reading import read_state
-from herdrmux.agents.regions import Evidence
+from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.manifests.library import ManifestSelection
 from herdrmux.errors import UserError
-from herdrmux.system.manifest_catalog import last_update, update_from_catalog
-from herdrmux.system.manifest_files import manifest_files
+from herdrmux.system.files.manifest_catalog import last_update, update_from_catalog
+from herdrmux.system.files.manifest_files import manifest_files
 
 OURS = ".config/herdrmux/manifests"
 HERDRS = ".config/herdr/agent-detection"
@@ -36,7 +36,7 @@ def save(path, content):
 
 
 def load(before=None):
-    return Selection.of(manifest_files(), before)
+    return ManifestSelection.of(manifest_files(), before)
 
 
 def state(selection, kind, text):

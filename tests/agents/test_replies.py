@@ -1,6 +1,6 @@
 import pytest
 
-from herdrmux.agents.replies import shows_reply
+from herdrmux.agents.detection.replies import shows_reply
 
 BEFORE = ["❯ fix the failing test, please", "● Fixed.", "", "───", "❯", "───"]
 

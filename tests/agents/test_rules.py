@@ -2,10 +2,10 @@ import base64
 
 import pytest
 
-from herdrmux.agents.manifest_reader import read_manifest
-from herdrmux.agents.reading import SlowRule, program_status, read_state
-from herdrmux.agents.regions import Evidence, Region
-from herdrmux.agents.rust_regex import rust_regex
+from herdrmux.agents.detection.reading import SlowRule, program_status, read_state
+from herdrmux.agents.detection.regions import Evidence, Region
+from herdrmux.agents.manifests.reader import read_manifest
+from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.errors import UserError
 
 BOX = "old\n───\nabove\n\n─── label ──\n❯ draft\n──\nfooter"

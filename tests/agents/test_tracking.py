@@ -1,9 +1,10 @@
 import pytest
 
 from compat.detection import bundled_library
-from herdrmux.agents.identify import AgentProcess
-from herdrmux.agents.reports import AgentError, Report
+from herdrmux.agents.detection.identify import AgentProcess
+from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
+from herdrmux.errors import CodedError
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import ServerFacts, World
@@ -153,6 +154,6 @@ def test_a_reporter_needs_no_known_process_and_its_words_are_inert(scene):
     ],
 )
 def test_bad_reports_change_nothing(scene, label, state, resume, code):
-    with pytest.raises(AgentError) as raised:
+    with pytest.raises(CodedError) as raised:
         scene.report("mine", label, state, resume_argv=resume)
     assert (raised.value.code, scene.pane.agent) == (code, None)

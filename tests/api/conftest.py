@@ -5,7 +5,7 @@ import pytest
 
 from compat import stand_in_agent
 from compat.harness import PATIENCE
-from herdrmux.cli.herdr.connection import ApiError
+from herdrmux.errors import CodedError
 
 
 class Line:
@@ -61,7 +61,7 @@ def agent(herd):
 @pytest.fixture
 def refusal(herd):
     def code_of(method, **params):
-        with pytest.raises(ApiError) as raised:
+        with pytest.raises(CodedError) as raised:
             herd.api(method, **params)
         return raised.value.code
 

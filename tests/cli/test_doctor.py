@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from herdrmux.cli.config_check import ConfigCheck
-from herdrmux.server.setup import new_world
+from herdrmux.cli.doctor.config_check import ConfigCheck
+from herdrmux.server.lifecycle.setup import new_world
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import re
 
 from compat.configs import server_named_tmux
 from compat.harness import HERDRMUX
-from herdrmux.cli.manual import read_passages, render
-from herdrmux.cli.summaries import SUMMARIES
 from herdrmux.cli.verbs import VERBS
+from herdrmux.cli.verbs.manual import read_passages, render
+from herdrmux.cli.verbs.summaries import SUMMARIES
 
 
 def test_every_verb_has_a_summary():

@@ -5,8 +5,8 @@ import shlex
 from functools import cache
 
 from compat.transcripts import CASES
-from herdrmux.commands.copy_commands import COPY_COMMANDS
-from herdrmux.commands.registry import declarations
+from herdrmux.commands.copy_mode.commands import COPY_COMMANDS
+from herdrmux.commands.running.registry import declarations
 from herdrmux.errors import UserError
 from herdrmux.language.arguments import Signatures, parse_arguments
 from herdrmux.model.options.table import OPTIONS

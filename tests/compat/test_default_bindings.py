@@ -2,9 +2,9 @@
 
 from compat import screens, transcripts
 from herdrmux.language.key_names import parse_key
-from herdrmux.model.keymap import read_keymap
+from herdrmux.model.keys.keymap import read_keymap
+from herdrmux.system.files.yaml_files import load_yaml
 from herdrmux.system.paths import data_path
-from herdrmux.system.yaml_files import load_yaml
 
 OURS = {("prefix", parse_key(name)) for name in "gGB"}
 

@@ -8,7 +8,7 @@ from herdrmux.model.operations.closing import kill_session
 from herdrmux.model.operations.sessions import create_session
 from herdrmux.model.operations.windows import create_window
 from herdrmux.model.world import ServerFacts, World
-from herdrmux.server.continuity.checkpoints import Checkpoints
+from herdrmux.server.continuity.crash.checkpoints import Checkpoints
 
 
 def test_a_pane_that_closes_before_its_screen_is_stored_is_let_go():

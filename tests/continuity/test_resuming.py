@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from compat.lifecycle import cut_power, wait_for_snapshot
-from herdrmux.agents.in_band import read_announcement
+from herdrmux.agents.resuming.in_band import read_announcement
 
 SIZE = [80, 24]
 

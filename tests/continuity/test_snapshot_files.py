@@ -6,7 +6,13 @@ import time
 
 import pytest
 
-from herdrmux.system.snapshot_files import EARLIER, MOST_EARLIER, PERIOD_SECONDS, entries, save
+from herdrmux.system.files.snapshot_files import (
+    EARLIER,
+    MOST_EARLIER,
+    PERIOD_SECONDS,
+    entries,
+    save,
+)
 
 HEAD = b"v1"
 START = 1_800_000_000

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 
-from herdrmux.server import setup
+from herdrmux.server.lifecycle import setup
 
 
 def test_racing_starts_give_one_server(mux):

@@ -5,7 +5,7 @@ import pytest
 
 from compat import stand_in_agent
 from compat.harness import wait_until
-from herdrmux.server.notifier import words_of
+from herdrmux.server.agents.notifier import words_of
 from herdrmux.system.git_branch import branch_of
 
 

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from compat.harness import wait_until
-from herdrmux.api.errors import ApiError
+from herdrmux.errors import CodedError
 from herdrmux.plugins.manifest import read_manifest
 from herdrmux.system.paths import data_path
 
@@ -46,7 +46,7 @@ def logs(mux, **wanted):
 )
 def test_a_broken_manifest_gives_its_file_and_code(tmp_path, text, code):
     (path := tmp_path / "m.toml").write_text(text)
-    with pytest.raises(ApiError, match=str(path)) as raised:
+    with pytest.raises(CodedError, match=str(path)) as raised:
         read_manifest(path)
     assert raised.value.code == code
 

@@ -2,7 +2,7 @@ import pytest
 
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import parse_key
-from herdrmux.system.keymap_files import load_keymaps
+from herdrmux.system.files.keymap_files import load_keymaps
 
 GOOD = """\
 extends: screen

@@ -3,10 +3,10 @@ import pytest
 from compat import keys as recorded
 from herdrmux.language.key_names import key_name, parse_key
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.key_decoder import MAX_PENDING, KeyDecoder
-from herdrmux.terminal.key_encoder import KeyboardMode, encode_key
+from herdrmux.terminal.input.key_decoder import MAX_PENDING, KeyDecoder
+from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key
+from herdrmux.terminal.input.keys import SUPER, Focus, Key, Mouse, Paste, TerminalReply
 from herdrmux.terminal.keyboard_requests import MAX_KITTY_STACK, kitty_flags
-from herdrmux.terminal.keys import SUPER, Focus, Key, Mouse, Paste, Report
 
 BETTER_THAN_RECORDED = {
     "\x1b\x7f": ["M-BSpace"],
@@ -67,7 +67,7 @@ MIXED = {
     "\x1b[<0;300;250M": Mouse(0, 299, 249, False),
     "\x1b[I": Focus(True),
     **{
-        report: Report(report)
+        report: TerminalReply(report)
         for report in (
             *("\x1b[?62;22c", "\x1b[>1;10;0c", "\x1b[24;80R", "\x1b[?2026;2$y", "\x1b[?1u"),
             *("\x1b[6;16;8t", "\x1b]11;rgb:00/00/00\x1b\\", "\x1b]52;c;YQ==\a"),

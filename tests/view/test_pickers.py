@@ -12,15 +12,15 @@ from herdrmux.model.operations.layouts import resize_window
 from herdrmux.model.operations.panes import set_title, split_pane
 from herdrmux.model.operations.sessions import create_session
 from herdrmux.model.operations.windows import create_window, rename_window
-from herdrmux.model.picker_formats import BUFFER_FORMAT, CUSTOMIZE_FORMAT, TREE_FORMAT
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
+from herdrmux.model.variables.picker_formats import BUFFER_FORMAT, CUSTOMIZE_FORMAT, TREE_FORMAT
 from herdrmux.model.world import ServerFacts, World
-from herdrmux.terminal.keys import ENTER, Key
+from herdrmux.terminal.input.keys import ENTER, Key
 from herdrmux.view.modes.pickers.buffers import BufferPicker
 from herdrmux.view.modes.pickers.customize import CustomizePicker
 from herdrmux.view.modes.pickers.sessions import SessionPicker
-from herdrmux.view.modes.pickers.settings import Preview, Settings
+from herdrmux.view.modes.pickers.settings import PreviewSize, Settings
 from herdrmux.view.rows import row_width
 
 FORMATS = {
@@ -101,7 +101,7 @@ def test_a_long_line_gives_way_to_its_badge(scene):
 def test_only_the_lines_in_view_are_expanded(scene):
     for number in range(10):
         scene.session(f"s{number}", windows=50)
-    scene.open(format="#(job)", preview=Preview.OFF)
+    scene.open(format="#(job)", preview=PreviewSize.OFF)
     assert len(scene.lines) == len(scene.jobs) == 24
     scene.press("G")
     assert len(scene.lines) == 24 and len(scene.jobs) == 48
@@ -158,7 +158,7 @@ def test_every_user_option_of_a_session_is_listed(scene):
 
 
 @pytest.mark.parametrize("kind", FORMATS)
-@pytest.mark.parametrize("preview", Preview)
+@pytest.mark.parametrize("preview", PreviewSize)
 def test_any_size_is_filled_exactly(scene, kind, preview):
     set_buffer(scene.world, "漢字".encode() * 40)
     scene.session("漢字" * 9, windows=4)

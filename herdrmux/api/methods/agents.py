@@ -3,24 +3,24 @@
 import re
 from typing import Any, TypedDict
 
-from herdrmux.agents.identify import identify
-from herdrmux.api import shells
+from herdrmux.agents.detection.identify import identify
 from herdrmux.api.context import Api
 from herdrmux.api.describe import agent_info
-from herdrmux.api.errors import ApiError
-from herdrmux.api.keys import check_takes_input, send, spell_keys
 from herdrmux.api.lookup import find_agent, find_pane
+from herdrmux.api.pane_io import shells
+from herdrmux.api.pane_io.keys import check_takes_input, send, spell_keys
+from herdrmux.api.pane_io.scrollback import read_far
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32, UInt64, Verbatim
 from herdrmux.api.readiness import is_in_front, not_ready
 from herdrmux.api.records import AgentInfo, PaneReadResult, ReadFormat, ReadSource
-from herdrmux.api.registry import method
-from herdrmux.api.scrollback import read_far
-from herdrmux.api.shapes import UInt32, UInt64, Verbatim
+from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.families.agents import explain_pane
-from herdrmux.commands.manifest_loading import reload_manifests
+from herdrmux.errors import CodedError
+from herdrmux.model.herdr.workspaces import panes_of
 from herdrmux.model.operations import agents
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.operations.workspaces import focus_pane
-from herdrmux.model.workspaces import panes_of
 from herdrmux.model.world import World
 from herdrmux.system.processes import ProcessInfo
 
@@ -113,13 +113,13 @@ async def start(
     agents.check_agent_name(world, name)
     pane = find_pane(world, pane_id, "agent_pane_not_found")
     if not is_running(pane):
-        raise ApiError("agent_pane_unavailable", f"pane {pane_id} has no running shell")
+        raise CodedError("agent_pane_unavailable", f"pane {pane_id} has no running shell")
     shell = shells.waiting_shell(pane)
     if pane.agent or shell is None or shells.has_unsent_line(pane):
-        raise ApiError("agent_pane_busy", f"pane {pane_id} is not at an empty shell prompt")
+        raise CodedError("agent_pane_busy", f"pane {pane_id} is not at an empty shell prompt")
     if timeout_ms is not None and not LEAST_START_MS <= timeout_ms <= MAX_START_MS:
         message = f"timeout_ms must be from {LEAST_START_MS} to {MAX_START_MS}"
-        raise ApiError("invalid_agent_timeout", message)
+        raise CodedError("invalid_agent_timeout", message)
     check_takes_input(pane, "agent_start_input_failed")
     agents.expect_agent(world, pane, kind, name, (timeout_ms or START_MS) / 1000)
     shells.type_command(pane, " ".join(shells.quote(shell, word) for word in command))
@@ -131,14 +131,14 @@ def _command(
 ) -> tuple[str, list[str]]:
     """With no kind, the first word that runs an agent gives it: a wrapper may come before."""
     if kind is None and not argv:
-        raise ApiError("invalid_request", "params.kind is missing")
+        raise CodedError("invalid_request", "params.kind is missing")
     tails = ([ProcessInfo(0, argv[n], argv[n:])] for n in range(min(len(argv), 16)))
     found = (process.kind for tail in tails if (process := identify(tail, world.manifests)))
     manifest = world.manifests.find(next(found, "") if kind is None else kind)
     if manifest is None:
         what = f"kind {kind}" if kind is not None else f"in the command {' '.join(argv)}"
-        raise ApiError("unsupported_agent_kind", f"no known agent {what[:200]}")
+        raise CodedError("unsupported_agent_kind", f"no known agent {what[:200]}")
     command = [*(argv or [manifest.command]), *args]
     if re.search(r"[\x00-\x1f\x7f-\x9f]", "".join(command)):
-        raise ApiError("invalid_agent_argument", "an argument holds a control character")
+        raise CodedError("invalid_agent_argument", "an argument holds a control character")
     return manifest.id, command

@@ -8,14 +8,14 @@ from typing import Literal, TypedDict
 from herdrmux.agents.answers import Question
 from herdrmux.api.context import Api, HungUp, TimedOut
 from herdrmux.api.describe import agent_info, status_of
-from herdrmux.api.errors import ApiError
-from herdrmux.api.keys import check_takes_input, spell_keys
 from herdrmux.api.lookup import find_agent
+from herdrmux.api.pane_io.keys import check_takes_input, spell_keys
 from herdrmux.api.prompter import ENTER_SECONDS
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32
 from herdrmux.api.readiness import is_blocked, is_in_front, not_ready, question_of
 from herdrmux.api.records import AgentInfo
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt32
+from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
 
@@ -33,7 +33,7 @@ async def _blocked_agent(api: Api, target: str) -> Pane:
     if manifest_of(api.world, pane) and question_of(api.world, pane) is None:
         await _settle(api, pane, None, _DRAWING_MS)
     if not is_blocked(api.world, pane):
-        raise ApiError("agent_not_blocked", f"agent {target} is asking nothing")
+        raise CodedError("agent_not_blocked", f"agent {target} is asking nothing")
     return pane
 
 
@@ -66,9 +66,9 @@ async def answer(
 ) -> AgentInfo:
     """Type text and Enter at a blocked agent, approve, deny, or choose an option from 1."""
     if [text, decision, option].count(None) != 2:
-        raise ApiError("invalid_params", "give one of text, decision and option")
+        raise CodedError("invalid_params", "give one of text, decision and option")
     if text and any(char < " " or char == "\x7f" for char in text):
-        raise ApiError("invalid_params", "an answer is one line, with no control characters")
+        raise CodedError("invalid_params", "an answer is one line, with no control characters")
     world, pane = api.world, await _blocked_agent(api, target)
     if pane.held_input is not None or (pane.tracking.process and not is_in_front(pane)):
         raise not_ready(target)
@@ -85,7 +85,9 @@ async def answer(
         pane.release_input()
     await _settle(api, pane, asked, TAKEN_MS)
     if pane.closed:
-        raise ApiError("agent_not_running", "the answer was sent, and the agent's pane has closed")
+        raise CodedError(
+            "agent_not_running", "the answer was sent, and the agent's pane has closed"
+        )
     return agent_info(world, pane)
 
 
@@ -95,7 +97,7 @@ async def _let_dialog_open(api: Api, pane: Pane, asked: Question | None) -> None
     if asked and age < _DRAWING_MS / 1000 + _DEAF_SECONDS:  # it may have been drawn only now
         await asyncio.sleep(_DEAF_SECONDS)
         if not _still_asks(api, pane, asked):
-            raise ApiError("agent_not_blocked", "the question has gone, so nothing was sent")
+            raise CodedError("agent_not_blocked", "the question has gone, so nothing was sent")
 
 
 def _keys(asked: Question | None, decision: str | None, option: int | None) -> Sequence[str]:
@@ -106,7 +108,7 @@ def _keys(asked: Question | None, decision: str | None, option: int | None) -> S
         keys = asked.options[option - 1].keys
     if not keys:
         what = decision or f"choose option {option}"
-        raise ApiError("agent_answer_unavailable", f"this question has no known way to {what}")
+        raise CodedError("agent_answer_unavailable", f"this question has no known way to {what}")
     return keys
 
 

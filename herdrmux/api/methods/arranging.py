@@ -5,18 +5,18 @@ from typing import Literal, TypedDict
 
 from herdrmux.api.context import Api
 from herdrmux.api.describe import layout_snapshot
-from herdrmux.api.errors import ApiError
 from herdrmux.api.lookup import find_pane
+from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import Direction, PaneLayoutSnapshot
-from herdrmux.api.registry import method
-from herdrmux.model import neighbours
-from herdrmux.model.layout.halves import Group
+from herdrmux.errors import CodedError
+from herdrmux.model.herdr.workspaces import focused_pane
+from herdrmux.model.layout.halves import CellGroup
 from herdrmux.model.layout.tree import Axis
 from herdrmux.model.operations.layouts import set_zoom, unzoomed
 from herdrmux.model.operations.moving import swap_panes
 from herdrmux.model.operations.workspaces import focus_pane, set_split_ratio
 from herdrmux.model.pane import Pane
-from herdrmux.model.workspaces import focused_pane
+from herdrmux.model.targets import neighbours
 
 RESIZE_STEP = 0.05
 MAX_RESIZE_STEP = 0.5
@@ -136,7 +136,7 @@ def resize(
     step = min(abs(RESIZE_STEP if amount is None else amount), MAX_RESIZE_STEP)
     splits = [
         group
-        for _, group in Group.of(pane.window.layout.root).walk()
+        for _, group in CellGroup.of(pane.window.layout.root).walk()
         if group.is_split and group.axis == _axis(direction) and group.holds(pane.id)
     ]
     on_that_side = [group for group in splits if group.halves[not is_forward].holds(pane.id)]
@@ -174,10 +174,10 @@ def swap(
     """Exchange a pane with its neighbour, or two panes of one tab."""
     world, ids = api.world, [each for each in (source_pane_id, target_pane_id) if each is not None]
     if len(ids) != (0 if direction else 2):
-        raise ApiError("invalid_pane_swap", "give a direction, or a source and a target pane")
+        raise CodedError("invalid_pane_swap", "give a direction, or a source and a target pane")
     found = []
     for each in ids:
-        with suppress(ApiError):
+        with suppress(CodedError):
             found.append(find_pane(world, each))
     source = found[0] if found else find_pane(world, source_pane_id or pane_id)
     target = _neighbour(source, direction) if direction else next(iter(found[1:]), None)

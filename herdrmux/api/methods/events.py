@@ -5,13 +5,14 @@ from typing import Any, Literal, TypedDict
 
 from herdrmux.api import describe, records
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError, not_found
+from herdrmux.api.errors import not_found
 from herdrmux.api.feed import is_status_news
 from herdrmux.api.lookup import find_pane
-from herdrmux.api.reading import output_search
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import Json, UInt32, UInt64, fields_of
-from herdrmux.model.herdr_ids import workspace_of
+from herdrmux.api.pane_io.reading import output_search
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import Json, UInt32, UInt64, fields_of
+from herdrmux.errors import CodedError
+from herdrmux.model.herdr.ids import workspace_of
 from herdrmux.model.pane import Pane
 
 MAX_SUBSCRIPTIONS = 1024
@@ -64,7 +65,7 @@ PaneSubscription = OutputSubscription | StatusSubscription | ScrollSubscription
 def subscribe(api: Api, *, subscriptions: list[GeneralSubscription | PaneSubscription]) -> None:
     """Keep the connection open, and send a line for each event from now on."""
     if len(subscriptions) > MAX_SUBSCRIPTIONS:
-        raise ApiError("invalid_params", f"at most {MAX_SUBSCRIPTIONS} subscriptions a request")
+        raise CodedError("invalid_params", f"at most {MAX_SUBSCRIPTIONS} subscriptions a request")
     wanted = set()
     for each in subscriptions:
         if (
@@ -111,7 +112,7 @@ def _output_news(pane: Pane, wanted: OutputSubscription) -> Look:
         nonlocal matched, is_too_slow
         try:
             found = None if is_too_slow else search()
-        except ApiError:
+        except CodedError:
             found, is_too_slow = None, True
         before, matched = matched, found is not None
         if found is None or before:
@@ -176,7 +177,7 @@ async def wait(
     """Wait for a pane's agent to have a status, which may hold already."""
     if match_event["event"] != "pane_agent_status_changed":
         message = "only pane_agent_status_changed can be waited for; subscribe to the others"
-        raise ApiError("unsupported_event_wait_match", message)
+        raise CodedError("unsupported_event_wait_match", message)
     pane, wanted = find_pane(api.world, match_event["pane_id"]), match_event["agent_status"]
 
     def look() -> records.PaneStatus | None:

@@ -5,10 +5,10 @@ import os
 from typing import Literal, TypedDict
 
 from herdrmux.api.context import Api
-from herdrmux.api.registry import method
-from herdrmux.commands.manifest_loading import reload_manifests
+from herdrmux.api.protocol.registry import method
+from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.errors import UserError
-from herdrmux.system import integrations
+from herdrmux.system.files import integrations
 from herdrmux.system.paths import server_folder
 
 # herdr's clients reject a reply that names any other.

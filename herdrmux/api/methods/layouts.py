@@ -5,13 +5,14 @@ from typing import Literal, TypedDict
 
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError
 from herdrmux.api.lookup import find_pane, find_tab, find_workspace
+from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import SplitDirection
-from herdrmux.api.registry import method
-from herdrmux.errors import UserError
-from herdrmux.model.herdr_ids import workspace_of
-from herdrmux.model.layout.halves import Group, first_size
+from herdrmux.errors import CodedError, UserError
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.ids import workspace_of
+from herdrmux.model.herdr.workspaces import focused_window, home_of_window
+from herdrmux.model.layout.halves import CellGroup, first_size
 from herdrmux.model.layout.tree import MINIMUM, Axis, Cell
 from herdrmux.model.operations.closing import kill_window
 from herdrmux.model.operations.layouts import layout_changed
@@ -19,7 +20,6 @@ from herdrmux.model.operations.panes import make_pane
 from herdrmux.model.operations.windows import link_window, make_window, name_new_window
 from herdrmux.model.operations.workspaces import focus_tab, reorder_tab, set_split_ratio
 from herdrmux.model.window import Window
-from herdrmux.model.workspaces import focused_window, home_of_window
 from herdrmux.model.world import World
 
 MAX_PANES = 24
@@ -54,7 +54,7 @@ class LayoutDescription(TypedDict):
     root: Node
 
 
-def _node(world: World, group: Group) -> Node:
+def _node(world: World, group: CellGroup) -> Node:
     if group.is_split:
         first, second = (_node(world, half) for half in group.halves)
         direction, ratio = describe.DIRECTIONS[group.axis], group.ratio
@@ -79,7 +79,7 @@ def _description(world: World, window: Window) -> LayoutDescription:
         "tab_id": window.herdr_id,
         "zoomed": window.zoomed,
         "focused_pane_id": window.active.herdr_id,
-        "root": _node(world, Group.of(window.layout.root)),
+        "root": _node(world, CellGroup.of(window.layout.root)),
     }
 
 
@@ -89,7 +89,7 @@ def _window(world: World, tab_id: str | None, pane_id: str | None) -> Window:
             raise UserError("give a tab or a pane, not both")
         return find_tab(world, tab_id) if pane_id is None else find_pane(world, pane_id).window
     except UserError as error:
-        raise ApiError("layout_not_found", str(error)) from None
+        raise CodedError("layout_not_found", str(error)) from None
 
 
 @method("layout.export", "layout_export", "layout")
@@ -104,9 +104,9 @@ def set_ratio(
 ) -> LayoutDescription:
     """Move one split's border. In `path`, false goes to a first half and true to a second."""
     window, way = _window(api.world, tab_id, pane_id), "".join("01"[step] for step in path)
-    split = dict(Group.of(window.layout.root).walk()).get(way)
+    split = dict(CellGroup.of(window.layout.root).walk()).get(way)
     if split is None or not split.is_split:
-        raise ApiError("split_not_found", "the path leads to no split")
+        raise CodedError("split_not_found", "the path leads to no split")
     set_split_ratio(api.world, window, split, ratio)
     api.after("resize-pane", window.active)
     return _description(api.world, window)
@@ -125,7 +125,7 @@ async def apply(
     """Build a new tab with new programs, in place of `tab_id` if that is given."""
     world, leaves = api.world, _checked_leaves(root)
     if tab_id is not None and workspace_id is not None:
-        raise ApiError("invalid_target", "give a tab or a workspace, not both")
+        raise CodedError("invalid_target", "give a tab or a workspace, not both")
     old = None if tab_id is None else find_tab(world, tab_id)
     session = home_of_window(old) if old else find_workspace(world, workspace_id)
     default = describe.directory_of((old or session.current.window).active) or session.directory
@@ -145,7 +145,7 @@ async def apply(
     link_window(world, session, window, max(session.links) + 1)
     layout_changed(world, window)
     for pane in panes:
-        world.publish("pane-created", pane=pane)
+        world.publish(EventName.PANE_CREATED, pane=pane)
     description = _description(world, window)  # now, since a short command closes its pane
     try:
         for pane, leaf in zip(panes, leaves, strict=True):
@@ -169,7 +169,7 @@ def _take_place(world: World, window: Window, old: Window | None, focus: bool) -
 
 def _leaves(node: Node, depth: int = 1) -> Iterator[LayoutPane]:
     if depth > MAX_DEPTH:
-        raise ApiError("invalid_layout", f"a layout is at most {MAX_DEPTH} deep")
+        raise CodedError("invalid_layout", f"a layout is at most {MAX_DEPTH} deep")
     if node["type"] == "pane":
         yield node
     else:
@@ -180,11 +180,11 @@ def _leaves(node: Node, depth: int = 1) -> Iterator[LayoutPane]:
 def _checked_leaves(root: Node) -> list[LayoutPane]:
     leaves = list(_leaves(root))
     if len(leaves) > MAX_PANES:
-        raise ApiError("invalid_layout", f"a layout has at most {MAX_PANES} panes")
+        raise CodedError("invalid_layout", f"a layout has at most {MAX_PANES} panes")
     for leaf in leaves:
         launching.checked_environment(leaf["env"])
         if leaf["command"] == [] or "\0" in "".join(leaf["command"] or ()):
-            raise ApiError("invalid_layout", "a pane's command is empty, or holds a NUL")
+            raise CodedError("invalid_layout", "a pane's command is empty, or holds a NUL")
     return leaves
 
 

@@ -6,9 +6,9 @@ import sys
 
 from herdrmux.api import records
 from herdrmux.api.context import Api
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt32
-from herdrmux.commands.ports import Build
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32
+from herdrmux.commands.running.ports import Build
 from herdrmux.errors import UserError
 
 

@@ -5,14 +5,15 @@ from typing import Literal, TypedDict
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
 from herdrmux.api.errors import not_found
-from herdrmux.api.feed import Outline
+from herdrmux.api.feed import Topology
 from herdrmux.api.lookup import find_pane, find_tab, find_workspace
+from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import PaneLayoutSnapshot, PaneMoved, SplitDirection
-from herdrmux.api.registry import method
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.workspaces import home_of_window
 from herdrmux.model.operations.moving import join_pane, rehouse_pane
 from herdrmux.model.operations.workspaces import focus_pane
 from herdrmux.model.pane import Pane
-from herdrmux.model.workspaces import home_of_window
 from herdrmux.model.world import World
 
 MoveReason = Literal["same_tab", "zoomed_tab"]
@@ -52,7 +53,7 @@ def move(
 ) -> PaneMoveResult:
     """Move a pane. In another workspace it gets a new id, and answers to the old one too."""
     world, pane = api.world, find_pane(api.world, pane_id)
-    before, source = Outline(world), pane.window
+    before, source = Topology(world), pane.window
     reason: MoveReason | None = None
     if destination["type"] == "tab":
         reason = _join(world, pane, destination)
@@ -65,11 +66,11 @@ def move(
         directory = describe.directory_of(pane)
         session = launching.empty_workspace(world, directory, destination["label"])
         rehouse_pane(world, pane, session, destination["tab_label"])
-        world.publish("session-created", session=session)
+        world.publish(EventName.SESSION_CREATED, session=session)
     if focus and reason is None:
         focus_pane(world, pane)
     return {
-        **Outline(world).move_of(world, pane, before),
+        **Topology(world).move_of(world, pane, before),
         "changed": reason is None,
         "reason": reason,
         "focused_pane_id": pane.window.active.herdr_id,

@@ -3,15 +3,16 @@
 import asyncio
 from typing import TypedDict
 
-from herdrmux.api import executions, shells
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError, not_found
-from herdrmux.api.keys import check_takes_input
+from herdrmux.api.errors import not_found
 from herdrmux.api.lookup import find_pane
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt32, UInt64
-from herdrmux.model.errands import Execution
+from herdrmux.api.pane_io import executions, shells
+from herdrmux.api.pane_io.keys import check_takes_input
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32, UInt64
+from herdrmux.errors import CodedError
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.pending_input import Execution
 
 MAX_COMMAND_LENGTH = 1 << 16
 # A new shell, or one that is drawing its prompt, runs programs of its own.
@@ -49,7 +50,7 @@ async def execute(
         if code is None and pane.closed:
             raise not_found("pane", pane_id)
         if code is None and (pane.exit or execution.stage == "lost"):
-            raise ApiError("pane_exec_failed", "the shell never reported the command's end")
+            raise CodedError("pane_exec_failed", "the shell never reported the command's end")
         return code
 
     api.executions.awaited.add(pane)
@@ -72,16 +73,16 @@ async def execute(
 async def _start(api: Api, pane: Pane, command: str, exec_id: str | None) -> Execution:
     if not command.strip() or "\0" in command or len(command) > MAX_COMMAND_LENGTH:
         message = f"a command has 1 to {MAX_COMMAND_LENGTH} characters, and no NUL"
-        raise ApiError("invalid_params", message)
+        raise CodedError("invalid_params", message)
     for _ in range(int(_SHELL_SECONDS / _STEP_SECONDS)):
         check_takes_input(pane)
         if pane not in api.executions.awaited and (shell := shells.waiting_shell(pane)):
             break
         await asyncio.sleep(_STEP_SECONDS)
     else:
-        raise ApiError("pane_busy", f"pane {pane.herdr_id} is not at a shell prompt")
+        raise CodedError("pane_busy", f"pane {pane.herdr_id} is not at a shell prompt")
     if shell not in (*shells.POSIX_SHELLS, "fish"):
-        raise ApiError("pane_exec_failed", f"{shell} is neither a POSIX shell nor fish")
+        raise CodedError("pane_exec_failed", f"{shell} is neither a POSIX shell nor fish")
     if shells.has_unsent_line(pane):
-        raise ApiError("pane_busy", f"pane {pane.herdr_id} has unsent text at its prompt")
+        raise CodedError("pane_busy", f"pane {pane.herdr_id} has unsent text at its prompt")
     return api.executions.start(pane, shell, command, exec_id)

@@ -5,13 +5,14 @@ from typing import TypedDict
 from herdrmux.api import describe, records
 from herdrmux.api.context import Api
 from herdrmux.api.errors import not_found
-from herdrmux.api.keys import as_paste, send, spell_keys
 from herdrmux.api.lookup import find_pane
-from herdrmux.api.reading import output_search
-from herdrmux.api.registry import method
-from herdrmux.api.scrollback import read_far
-from herdrmux.api.shapes import UInt32, UInt64
+from herdrmux.api.pane_io.keys import as_paste, send, spell_keys
+from herdrmux.api.pane_io.reading import output_search
+from herdrmux.api.pane_io.scrollback import read_far
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32, UInt64
 from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.panes import enter_mode, leave_mode
 from herdrmux.view.modes.copy.mode import CopyMode
 
@@ -93,7 +94,7 @@ def scroll(api: Api, *, pane_id: str, offset_from_bottom: UInt64) -> records.Pan
         enter_mode(world, pane, entered)
     if isinstance(mode := pane.mode, CopyMode):
         mode.caret.scroll_to(mode.document.history_size - offset)
-        world.publish("pane-changed", pane=pane)
+        world.publish(EventName.PANE_CHANGED, pane=pane)
         if not offset:
             leave_mode(world, pane)
     return describe.pane_info(world, pane)

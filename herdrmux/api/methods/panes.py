@@ -6,14 +6,14 @@ from typing import TypedDict
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
 from herdrmux.api.lookup import find_pane, find_workspace, find_workspaces
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32
 from herdrmux.api.records import PaneInfo, RightClick, SplitDirection
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt32
+from herdrmux.model.herdr.workspaces import home_of_window, panes_of
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.metadata import label_pane
 from herdrmux.model.operations.panes import is_running, split_pane
 from herdrmux.model.operations.workspaces import focus_pane
-from herdrmux.model.workspaces import home_of_window, panes_of
 from herdrmux.system import processes
 
 

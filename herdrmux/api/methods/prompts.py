@@ -8,15 +8,16 @@ from typing import TypedDict
 from herdrmux.api import readiness
 from herdrmux.api.context import Api, TimedOut
 from herdrmux.api.describe import agent_info, status_of
-from herdrmux.api.errors import ApiError, not_found
-from herdrmux.api.keys import check_paste
+from herdrmux.api.errors import not_found
 from herdrmux.api.lookup import find_agent
+from herdrmux.api.pane_io.keys import check_paste
 from herdrmux.api.prompter import STALL_SECONDS, stalled
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt64
 from herdrmux.api.records import AgentInfo, Status
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt64
-from herdrmux.model.errands import Prompt
+from herdrmux.errors import CodedError
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.pending_input import AgentPrompt
 
 _SETTLED: tuple[Status, ...] = ("idle", "done", "blocked")
 
@@ -45,7 +46,7 @@ async def prompt_agent(
 ) -> AgentPrompted:
     """Submit a prompt whole and once, or refuse it. `wait` waits for its own turn."""
     if not text:
-        raise ApiError("empty_agent_prompt", "the prompt is empty")
+        raise CodedError("empty_agent_prompt", "the prompt is empty")
     pane, timeout_ms = find_agent(api.world, target), wait["timeout_ms"] if wait else None
     check_paste(text, "invalid_agent_prompt")
     prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
@@ -56,7 +57,7 @@ async def prompt_agent(
             raise readiness.not_ready(target)
         patience = STALL_SECONDS if timeout_ms is None else max(timeout_ms / 1000, STALL_SECONDS)
         own_turn = queue or wait is not None
-        prompt = Prompt(prompt_id or os.urandom(8).hex(), text, queue, own_turn, patience)
+        prompt = AgentPrompt(prompt_id or os.urandom(8).hex(), text, queue, own_turn, patience)
         api.prompter.submit(pane, prompt)
     if wait is None:
         await _submission(api, pane, prompt)
@@ -66,12 +67,12 @@ async def prompt_agent(
     return {"agent": agent, "prompt_id": prompt.id, "queued": prompt.is_unsent or None}
 
 
-def _check(prompt: Prompt) -> None:
+def _check(prompt: AgentPrompt) -> None:
     if prompt.stage == "failed":
-        raise ApiError(prompt.error_code, prompt.error)
+        raise CodedError(prompt.error_code, prompt.error)
 
 
-async def _submission(api: Api, pane: Pane, prompt: Prompt) -> None:
+async def _submission(api: Api, pane: Pane, prompt: AgentPrompt) -> None:
     """No wait in herdr's sense, so a client that has closed its side still gets the reply."""
     changed = asyncio.Event()
     with api.watches.following(pane, changed.set, output=False):
@@ -84,7 +85,7 @@ async def _submission(api: Api, pane: Pane, prompt: Prompt) -> None:
 
 
 async def _turn(
-    api: Api, pane: Pane, prompt: Prompt, until: Sequence[Status], timeout_ms: int | None
+    api: Api, pane: Pane, prompt: AgentPrompt, until: Sequence[Status], timeout_ms: int | None
 ) -> AgentInfo:
     clock = asyncio.get_running_loop().time
     started = clock()
@@ -123,8 +124,8 @@ def _status_in(api: Api, pane: Pane, until: Sequence[Status]) -> AgentInfo | Non
     return agent_info(api.world, pane) if status_of([pane]) in until else None
 
 
-def _not_running(pane: Pane) -> ApiError:
-    return ApiError("agent_not_running", f"the agent is no longer running in {pane.herdr_id}")
+def _not_running(pane: Pane) -> CodedError:
+    return CodedError("agent_not_running", f"the agent is no longer running in {pane.herdr_id}")
 
 
 @method("agent.wait", "agent_info", "agent")

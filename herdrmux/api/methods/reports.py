@@ -6,9 +6,9 @@ from herdrmux.agents.reports import Report
 from herdrmux.agents.state import AgentState
 from herdrmux.api.context import Api
 from herdrmux.api.lookup import find_pane
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt64
-from herdrmux.model.metadata import Presentation
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt64
+from herdrmux.model.herdr.metadata import Presentation
 from herdrmux.model.operations import agents, metadata
 
 

@@ -3,18 +3,18 @@
 import asyncio
 from typing import Literal, TypedDict
 
-from herdrmux.agents.library import Source
+from herdrmux.agents.manifests.library import Source
 from herdrmux.api import describe, records
 from herdrmux.api.context import Api
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt32, UInt64
-from herdrmux.commands.config_files import parse_config, read_config, run_config
-from herdrmux.commands.manifest_loading import reload_manifests
-from herdrmux.commands.origin import Origin
-from herdrmux.commands.output import ConfigOutput
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt32, UInt64
+from herdrmux.commands.config.files import parse_config, read_config, run_config
+from herdrmux.commands.config.manifest_loading import reload_manifests
+from herdrmux.commands.running.origin import Origin
+from herdrmux.commands.running.output import ConfigOutput
 from herdrmux.errors import UserError
-from herdrmux.model import workspaces
-from herdrmux.system.manifest_catalog import last_update
+from herdrmux.model.herdr import workspaces
+from herdrmux.system.files.manifest_catalog import last_update
 
 
 class ServerCapabilities(TypedDict):

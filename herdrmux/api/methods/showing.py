@@ -2,12 +2,13 @@
 
 from typing import Literal, TypedDict, cast
 
-from herdrmux.agents.reading import printable
+from herdrmux.agents.detection.reading import printable
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import Json, UInt64
-from herdrmux.model.agent_view import AgentView
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import Json, UInt64
+from herdrmux.errors import CodedError
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.agent_view import AgentView
 from herdrmux.model.operations.notifying import notify
 
 NOTIFICATION_SECONDS = 1.0
@@ -35,7 +36,7 @@ def show_notification(
     """Tell the person, in the ways that `@agent-notify` names."""
     world = api.world
     if not printable(title):
-        raise ApiError("invalid_params", "the title is empty")
+        raise CodedError("invalid_params", "the title is empty")
     if abs(world.clock() - world.last_api_notification) < NOTIFICATION_SECONDS:
         return {"shown": False, "reason": "rate_limited"}
     reason = cast(NotificationReason, notify(world, title, body or ""))
@@ -53,7 +54,7 @@ class ClientWindowTitle(TypedDict):
 def set_title(api: Api, *, title: str) -> ClientWindowTitle:
     """Set the title of the most recently used client's terminal."""
     if not (title := printable(title, MAX_TITLE_LENGTH)):
-        raise ApiError("invalid_params", "the title is empty")
+        raise CodedError("invalid_params", "the title is empty")
     return _set_title(api, title)
 
 
@@ -69,7 +70,7 @@ def _set_title(api: Api, title: str) -> ClientWindowTitle:
         return {"changed": False, "reason": "no_foreground_client"}
     client = max(clients, key=lambda each: each.activity)
     client.title = title
-    api.world.publish("client-changed", client=client)
+    api.world.publish(EventName.CLIENT_CHANGED, client=client)
     return {"changed": True, "reason": "set" if title else "cleared"}
 
 
@@ -133,10 +134,10 @@ def set_view(
 ) -> AgentViewInfo:
     """Choose and order the agents in the sidebar."""
     if not source.strip():
-        raise ApiError("invalid_params", "the source is empty")
+        raise CodedError("invalid_params", "the source is empty")
     if (filter and _parts(filter) > MAX_FILTER_PARTS) or len(sort or ()) > MAX_SORT_FIELDS:
         message = f"a view has at most {MAX_FILTER_PARTS} filters and {MAX_SORT_FIELDS} sort fields"
-        raise ApiError("invalid_params", message)
+        raise CodedError("invalid_params", message)
     wanted, order = cast(Json | None, filter), cast(list[Json], sort or [])
     return _set_view(api, AgentView(source, label and printable(label, 80), wanted, order))
 
@@ -150,7 +151,7 @@ def clear_view(api: Api, *, source: str | None) -> AgentViewInfo:
 
 def _set_view(api: Api, view: AgentView | None) -> AgentViewInfo:
     api.world.agent_view = view
-    api.world.publish("agent-view-changed")
+    api.world.publish(EventName.AGENT_VIEW_CHANGED)
     if view is None:
         return {"active": False, "source": None, "label": None}
     return {"active": True, "source": view.source, "label": view.label}

@@ -3,14 +3,14 @@
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
 from herdrmux.api.lookup import find_tab, find_workspace, find_workspaces
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt64
 from herdrmux.api.records import TabCreated, TabInfo
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt64
 from herdrmux.errors import UserError
+from herdrmux.model.herdr.workspaces import home_of_window, tabs_of
 from herdrmux.model.operations.closing import kill_window
 from herdrmux.model.operations.windows import create_window, rename_window
 from herdrmux.model.operations.workspaces import focus_tab, reorder_tab
-from herdrmux.model.workspaces import home_of_window, tabs_of
 
 
 @method("tab.create", "tab_created", fails="tab_create_failed")

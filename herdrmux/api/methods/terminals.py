@@ -6,12 +6,11 @@ from contextlib import contextmanager
 from itertools import count
 
 from herdrmux.api.context import Api, Peer
-from herdrmux.api.errors import ApiError
-from herdrmux.api.keys import send
 from herdrmux.api.lookup import find_terminal
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt16
-from herdrmux.errors import UserError
+from herdrmux.api.pane_io.keys import send
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt16
+from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations.layouts import (
     MAX_WINDOW_SIZE,
     resize_window,
@@ -22,8 +21,8 @@ from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.terminal.key_encoder import encode_mouse
-from herdrmux.terminal.keys import Mouse
+from herdrmux.terminal.input.key_encoder import encode_mouse
+from herdrmux.terminal.input.keys import Mouse
 from herdrmux.view.ansi_frames import AnsiFrames
 
 _FRAME_SECONDS = 1 / 60
@@ -45,7 +44,7 @@ def stream(
     frames, most = AnsiFrames(pane), (cols, rows)
     if control:
         if pane in _writers and not takeover:
-            raise ApiError("terminal_busy", f"{target} has a writer; --takeover replaces it")
+            raise CodedError("terminal_busy", f"{target} has a writer; --takeover replaces it")
         if earlier := _writers.get(pane):
             _close(earlier, "taken over")
         peer.cleanup.enter_context(_writing(api.world, pane, peer))

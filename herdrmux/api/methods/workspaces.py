@@ -2,12 +2,11 @@
 
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError
 from herdrmux.api.lookup import find_workspace
+from herdrmux.api.protocol.registry import method
+from herdrmux.api.protocol.shapes import UInt64
 from herdrmux.api.records import WorkspaceCreated, WorkspaceInfo
-from herdrmux.api.registry import method
-from herdrmux.api.shapes import UInt64
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations import workspaces
 from herdrmux.model.operations.closing import kill_session
 from herdrmux.model.operations.metadata import MetadataReport, report_metadata
@@ -129,7 +128,7 @@ def close(api: Api, *, workspace_id: str, close_group: bool = False) -> None:
         if other.git_folder == own.git_folder
     ]
     if group and not close_group:
-        raise ApiError(
+        raise CodedError(
             "workspace_group_close_required",
             f"workspace {workspace_id} has open worktrees; close them too with close_group",
         )

@@ -9,17 +9,17 @@ from typing import TypedDict
 
 from herdrmux.api import describe, launching
 from herdrmux.api.context import Api
-from herdrmux.api.errors import ApiError, not_found
+from herdrmux.api.errors import not_found
 from herdrmux.api.git import Git, Repository, Worktree, real_path
 from herdrmux.api.lookup import find_workspace
+from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import WorkspaceCreated, WorktreeInfo
-from herdrmux.api.registry import method
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
+from herdrmux.model.herdr.workspaces import folder_name
 from herdrmux.model.operations.closing import kill_session
 from herdrmux.model.operations.notifying import setting
 from herdrmux.model.operations.workspaces import focus_workspace, set_checkout
 from herdrmux.model.session import Session
-from herdrmux.model.workspaces import folder_name
 from herdrmux.model.world import World
 
 FOLDER_OPTION = "@worktree-directory"
@@ -42,7 +42,7 @@ class _Source:
     ) -> "_Source":
         world = api.world
         if workspace_id is not None and cwd is not None:
-            raise ApiError("invalid_request", "give workspace_id or cwd, not both")
+            raise CodedError("invalid_request", "give workspace_id or cwd, not both")
         if cwd is not None:
             directory = _absolute(world, cwd)
         elif checkout := (session := find_workspace(world, workspace_id)).workspace.checkout:
@@ -96,14 +96,14 @@ def _label(worktree: Worktree) -> str:
 def _absolute(world: World, path: str) -> str:
     path = launching.expand_home(world, path)
     if not path.startswith("/") or re.search(r"[\0\n]", path):
-        raise ApiError("invalid_request", f"{path[:200]!r} is not an absolute path on one line")
+        raise CodedError("invalid_request", f"{path[:200]!r} is not an absolute path on one line")
     return path
 
 
 @contextmanager
 def _working_on(path: str) -> Iterator[None]:
     if path in _in_progress:
-        raise ApiError("worktree_operation_in_progress", f"{path} is being made or removed")
+        raise CodedError("worktree_operation_in_progress", f"{path} is being made or removed")
     _in_progress.add(path)
     try:
         yield
@@ -219,7 +219,7 @@ async def open_worktree(
 ) -> WorktreeOpened:
     """Open an existing checkout as a workspace, unless it is open already."""
     if (branch is None) == (path is None):
-        raise ApiError("invalid_request", "give one of path and branch")
+        raise CodedError("invalid_request", "give one of path and branch")
     world, source = api.world, await _Source.find(api, workspace_id, cwd, trust_repository)
     path = path and await real_path(_absolute(world, path))
     usable = [w for w in source.repository.worktrees if not w.flags & {"bare", "prunable"}]
@@ -227,7 +227,9 @@ async def open_worktree(
     if not found:
         raise not_found("worktree", branch or path or "")
     if len(found) > 1:
-        raise ApiError("ambiguous_worktree_branch", f"{branch} has several checkouts; give a path")
+        raise CodedError(
+            "ambiguous_worktree_branch", f"{branch} has several checkouts; give a path"
+        )
     already_open = source.workspace_of(found[0]) is not None
     session = await source.open(api, found[0], label, focus)
     created, info = describe.workspace_created(world, session), source.info(found[0])
@@ -251,7 +253,7 @@ async def remove(
     world, session = api.world, find_workspace(api.world, workspace_id)
     checkout = session.workspace.checkout
     if checkout is None or not checkout.is_linked:
-        raise ApiError("not_linked_worktree", f"workspace {workspace_id} is no linked worktree")
+        raise CodedError("not_linked_worktree", f"workspace {workspace_id} is no linked worktree")
     with _working_on(checkout.path):
         source = await _Source.find(api, None, checkout.repository, trust_repository)
         if (worktree := source.at(checkout.path)) is None:
@@ -275,4 +277,6 @@ async def _check_clean(git: Git, worktree: Worktree) -> None:
         lost = "commits that are on no branch"
     else:
         return
-    raise ApiError("dirty_worktree_requires_force", f"{worktree.path} has {lost}; force removes it")
+    raise CodedError(
+        "dirty_worktree_requires_force", f"{worktree.path} has {lost}; force removes it"
+    )

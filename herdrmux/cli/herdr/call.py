@@ -7,23 +7,24 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.connection import Api, ApiError
+from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json, Misuse
 from herdrmux.cli.herdr.servers import open_api, own_pane
+from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.errors import CodedError
 
-Action = Callable[["Call"], None]
+Action = Callable[["VerbCall"], None]
 Rows = Iterable[Sequence[object]]
 
 
-class Call:
+class VerbCall:
     def __init__(self, invocation: Invocation, words: Sequence[str], values: Json) -> None:
         self.invocation, self.id = invocation, ":".join(["cli", *words])
         self.wants_json = values.pop("json", False)
         self.values = values
 
     @cached_property
-    def api(self) -> Api:
+    def api(self) -> ApiClient:
         return open_api(self.invocation)
 
     @property
@@ -77,7 +78,7 @@ class Call:
             sys.stdout.flush()
             print(f"{self.invocation.name}: {note}", file=sys.stderr)
 
-    def show_error(self, error: ApiError, has_id: bool = True) -> None:
+    def show_error(self, error: CodedError, has_id: bool = True) -> None:
         if self.is_for_a_person:
             print(f"{self.invocation.name}: {error.message} ({error.code})", file=sys.stderr)
             return

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Command, Misuse, Value, load_group
+from herdrmux.cli.herdr.declarations import Misuse, Subcommand, Value, load_group
 from herdrmux.cli.herdr.parsing import Parser, flags_of
 from herdrmux.cli.herdr.servers import open_api
+from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.verbs import GROUPS, VERBS
 from herdrmux.errors import UserError
 
@@ -24,7 +23,7 @@ _LISTED = {
 def completions(executable: str, words: Sequence[str]) -> list[str]:
     """The last of `words` is the one being typed."""
     *before, start = words or [""]
-    with suppress(Failure, Misuse, ApiError, UserError):
+    with suppress(Failure, Misuse, UserError):
         found = _candidates(Invocation([executable, *before]), start)
         return sorted({word for word in found if word.startswith(start) and word.isprintable()})
     return []
@@ -44,7 +43,7 @@ def _candidates(invocation: Invocation, start: str) -> Iterable[str]:
 
 
 def _tmux_words(name: str, start: str) -> list[str]:
-    from herdrmux.commands.registry import declarations
+    from herdrmux.commands.running.registry import declarations
     from herdrmux.model.options.table import OPTIONS
 
     for signature in (each.signature for each in declarations().values() if name):
@@ -56,7 +55,7 @@ def _tmux_words(name: str, start: str) -> list[str]:
 
 
 def _for_command(
-    invocation: Invocation, command: Command, words: list[str], start: str
+    invocation: Invocation, command: Subcommand, words: list[str], start: str
 ) -> Iterable[str]:
     flags = flags_of(command)
     if words and words[-1] in flags and (value := flags[words[-1]].value):

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.errors import CodedError
 
 HERDR_VERSION, PROTOCOL = "0.9.3", 22
 MAX_REQUEST_BYTES = 1 << 20
@@ -19,13 +20,7 @@ _LONGEST_SOCKET_WAIT = 1e9
 _HARMLESS = ("ping", "list", "get", "read", "current", "layout", "snapshot", "explain", "question")
 
 
-class ApiError(Exception):
-    def __init__(self, code: str, message: str) -> None:
-        super().__init__(message)
-        self.code, self.message = code, message
-
-
-class Dropped(ApiError):
+class Dropped(CodedError):
     """The server went away with the request, as it does at a handoff or a crash."""
 
     def __init__(self) -> None:
@@ -51,7 +46,7 @@ def connect_to(path: str) -> socket.socket:
         connection.close()
         is_absent = isinstance(error, FileNotFoundError | ConnectionRefusedError)
         reason = "" if is_absent else f" ({error.strerror or error})"
-        raise ApiError("server_not_running", f"no server is running on {path}{reason}") from None
+        raise CodedError("server_not_running", f"no server is running on {path}{reason}") from None
     return connection
 
 
@@ -59,9 +54,9 @@ def encode(message: Json) -> bytes:
     try:
         line = json.dumps(message, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
     except UnicodeEncodeError:
-        raise ApiError("invalid_request", "the arguments are not UTF-8 text") from None
+        raise CodedError("invalid_request", "the arguments are not UTF-8 text") from None
     if len(line) > MAX_REQUEST_BYTES:
-        raise ApiError("invalid_request", "the request is larger than 1 MiB")
+        raise CodedError("invalid_request", "the request is larger than 1 MiB")
     return line
 
 
@@ -71,14 +66,14 @@ def result_of(line: bytes) -> Json:
     try:
         reply = json.loads(line)
         if "error" in reply:
-            raise ApiError(reply["error"]["code"], reply["error"]["message"])
+            raise CodedError(reply["error"]["code"], reply["error"]["message"])
         return dict(reply["result"])
     except (ValueError, KeyError, TypeError):
-        raise ApiError("protocol_mismatch", "the answer is not that of a herdr API") from None
+        raise CodedError("protocol_mismatch", "the answer is not that of a herdr API") from None
 
 
-class Api:
-    """`connect` gives a new connection to the server each time, or raises ApiError."""
+class ApiClient:
+    """`connect` gives a new connection to the server each time, or raises CodedError."""
 
     def __init__(
         self, address: str, connect: Callable[[], socket.socket], is_remote: bool = False
@@ -111,7 +106,7 @@ class Api:
             patience = None if left is None else left / 1000 + GRACE_SECONDS
             try:
                 return self.exchange(method, params(left, is_again), patience)
-            except ApiError as error:
+            except CodedError as error:
                 quick_drops = quick_drops + 1 if time.monotonic() - asked < 1 else 0
                 if error.code != "server_unavailable" or quick_drops >= MOST_QUICK_DROPS:
                     raise
@@ -128,7 +123,7 @@ class Api:
                 connection.sendall(line)
                 return result_of(replies.readline())
             except TimeoutError:
-                raise ApiError("timeout", "the server did not answer") from None
+                raise CodedError("timeout", "the server did not answer") from None
             except OSError:
                 raise Dropped from None
 
@@ -140,14 +135,14 @@ class Api:
             connection.sendall(encode({"id": f"cli:{method}", "method": method, "params": given}))
             with connection.makefile("rb", buffering=0) as replies:
                 result_of(replies.readline())
-        except (OSError, ApiError) as error:
+        except (OSError, CodedError) as error:
             connection.close()
-            raise error if isinstance(error, ApiError) else Dropped from None
+            raise error if isinstance(error, CodedError) else Dropped from None
         return connection
 
     def _check_protocol(self) -> None:
         if not self._is_checked:
             if (spoken := self.call("ping").get("protocol")) != PROTOCOL:
                 text = f"the server speaks protocol {spoken}, and this client {PROTOCOL}"
-                raise ApiError("protocol_mismatch", text)
+                raise CodedError("protocol_mismatch", text)
             self._is_checked = True

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from herdrmux.cli.verbs import GROUPS
 
 if TYPE_CHECKING:
-    from herdrmux.cli.herdr.call import Call
+    from herdrmux.cli.herdr.call import VerbCall
 
 Json = dict[str, Any]
 
@@ -58,12 +58,12 @@ class Argument(NamedTuple):
     amount: Count = Count.ONE
 
 
-class Command(NamedTuple):
+class Subcommand(NamedTuple):
     """`action` is an API method, which is called with the values given, or else a function."""
 
     name: str  # may be two words, or empty for the bare group
     summary: str
-    action: "str | Callable[[Call], int | None]"
+    action: "str | Callable[[VerbCall], int | None]"
     takes: Sequence[Argument | Flag] = ()
     details: str = ""
     is_local: bool = False  # it acts on this machine's files, so --machine does not go with it
@@ -79,10 +79,10 @@ class Command(NamedTuple):
 
 class Group(NamedTuple):
     summary: str
-    commands: Sequence[Command]
+    commands: Sequence[Subcommand]
     is_local: bool = False  # all its commands are
 
-    def find(self, words: Sequence[str]) -> Command | None:
+    def find(self, words: Sequence[str]) -> Subcommand | None:
         """The command with the longest name that `words` start with."""
         fitting = [
             command

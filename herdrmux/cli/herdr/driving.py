@@ -5,8 +5,9 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from herdrmux.cli.herdr.connection import Api, ApiError, Deadline
+from herdrmux.cli.herdr.connection import ApiClient, Deadline
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.errors import CodedError
 
 START_TIMEOUT_MS = 30_000
 # A new pane's shell may still be running its start-up files.
@@ -14,7 +15,7 @@ SHELL_START_MS = 2000
 _POLL_SECONDS = 0.1
 
 
-def resolve_agent(api: Api, target: str) -> str:
+def resolve_agent(api: ApiClient, target: str) -> str:
     """After names and ids, a target may be a kind of which exactly one is running."""
     if ":" in target or target.startswith("%"):
         return target
@@ -24,12 +25,12 @@ def resolve_agent(api: Api, target: str) -> str:
         return target
     if len(panes) > 1:
         text = f"{target} runs in several panes ({', '.join(panes)}); give a name or a pane"
-        raise ApiError("agent_target_ambiguous", text)
+        raise CodedError("agent_target_ambiguous", text)
     return str(panes[0])
 
 
 def wait_for_agent(
-    api: Api, target: str, until: Sequence[str] | None = None, timeout_ms: int | None = None
+    api: ApiClient, target: str, until: Sequence[str] | None = None, timeout_ms: int | None = None
 ) -> Json:
     was_dropped = False
 
@@ -40,20 +41,20 @@ def wait_for_agent(
 
     try:
         return api.wait("agent.wait", params, timeout_ms)
-    except ApiError as error:
+    except CodedError as error:
         if was_dropped and error.code == "agent_not_found":
-            raise ApiError("agent_not_running", f"agent {target} is no longer running") from None
+            raise CodedError("agent_not_running", f"agent {target} is no longer running") from None
         raise
 
 
-def wait_for_output(api: Api, timeout_ms: int | None = None, **params: Any) -> Json:
+def wait_for_output(api: ApiClient, timeout_ms: int | None = None, **params: Any) -> Json:
     return api.wait(
         "pane.wait_for_output", lambda left, _: params | {"timeout_ms": left}, timeout_ms
     )
 
 
 def prompt(
-    api: Api,
+    api: ApiClient,
     target: str,
     text: str,
     wait: bool = False,
@@ -70,14 +71,14 @@ def prompt(
 
     try:
         return api.wait("agent.prompt", params, timeout_ms)
-    except ApiError as error:
+    except CodedError as error:
         if error.code != "prompt_not_found":
             raise
     text = "the server restarted and has no record of the prompt; read the agent before resending"
-    raise ApiError("prompt_not_found", text)
+    raise CodedError("prompt_not_found", text)
 
 
-def execute(api: Api, pane_id: str, command: str, timeout_ms: int | None = None) -> Json:
+def execute(api: ApiClient, pane_id: str, command: str, timeout_ms: int | None = None) -> Json:
     asked = {"pane_id": pane_id, "command": command, "exec_id": _new_id()}
     return api.wait(
         "pane.exec",
@@ -86,26 +87,26 @@ def execute(api: Api, pane_id: str, command: str, timeout_ms: int | None = None)
     )
 
 
-def launch_agent(api: Api, shell_start_ms: int = SHELL_START_MS, **params: Any) -> Json:
+def launch_agent(api: ApiClient, shell_start_ms: int = SHELL_START_MS, **params: Any) -> Json:
     """Has the agent's command typed, and returns at once."""
     deadline = Deadline(shell_start_ms)
     while True:
         try:
             return api.call("agent.start", **params)
-        except ApiError as error:
+        except CodedError as error:
             if error.code != "agent_pane_busy" or not deadline.left:
                 raise
         time.sleep(_POLL_SECONDS)
 
 
-def await_ready(api: Api, started: Json, timeout_ms: int | None) -> Json:
+def await_ready(api: ApiClient, started: Json, timeout_ms: int | None) -> Json:
     """The start's reply, with the agent as it is once it can take a prompt."""
     first = started["agent"]
     name, deadline = first["name"], Deadline(timeout_ms or START_TIMEOUT_MS)
     while True:
         try:
             agent = api.call("agent.get", target=name)["agent"]
-        except ApiError as error:
+        except CodedError as error:
             if error.code != "agent_not_found":
                 raise
             agent = {}
@@ -115,21 +116,21 @@ def await_ready(api: Api, started: Json, timeout_ms: int | None) -> Json:
 
 
 def _is_ready(first: Json, agent: Json, is_late: bool) -> bool:
-    """Raises ApiError if it never will be."""
+    """Raises CodedError if it never will be."""
     who, status = f"agent {first['name']} in {first['pane_id']}", agent.get("agent_status")
     is_there = agent.get("terminal_id") == first["terminal_id"]
     if is_there and status in ("idle", "done") and agent.get("interactive_ready"):
         return True
     if is_late:
-        raise ApiError("timeout", f"{who} did not become ready in time")
+        raise CodedError("timeout", f"{who} did not become ready in time")
     if not is_there:
-        raise ApiError("agent_name_not_found", f"{who} ended before it was ready")
+        raise CodedError("agent_name_not_found", f"{who} ended before it was ready")
     if len({first.get("agent"), agent.get("agent")} - {None}) > 1:
-        raise ApiError("agent_kind_mismatch", f"{who} turned out to be {agent['agent']}")
+        raise CodedError("agent_kind_mismatch", f"{who} turned out to be {agent['agent']}")
     if status == "blocked":
-        raise ApiError("agent_not_ready", f"{who} is asking something; read it and answer")
+        raise CodedError("agent_not_ready", f"{who} is asking something; read it and answer")
     if status in ("idle", "done") and not agent.get("launch_pending"):
-        raise ApiError("agent_start_failed", f"{who} did not start")
+        raise CodedError("agent_start_failed", f"{who} did not start")
     return False
 
 

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
 from herdrmux.cli.herdr.parsing import COMMON_FLAGS, SERVER_FLAGS
 
 _WIDTH = 80
@@ -40,7 +40,7 @@ def group_help(path: str, group: Group) -> str:
     )
 
 
-def command_help(path: str, command: Command) -> str:
+def command_help(path: str, command: Subcommand) -> str:
     arguments = [(each.value.label, each.help, _choices(each)) for each in command.arguments]
     return _paragraphs(
         usage(path, command),
@@ -50,7 +50,7 @@ def command_help(path: str, command: Command) -> str:
     )
 
 
-def usage(path: str, command: Command) -> str:
+def usage(path: str, command: Subcommand) -> str:
     words = [_SHAPES[each.amount].format(each.value.label) for each in command.arguments]
     flags = [_spelled(flag, [flag.name]) for flag in command.flags if flag.required]
     flags += ["[OPTIONS]"] * any(not flag.required for flag in command.flags)

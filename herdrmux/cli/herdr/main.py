@@ -4,14 +4,15 @@ import io
 import sys
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.connection import HERDR_VERSION, ApiError
-from herdrmux.cli.herdr.declarations import Command, Group, Misuse, load_group
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.connection import HERDR_VERSION
+from herdrmux.cli.herdr.declarations import Group, Misuse, Subcommand, load_group
 from herdrmux.cli.herdr.parsing import parse
 from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.cli.launcher import converse
+from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.verbs import GROUPS
+from herdrmux.errors import CodedError
 
 MISUSE_STATUS = 2
 
@@ -42,7 +43,7 @@ def attach(invocation: Invocation) -> int:
 
 def _program_help(program: str) -> str:
     from herdrmux.cli.herdr.help import program_options
-    from herdrmux.cli.summaries import verb_list
+    from herdrmux.cli.verbs.summaries import verb_list
 
     usage = f"usage: {program} [--session NAME] [COMMAND]"
     return f"{usage}\n\nWith no command, it attaches.\n{verb_list()}\n{program_options()}"
@@ -74,7 +75,7 @@ def _describe_group(path: str, group: Group, words: list[str], wants_help: bool)
     return _misused(*complaint, group_help(path, group))
 
 
-def _run(invocation: Invocation, group_name: str, command: Command, words: list[str]) -> int:
+def _run(invocation: Invocation, group_name: str, command: Subcommand, words: list[str]) -> int:
     values = parse(command, words)
     if values.get("help"):
         from herdrmux.cli.herdr.help import command_help
@@ -90,13 +91,13 @@ def _run(invocation: Invocation, group_name: str, command: Command, words: list[
         invocation.flags["--machine"] = [values.pop("machine")]
     if invocation.is_for_elsewhere and (command.is_local or load_group(group_name).is_local):
         raise Misuse("this acts only on this machine")
-    call = Call(invocation, [group_name, *command.name.split()], values)
+    call = VerbCall(invocation, [group_name, *command.name.split()], values)
     try:
         if isinstance(command.action, str):
             call.show(call.send(command.action))
             return 0
         return command.action(call) or 0
-    except ApiError as error:
+    except CodedError as error:
         call.show_error(error, has_id=group_name != "session")
         return 1
 

@@ -8,14 +8,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from herdrmux.cli.herdr.connection import Api, ApiError, Dropped
+from herdrmux.cli.herdr.connection import ApiClient, Dropped
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.errors import CodedError
 
 _RETRY_SECONDS = 0.1
 
 
 class PaneStream:
-    def __init__(self, api: Api, **params: Any) -> None:
+    def __init__(self, api: ApiClient, **params: Any) -> None:
         self._api, self._params = api, params
         self._connection, self._unread = api.stream("terminal.stream", **params), b""
 
@@ -56,7 +57,7 @@ class PaneStream:
                 self._connection = self._api.stream("terminal.stream", **self._params)
             except Dropped:
                 time.sleep(_RETRY_SECONDS)
-            except ApiError as error:
+            except CodedError as error:
                 return [{"type": "terminal.closed", "reason": error.message}]
             else:
                 self._unread = b""

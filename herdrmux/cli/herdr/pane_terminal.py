@@ -10,7 +10,7 @@ import tty
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from herdrmux.cli.herdr.connection import Api
+from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.herdr.pane_stream import PaneStream
 
@@ -20,7 +20,7 @@ _OPEN, _CLOSE = b"\x1b[?1049h", b"\x1b[m\x1b[?1;1000;1002;1003;1004;1006;2004l\x
 
 
 class PaneTerminal:
-    def __init__(self, api: Api, target: str, takeover: bool) -> None:
+    def __init__(self, api: ApiClient, target: str, takeover: bool) -> None:
         cols, rows = os.get_terminal_size(0)
         size = {"cols": cols, "rows": rows}
         self._stream = PaneStream(api, target=target, control=True, takeover=takeover, **size)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Json, Misuse, Value
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.values import JSON, MACHINE, SESSION
 
 HELP = Flag("--help", None, "show this", aliases=("-h",))
@@ -18,12 +18,12 @@ _LITERAL = (Count.TEXT, Count.TEXTS)
 _OPEN_ENDED = (Count.WORDS, Count.ANY_WORDS, Count.TEXTS, Count.AFTER_DASHES)
 
 
-def flags_of(command: Command) -> dict[str, Flag]:
+def flags_of(command: Subcommand) -> dict[str, Flag]:
     flags = (*COMMON_FLAGS, *command.flags)
     return {name: flag for flag in flags for name in (flag.name, *flag.aliases)}
 
 
-def parse(command: Command, words: Sequence[str]) -> Json:
+def parse(command: Subcommand, words: Sequence[str]) -> Json:
     """A flag's name where text is due is that text, unless the line only makes sense otherwise."""
     try:
         return Parser(command, text_first=True).read(words).finish()
@@ -35,7 +35,7 @@ def parse(command: Command, words: Sequence[str]) -> Json:
 
 
 class Parser:
-    def __init__(self, command: Command, text_first: bool) -> None:
+    def __init__(self, command: Subcommand, text_first: bool) -> None:
         self._command, self._flags, self._text_first = command, flags_of(command), text_first
         self._due = command.arguments
         self.values: Json = {}

@@ -3,13 +3,13 @@
 import os
 from functools import partial
 
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.connection import Api, connect_to
+from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.cli.launcher import socket_path
+from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path
 
 
-def open_api(invocation: Invocation) -> Api:
+def open_api(invocation: Invocation) -> ApiClient:
     """Every command, and the MCP server, reaches its server through this."""
     if invocation.is_for_elsewhere:
         from herdrmux.cli.remote import chosen_machine, remote_api
@@ -18,7 +18,7 @@ def open_api(invocation: Invocation) -> Api:
     is_chosen = "S" in invocation.flags or "L" in invocation.flags
     inherited = "" if is_chosen else os.environ.get("HERDR_SOCKET_PATH")
     path = inherited or api_socket_path(os.path.abspath(tmux_socket(invocation)))
-    return Api(path, partial(connect_to, path))
+    return ApiClient(path, partial(connect_to, path))
 
 
 def tmux_socket(invocation: Invocation) -> str:
@@ -32,7 +32,7 @@ def session_name(socket_name: str) -> str:
     return "default" if socket_name == DEFAULT_NAME else socket_name
 
 
-def own_pane(api: Api) -> str | None:
+def own_pane(api: ApiClient) -> str | None:
     """The pane that this process runs in, unless that is on another server."""
     home = os.environ.get("HERDR_SOCKET_PATH") or api.address
     is_there = not api.is_remote and os.path.realpath(home) == os.path.realpath(api.address)

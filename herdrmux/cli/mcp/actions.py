@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import Literal
 
 from herdrmux.cli.herdr import driving
-from herdrmux.cli.herdr.connection import Api, ApiError
+from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.errors import CodedError
 
 Source = Literal["visible", "recent", "recent_unwrapped", "detection"]
 Status = Literal["idle", "working", "blocked", "done", "unknown"]
@@ -26,7 +27,7 @@ def _brief(record: Json, fields: Sequence[str] = _PANE_FIELDS) -> Json:
 
 
 class Actions:
-    def __init__(self, api: Api, own_pane: str) -> None:
+    def __init__(self, api: ApiClient, own_pane: str) -> None:
         self.api, self._own_pane = api, own_pane
         self._typed: dict[str, str] = {}  # the last command, by pane
 
@@ -95,7 +96,7 @@ class Actions:
     def closable(self, pane: str) -> Json:
         found = self.pane(pane)
         if found["pane_id"] == self.pane(None)["pane_id"]:
-            raise ApiError("own_pane", "that is the pane that you run in, so it was not closed")
+            raise CodedError("own_pane", "that is the pane that you run in, so it was not closed")
         return _brief(found)
 
     def wait_for_output(self, pane: str, pattern: str, regex: bool | None, timeout_ms: int) -> Json:
@@ -111,7 +112,7 @@ class Actions:
             try:
                 is_regex = _REGEX_CHARACTER.search(pattern) if regex is None else regex
                 line = wait("regex" if is_regex else "substring")["matched_line"]
-            except ApiError as error:
+            except CodedError as error:
                 if error.code != "invalid_regex" or regex:
                     raise
                 line = wait("substring")["matched_line"]
@@ -139,7 +140,7 @@ class Actions:
             started = driving.launch_agent(
                 self.api, name=name, kind=kind, pane_id=where, args=args, timeout_ms=timeout_ms
             )
-        except ApiError:
+        except CodedError:
             if pane is None:
                 self.api.call("pane.close", pane_id=where)
             raise
@@ -160,7 +161,7 @@ class Actions:
 
         try:
             return self._patiently(pane, send, " The prompt was taken; do not resend it.")
-        except ApiError as error:
+        except CodedError as error:
             if error.code == "agent_prompt_stalled":
                 note = "The prompt was sent, but no turn was seen to start. Do not resend it."
                 return {"pane_id": pane, "stalled": True, "note": note, "tail": self._tail(pane)}
@@ -179,7 +180,7 @@ class Actions:
             return False
         try:
             explained = self.api.call("agent.explain", target=pane)["explain"]
-        except ApiError as error:
+        except CodedError as error:
             return error.code == "agent_explain_unavailable"
         return bool(explained.get("decided_by") == "report")
 
@@ -189,13 +190,13 @@ class Actions:
     def _patiently(self, pane: str, wait: Callable[[], Json], more: str = "") -> Json:
         try:
             return wait()
-        except ApiError as error:
+        except CodedError as error:
             if error.code != "timeout":
                 raise
         note = f"Not seen yet, which is no failure: wait again, or read the pane.{more}"
         return {"pane_id": pane, "timed_out": True, "note": note, "tail": self._tail(pane)}
 
     def _tail(self, pane: str) -> str:
-        with suppress(ApiError):
+        with suppress(CodedError):
             return str(self.read("pane.read", "visible", _TAIL_LINES, pane_id=pane)["text"])
         return ""

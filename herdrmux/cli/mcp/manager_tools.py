@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from herdrmux.cli.herdr.connection import ApiError
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.mcp.actions import WAIT_MS, Actions, Direction, Kind, Source, Status
+from herdrmux.errors import CodedError
 
 
 def _answer(output: Json) -> Json:
@@ -18,7 +18,7 @@ class ManagerTools:
         self._actions = actions
 
     @staticmethod
-    def failure(error: ApiError) -> Json:
+    def failure(error: CodedError) -> Json:
         return {"ok": False, "exitCode": 1, "output": f"{error.code}: {error.message}"}
 
     def herdr_overview(self, limit: int = 50, workspace: str | None = None) -> Json:
@@ -41,7 +41,7 @@ class ManagerTools:
                 read = actions.read(
                     "agent.read", source, lines, target=actions.agent(target), format=mode
                 )
-        except ApiError as error:
+        except CodedError as error:
             if error.code != "agent_not_found" or scope == "agent":
                 raise
             via = "pane"
@@ -65,7 +65,7 @@ class ManagerTools:
         actions = self._actions
         agent = actions.api.call("agent.get", target=actions.agent(target))["agent"]
         if agent["agent_status"] == "working" and not force:
-            raise ApiError("agent_working", "nothing was sent; wait for it, or set force")
+            raise CodedError("agent_working", "nothing was sent; wait for it, or set force")
         return _answer(actions.prompt(agent["pane_id"], prompt, wait, WAIT_MS))
 
     def herdr_run(self, pane: str, command: str) -> Json:

@@ -13,15 +13,16 @@ from mcp.server import MCPServer
 from mcp.types import CallToolResult, TextContent
 
 from herdrmux import __version__
-from herdrmux.cli.herdr.connection import Api, ApiError
+from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.mcp.actions import Actions
 from herdrmux.cli.mcp.manager_tools import ManagerTools
 from herdrmux.cli.mcp.wide_tools import WideTools
+from herdrmux.errors import CodedError
 
 
-def serve(api: Api, is_manager: bool) -> None:
+def serve(api: ApiClient, is_manager: bool) -> None:
     pane = own_pane(api)
     outside = "This runs outside a herdrmux pane, so it has no tools."
     server = MCPServer(
@@ -39,12 +40,14 @@ def serve(api: Api, is_manager: bool) -> None:
     server.run()
 
 
-def _wrapped(tool: Callable[..., Json], failure: Callable[[ApiError], Json]) -> Callable[..., Any]:
+def _wrapped(
+    tool: Callable[..., Json], failure: Callable[[CodedError], Json]
+) -> Callable[..., Any]:
     @wraps(tool)
     async def call(**arguments: Any) -> CallToolResult:
         try:
             answer, has_failed = await _on_own_thread(lambda: tool(**arguments)), False
-        except ApiError as error:
+        except CodedError as error:
             answer, has_failed = failure(error), True
         text = TextContent(type="text", text=json.dumps(answer, ensure_ascii=False))
         return CallToolResult(content=[text], structured_content=answer, is_error=has_failed)

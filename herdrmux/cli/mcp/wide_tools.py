@@ -2,16 +2,16 @@
 
 from typing import Literal, TypeVar
 
-from herdrmux.cli.herdr.connection import ApiError
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.mcp.actions import WAIT_MS, Actions, Direction, Kind, Source, Status
+from herdrmux.errors import CodedError
 
 T = TypeVar("T")
 
 
 def _given(value: T | None, name: str) -> T:
     if value is None:
-        raise ApiError("invalid_params", f"this action needs {name}")
+        raise CodedError("invalid_params", f"this action needs {name}")
     return value
 
 
@@ -20,7 +20,7 @@ class WideTools:
         self._actions, self._call = actions, actions.api.call
 
     @staticmethod
-    def failure(error: ApiError) -> Json:
+    def failure(error: CodedError) -> Json:
         return {"error": {"code": error.code, "message": error.message}}
 
     def herdr_overview(self, limit: int = 50, workspace: str | None = None) -> Json:

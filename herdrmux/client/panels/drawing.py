@@ -10,7 +10,7 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.styles import Style
 
-from herdrmux.client.widget_cells import Strip, lay_out
+from herdrmux.client.widget_cells import WidgetRow, lay_out
 from herdrmux.terminal.width import cut_cells, text_width
 from herdrmux.wire.screen_protocol import Widget
 
@@ -89,7 +89,7 @@ def bar(char: str, width: int | None = None, height: int | None = None) -> Windo
     return Window(char=char, style="class:frame", width=width, height=height)
 
 
-def draw(container: Container, x: int, y: int, width: int, height: int) -> list[Strip]:
+def draw(container: Container, x: int, y: int, width: int, height: int) -> list[WidgetRow]:
     floating = Float(container, left=x, top=y, width=width, height=height)
     layout = Layout(FloatContainer(Window(), [floating]))
     return lay_out(layout, [Widget("panel", x, y, width, height, {})], _STYLE)

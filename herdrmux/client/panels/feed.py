@@ -9,7 +9,7 @@ from herdrmux.wire.roster import AgentEntry, Preview, Roster, unpack_preview, un
 
 
 @dataclass(eq=False)
-class Feed:
+class RosterFeed:
     send: Callable[..., None]
     label: str = "local"
     roster: Roster = field(default_factory=Roster)
@@ -30,15 +30,15 @@ class Feed:
 
 
 class Listed(NamedTuple):
-    feed: Feed
+    feed: RosterFeed
     agent: AgentEntry
 
     @property
-    def key(self) -> tuple[Feed, int]:
+    def key(self) -> tuple[RosterFeed, int]:
         return self.feed, self.agent.pane
 
 
-def by_urgency(feeds: Iterable[Feed]) -> list[Listed]:
+def by_urgency(feeds: Iterable[RosterFeed]) -> list[Listed]:
     """Those that cannot be reached come last."""
     listed = (Listed(feed, agent) for feed in feeds for agent in feed.roster.agents)
     return sorted(listed, key=lambda each: (bool(each.feed.stale), each.agent.rank))

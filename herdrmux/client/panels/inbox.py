@@ -4,9 +4,9 @@ import math
 import time
 from collections.abc import Callable, Sequence
 
-from herdrmux.client.panels.feed import Feed, Listed, by_urgency
+from herdrmux.client.panels.feed import Listed, RosterFeed, by_urgency
 from herdrmux.language.key_names import key_name
-from herdrmux.terminal.keys import Key, Paste
+from herdrmux.terminal.input.keys import Key, Paste
 from herdrmux.view.overlays.line_editor import LineEditor
 from herdrmux.wire.roster import Preview
 
@@ -29,7 +29,7 @@ class Inbox:
     """The selection stays with its agent, however the order changes around it."""
 
     def __init__(
-        self, feeds: Sequence[Feed], close: Callable[[], None], go: Callable[[Listed], None]
+        self, feeds: Sequence[RosterFeed], close: Callable[[], None], go: Callable[[Listed], None]
     ) -> None:
         self.feeds, self._close, self._go = feeds, close, go
         self.listed: list[Listed] = []
@@ -41,8 +41,8 @@ class Inbox:
         self._reply_ticket = ""  # of the one for which the reply is meant
         self._changed_at = 0.0
         self._is_chosen = True  # the next preview is one that the person asked for
-        self._awaited: tuple[Feed, int] | None = None
-        self._answered: dict[tuple[Feed, int], float] = {}
+        self._awaited: tuple[RosterFeed, int] | None = None
+        self._answered: dict[tuple[RosterFeed, int], float] = {}
 
     @property
     def preview(self) -> Preview | None:
@@ -70,13 +70,13 @@ class Inbox:
     def stop(self) -> None:
         self._select(None)
 
-    def reconnected(self, feed: Feed) -> None:
+    def reconnected(self, feed: RosterFeed) -> None:
         if self.selected is not None and self.selected.feed is feed:
             feed.send("look", self.selected.agent.pane)
         if self._awaited is not None and self._awaited[0] is feed:
             self.answered(*self._awaited, "The link dropped; look whether the answer arrived.")
 
-    def answered(self, feed: Feed, pane: int, problem: str) -> None:
+    def answered(self, feed: RosterFeed, pane: int, problem: str) -> None:
         if self._awaited != (feed, pane):
             return
         self._awaited = None

@@ -18,7 +18,7 @@ from herdrmux.client.panels.drawing import (
 )
 from herdrmux.client.panels.feed import Listed
 from herdrmux.client.panels.inbox import Inbox
-from herdrmux.client.widget_cells import Strip
+from herdrmux.client.widget_cells import WidgetRow
 from herdrmux.terminal.width import clusters, cut_cells, text_width
 from herdrmux.view.overlays.line_editor import LineEditor
 from herdrmux.wire.roster import STATES
@@ -30,7 +30,7 @@ _COLUMNS = (("strong", 20), ("machine", 16), ("", 20), ("faint", 32), ("branch",
 
 
 class InboxPicture(NamedTuple):
-    strips: list[Strip]
+    strips: list[WidgetRow]
     indexes: dict[int, int]  # of the listed agents, by row of the screen
 
 

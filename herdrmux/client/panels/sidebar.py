@@ -8,7 +8,7 @@ from prompt_toolkit.layout import VSplit
 
 from herdrmux.client.painter import WireRow
 from herdrmux.client.panels.drawing import MARKS, Line, age, bar, draw, fitted, lines_window
-from herdrmux.client.panels.feed import Feed
+from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.wire.roster import WAITING, AgentEntry
 
 # On a terminal that would leave the panes fewer columns, it stays out of the way.
@@ -16,7 +16,7 @@ LEAST_PANE_COLUMNS = 20
 
 
 class Spot(NamedTuple):
-    feed: Feed
+    feed: RosterFeed
     session: int = -1
     pane: int | None = None
 
@@ -39,7 +39,7 @@ class Sidebar:
     def scroll(self, lines: int) -> None:
         self._first += lines
 
-    def update(self, feeds: Sequence[Feed], view: Feed, height: int) -> None:
+    def update(self, feeds: Sequence[RosterFeed], view: RosterFeed, height: int) -> None:
         """prompt_toolkit lays it out again only if it reads differently."""
         items = [item for feed in feeds for item in self._items(feed, view, len(feeds) > 1)]
         room = max(height - 1, 0)
@@ -56,7 +56,7 @@ class Sidebar:
                 for strip in draw(panel, 0, 0, self.width, height)
             ]
 
-    def _heading(self, feeds: Sequence[Feed]) -> Line:
+    def _heading(self, feeds: Sequence[RosterFeed]) -> Line:
         states = [agent.state for feed in feeds if not feed.stale for agent in feed.roster.agents]
         counts = [
             (state, f"  {MARKS[state]} {states.count(state)}")
@@ -65,7 +65,9 @@ class Sidebar:
         ]
         return [("strong", " Agents"), *counts]
 
-    def _items(self, feed: Feed, view: Feed, has_others: bool) -> list[tuple[Line, Spot | None]]:
+    def _items(
+        self, feed: RosterFeed, view: RosterFeed, has_others: bool
+    ) -> list[tuple[Line, Spot | None]]:
         width, roster = self.width - 2, feed.roster
         items: list[tuple[Line, Spot | None]] = []
         if has_others:
@@ -85,7 +87,7 @@ class Sidebar:
             ]
         return items
 
-    def _agent_line(self, feed: Feed, view: Feed, agent: AgentEntry) -> Line:
+    def _agent_line(self, feed: RosterFeed, view: RosterFeed, agent: AgentEntry) -> Line:
         state = "stale" if feed.stale else agent.state
         is_current = feed is view and agent.pane == feed.roster.pane
         row, since = "selected" if is_current else "", age(time.time() - agent.since, coarse=True)

@@ -8,15 +8,15 @@ import os
 import time
 from collections.abc import Mapping
 
+from herdrmux.agents.detection.identify import identify
+from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.hook import Hook, echoes_prompt, filled
-from herdrmux.agents.identify import identify
-from herdrmux.agents.manifest import Manifest
-from herdrmux.agents.regions import Evidence
+from herdrmux.agents.manifests.manifest import Manifest
+from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.agents.reports import Report
-from herdrmux.agents.rust_regex import rust_regex
-from herdrmux.commands.call import Call, required
 from herdrmux.commands.files import read_file
-from herdrmux.commands.registry import command
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.patterns import time_limit
 from herdrmux.model.operations.agents import report_agent

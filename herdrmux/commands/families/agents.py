@@ -3,16 +3,16 @@
 import asyncio
 import json
 
-from herdrmux.agents.explanation import Explanation, explain, explain_hook_authority
-from herdrmux.agents.regions import Evidence
-from herdrmux.agents.reports import AgentError
-from herdrmux.commands.call import Call, required
-from herdrmux.commands.manifest_loading import reload_manifests
-from herdrmux.commands.registry import PANE, command
+from herdrmux.agents.detection.explanation import Explanation, explain, explain_hook_authority
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.commands.config.manifest_loading import reload_manifests
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import PANE, command
+from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import pane_of_agent
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.manifest_catalog import last_update
+from herdrmux.system.files.manifest_catalog import last_update
 
 
 @command("explain-agent", args=(0, 1), usage="[name-or-target-pane]", own=True)
@@ -36,11 +36,11 @@ async def explain_pane(world: World, pane: Pane) -> Explanation:
     _, outcomes = await asyncio.to_thread(last_update)
     known, verdict = pane.tracking, pane.tracking.verdict()
     if verdict is None:
-        raise AgentError("agent_not_found", f"no agent in pane %{pane.id}")
+        raise CodedError("agent_not_found", f"no agent in pane %{pane.id}")
     kind, seen = verdict
     entry = world.manifests.selection.find(kind)
     if entry is None and kind != known.announced:
-        raise AgentError("agent_explain_unavailable", f"{kind} reports its own state")
+        raise CodedError("agent_explain_unavailable", f"{kind} reports its own state")
     if known.hook_decides and seen.state is not None:
         found = explain_hook_authority(kind, entry, seen.state)
     else:

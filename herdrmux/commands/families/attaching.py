@@ -1,8 +1,8 @@
 """Attaching, moving and detaching clients."""
 
-from herdrmux.commands.call import Call, required
 from herdrmux.commands.launching import start_directory
-from herdrmux.commands.registry import PANE, SESSION, command
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import PANE, SESSION, command
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.operations import clients
@@ -11,7 +11,7 @@ from herdrmux.model.operations.layouts import unzoomed
 from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.operations.sessions import session_beside
 from herdrmux.model.operations.windows import select_window
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 
 
 def check_can_attach(call: Call, client: Client) -> None:

@@ -2,15 +2,15 @@
 
 from itertools import groupby
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, is_mouse_key, key_name, key_order, parse_key
 from herdrmux.language.parser import parse_words
 from herdrmux.language.quoting import quote
-from herdrmux.model.bindings import Binding
+from herdrmux.model.keys.bindings import Binding
 from herdrmux.model.operations.clients import show_message
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 from herdrmux.terminal.width import text_width
 
 _Entry = tuple[str, Key, Binding]

@@ -1,16 +1,16 @@
 """Paste buffers."""
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.families.listing import print_each
 from herdrmux.commands.files import read_file, write_file
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.operations import buffers
 from herdrmux.model.operations.clipboard import send_to_clipboard
 from herdrmux.model.operations.panes import is_running
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.buffer import buffer_variables
 
 

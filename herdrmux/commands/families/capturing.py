@@ -1,7 +1,7 @@
 """Reading and clearing what a pane has printed."""
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import INT_MAX, number_or_none
 from herdrmux.model.operations.buffers import set_buffer

@@ -3,12 +3,13 @@
 import pwd
 import re
 
-from herdrmux.commands.call import Call, required
-from herdrmux.commands.registry import PANE, SESSION, command
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import PANE, SESSION, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState
+from herdrmux.model.clients.control import ControlState
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import access, clients, control
 from herdrmux.model.operations.clipboard import request_clipboard
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
@@ -49,7 +50,7 @@ def refresh_client(call: Call) -> None:
         if any(flag in args for flag in "ABC"):
             _set_up_control(call, client)
             return
-        world.publish("client-refreshed", client=client)
+        world.publish(EventName.CLIENT_REFRESHED, client=client)
         if "S" not in args:
             call.runner.services.server.redraw(client)
 
@@ -100,7 +101,7 @@ def _set_up_control(call: Call, client: Client) -> None:
     else:
         _set_size(client, state, args.get("C") or "")
         fit_every_window(world)
-    world.publish("client-changed", client=client)
+    world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def _set_size(client: Client, state: ControlState, text: str) -> None:

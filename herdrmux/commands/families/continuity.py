@@ -2,10 +2,10 @@
 
 import json
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.files import read_file
-from herdrmux.commands.ports import Build
-from herdrmux.commands.registry import command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.ports import Build
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.model.saving.import_plan import ImportPlan
 from herdrmux.wire.records import Codec

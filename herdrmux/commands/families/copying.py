@@ -1,8 +1,9 @@
 """Entering copy mode."""
 
-from herdrmux.commands import copy_mouse
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.copy_mode import mouse as copy_mouse
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.panes import enter_mode, leave_mode
 from herdrmux.model.pane import Pane
 from herdrmux.view.modes.copy.cursor import DOWN, UP
@@ -39,7 +40,7 @@ def copy_mode(call: Call) -> None:
     if "S" in args and mouse is not None:
         copy_mouse.drag_slider(mode, mouse)
     mode.search.follow_view()
-    world.publish("pane-changed", pane=pane)
+    world.publish(EventName.PANE_CHANGED, pane=pane)
     if "e" in args and ("d" in args or "S" in args) and not mode.caret.scroll_position:
         leave_mode(world, pane)
 

@@ -2,8 +2,8 @@
 
 import re
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import SESSION, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import SESSION, command
 from herdrmux.errors import UserError
 from herdrmux.model.environment import Environment
 

@@ -1,10 +1,10 @@
 """Finding the agent that needs you. tmux lacks these commands."""
 
-from herdrmux.commands.call import Call, required
-from herdrmux.commands.registry import command
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number
-from herdrmux.model.client_program import MERGES, ClientProgram, program_of
+from herdrmux.model.clients.program import MERGES, ClientProgram, program_of
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.agents import agents_by_urgency
 from herdrmux.model.operations.inbox import InboxOpen, go_to_pane

@@ -1,8 +1,9 @@
 """Arranging a window's panes."""
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, WINDOW, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.presets import PRESETS, find_preset
 from herdrmux.model.layout.strings import dump_layout
 from herdrmux.model.operations import layouts
@@ -63,4 +64,4 @@ def _step(call: Call, step: int) -> None:
 
 def _announce_again(call: Call) -> None:
     """Hooks and control clients hear of a new layout twice in tmux."""
-    call.world.publish("window-layout-changed", window=call.window)
+    call.world.publish(EventName.WINDOW_LAYOUT_CHANGED, window=call.window)

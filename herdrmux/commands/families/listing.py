@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import SESSION, WINDOW, command, declarations
-from herdrmux.model.target import Target
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import SESSION, WINDOW, command, declarations
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 
 _SESSION = (

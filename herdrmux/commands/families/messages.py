@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.files import show_input
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language import formats
 from herdrmux.language.format_values import pretty_time
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
-from herdrmux.model.target import best_client
+from herdrmux.model.targets.target import best_client
 
 _DEFAULT = (
     "[#{session_name}] #{window_index}:#{window_name}, "

@@ -1,13 +1,14 @@
 """Moving panes between windows, and windows between sessions."""
 
-from herdrmux.commands.call import Call, required
 from herdrmux.commands.families.panes import read_split
 from herdrmux.commands.launching import print_if_asked
-from herdrmux.commands.registry import INDEX, PANE, SESSION, WINDOW, command
+from herdrmux.commands.running.call import Call, required
+from herdrmux.commands.running.registry import INDEX, PANE, SESSION, WINDOW, command
 from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import closing, moving, windows
 from herdrmux.model.operations.layouts import set_zoom, unzoomed
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 
 
 def _free_index(call: Call, place: Target) -> int | None:
@@ -45,7 +46,8 @@ def break_pane(call: Call) -> None:
         window = moving.break_pane(world, pane)
         window.latest_client = call.client
         windows.name_new_window(window, name)
-        world.publish("window-renamed", window=window)  # as in tmux, before it has a session
+        # As in tmux, before it has a session.
+        world.publish(EventName.WINDOW_RENAMED, window=window)
         link = windows.link_window(world, session, window, index)
         if select:
             windows.select_window(world, link)

@@ -5,9 +5,9 @@ from collections.abc import Awaitable
 from dataclasses import replace
 from typing import Any
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.keymap_choice import KEYMAP_OPTION, choose_keymap
-from herdrmux.commands.registry import PANE, WINDOW, command
+from herdrmux.commands.config.keymap_choice import KEYMAP_OPTION, choose_keymap
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import quote
 from herdrmux.language.syntax import Arguments

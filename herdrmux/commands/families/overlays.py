@@ -3,19 +3,20 @@
 import asyncio
 from collections.abc import Iterator
 
-from herdrmux.commands.asking import (
-    Outcome,
+from herdrmux.commands.dialogs.asking import (
+    FollowUp,
     asked_client,
     box_lines,
     box_position,
     filled,
     run_at_client,
 )
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, parse_key
 from herdrmux.language.numbers import UINT_MAX
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.operations.layouts import set_zoom
 from herdrmux.model.operations.panes import enter_mode
@@ -94,7 +95,7 @@ async def display_panes(call: Call) -> None:
     if milliseconds is None:
         milliseconds = client.session.options.number("display-panes-time")
     template = args.values[0] if len(args) else 'select-pane -t "%%%"'
-    outcome, timer = Outcome(call, background="b" in args), None
+    outcome, timer = FollowUp(call, background="b" in args), None
 
     def chosen(pane: Pane | None) -> None:
         if timer is not None:
@@ -124,5 +125,5 @@ async def _keep_time(world: World, pane: Pane, clock: ClockMode) -> None:
     shown = clock.text
     while clock in pane.modes and not pane.closed:
         if shown != (shown := clock.text):
-            world.publish("pane-changed", pane=pane)
+            world.publish(EventName.PANE_CHANGED, pane=pane)
         await asyncio.sleep(1 - world.clock() % 1)

@@ -1,19 +1,20 @@
 """Splitting, choosing, resizing and ending panes."""
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.files import show_input
 from herdrmux.commands.launching import plan_launch, print_if_asked, start_directory, start_new_pane
-from herdrmux.commands.registry import PANE, WINDOW, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number, parse_size
-from herdrmux.model import neighbours
 from herdrmux.model.client import Drag
+from herdrmux.model.clients.mouse import MouseEvent
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.splitting import Split
 from herdrmux.model.layout.tree import Axis
-from herdrmux.model.mouse import MouseEvent
 from herdrmux.model.operations import closing, layouts, panes
 from herdrmux.model.pane import Pane
-from herdrmux.model.target import Target
+from herdrmux.model.targets import neighbours
+from herdrmux.model.targets.target import Target
 
 _DIRECTIONS = {"L": "left", "R": "right", "U": "up", "D": "down"}
 
@@ -78,10 +79,10 @@ async def select_pane(call: Call) -> None:
     if "m" in args or "M" in args:
         marks = "m" in args and world.marked_pane is not call.pane
         world.marked = (call.link, call.pane) if marks else None
-        return world.publish("session-changed", session=call.session)
+        return world.publish(EventName.SESSION_CHANGED, session=call.session)
     if (style := args.get("P")) is not None:
         call.pane.options.own.update({"window-style": style, "window-active-style": style})
-        world.publish("option-changed", pane=call.pane, detail="window-style")
+        world.publish(EventName.OPTION_CHANGED, pane=call.pane, detail="window-style")
     if "g" in args:
         return call.print(call.pane.options.text("window-style"))
     direction = next((name for flag, name in _DIRECTIONS.items() if flag in args), None)
@@ -92,7 +93,7 @@ async def select_pane(call: Call) -> None:
         return panes.set_title(world, pane, call.expand(title))
     if (caller := call.caller) and caller.session and "active-pane" in caller.flags:
         caller.own_panes[call.window.id] = pane.id
-        world.publish("client-changed", client=caller)
+        world.publish(EventName.CLIENT_CHANGED, client=caller)
     elif pane is not call.window.active:
         _activate(call, pane)
         await call.runner.after(call, "after-select-pane")
@@ -115,7 +116,7 @@ def _switch_input(call: Call, pane: Pane) -> bool:
     asked = "e" in call.args or "d" in call.args
     if asked:
         pane.input_off = "e" not in call.args
-        call.world.publish("session-changed", session=call.session)
+        call.world.publish(EventName.SESSION_CHANGED, session=call.session)
     return asked
 
 

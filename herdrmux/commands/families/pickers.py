@@ -2,22 +2,22 @@
 
 from typing import Any
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.picker_host import CommandHost
-from herdrmux.commands.registry import PANE, command
-from herdrmux.model.picker_formats import (
+from herdrmux.commands.dialogs.picker_host import CommandHost
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
+from herdrmux.model.targets.target import Target
+from herdrmux.model.variables.picker_formats import (
     BUFFER_FORMAT,
     CLIENT_FORMAT,
     CUSTOMIZE_FORMAT,
     TREE_FORMAT,
 )
-from herdrmux.model.target import Target
 from herdrmux.view.modes.pickers.buffers import BufferPicker
 from herdrmux.view.modes.pickers.clients import ClientPicker
 from herdrmux.view.modes.pickers.customize import CustomizePicker
 from herdrmux.view.modes.pickers.picker import Picker
 from herdrmux.view.modes.pickers.sessions import SessionPicker
-from herdrmux.view.modes.pickers.settings import Level, Preview, Settings
+from herdrmux.view.modes.pickers.settings import Level, PreviewSize, Settings
 
 _CHOOSE_USAGE = (
     "[-F format] [-f filter] [-K key-format] [-O sort-order] [-t target-pane] [template]"
@@ -35,7 +35,7 @@ def _settings(call: Call, default_format: str, default_template: str = "") -> Se
         filter=args.get("f"),
         order=args.get("O") or "",
         reverse="r" in args,
-        preview=Preview(min(hidings, Preview.BIG.value)),
+        preview=PreviewSize(min(hidings, PreviewSize.BIG.value)),
         confirms="y" not in args,
         open_to=Level.SESSION if "s" in args else Level.WINDOW if "w" in args else Level.PANE,
         whole_groups="G" in args,

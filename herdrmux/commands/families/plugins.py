@@ -1,7 +1,7 @@
 """Plugins' actions, for key bindings. tmux lacks this command."""
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 
 
 @command(

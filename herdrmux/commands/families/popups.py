@@ -2,16 +2,16 @@
 
 import os
 
-from herdrmux.commands.asking import asked_client, box_lines, box_position
-from herdrmux.commands.call import Call
-from herdrmux.commands.popups import run_popup
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.dialogs.asking import asked_client, box_lines, box_position
+from herdrmux.commands.dialogs.popups import run_popup
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.language.numbers import parse_size
 from herdrmux.model.client import Client
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.pane import Launch
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.system.paths import is_usable_shell
 from herdrmux.view.overlays.box import Box, flagged_style, recoloured
 from herdrmux.view.overlays.popup import Area, Closing, Popup

@@ -1,9 +1,9 @@
 """Restarting a pane's program, and piping to and from it."""
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.launching import launch_environment, plan_launch, start_directory
-from herdrmux.commands.ports import PipeRequest
-from herdrmux.commands.registry import PANE, WINDOW, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.ports import PipeRequest
+from herdrmux.commands.running.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.model.operations import closing, panes, windows
 from herdrmux.model.pane import Launch, Pane

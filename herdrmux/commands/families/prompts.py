@@ -3,14 +3,14 @@
 import re
 from functools import partial
 
-from herdrmux.commands.asking import Outcome, asked_client, filled, run_at_client
-from herdrmux.commands.call import Call
-from herdrmux.commands.completion import complete
-from herdrmux.commands.registry import command
+from herdrmux.commands.completion.candidates import complete
+from herdrmux.commands.dialogs.asking import FollowUp, asked_client, filled, run_at_client
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import Word
 from herdrmux.model.operations.prompt_history import PROMPT_TYPES, clear_history
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.view.overlays.line_prompt import LinePrompt
 from herdrmux.view.overlays.prompt import CharacterPrompt, KeyPrompt, NumberPrompt, Prompt
@@ -52,7 +52,7 @@ class _Questions:
         self._labels = self._read_labels()
         self._inputs = self._split(args.get("I") or "")
         self._answers: list[str] = []
-        self.outcome = Outcome(call, background="b" in args or "i" in args)
+        self.outcome = FollowUp(call, background="b" in args or "i" in args)
 
     def _read_labels(self) -> list[str]:
         args = self._call.args
@@ -124,7 +124,7 @@ async def confirm_before(call: Call) -> None:
         raise UserError("invalid confirm key")
     label = args.get("p")
     label = f"Confirm '{_command_name(commands)}'? ({key}/n)" if label is None else label
-    outcome, context = Outcome(call, background="b" in args), _prompt_formats(call)
+    outcome, context = FollowUp(call, background="b" in args), _prompt_formats(call)
 
     def answered(char: str | None) -> None:
         outcome.settle(commands if char == key or (char == "\r" and "y" in args) else None)

@@ -6,12 +6,12 @@ from collections.abc import Coroutine
 from dataclasses import replace
 from typing import Any
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.format_values import parse_real
 from herdrmux.language.syntax import Word
-from herdrmux.model.target import default_target
+from herdrmux.model.targets.target import default_target
 from herdrmux.view.modes.output import show_output
 
 

@@ -2,15 +2,16 @@
 
 import re
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.copy_commands import run_copy_command
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.copy_mode.commands import run_copy_command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, parse_key
 from herdrmux.language.numbers import UINT_MAX, parse_number
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import input as pane_input
-from herdrmux.model.target import Target
-from herdrmux.terminal.keys import Key
+from herdrmux.model.targets.target import Target
+from herdrmux.terminal.input.keys import Key
 from herdrmux.view.modes.copy.mode import CopyMode
 from herdrmux.view.modes.pickers.picker import Picker
 
@@ -43,7 +44,7 @@ async def send_keys(call: Call) -> None:
         return _pass_mouse(call)
     if "R" in args:
         pane.screen.reset()
-        call.world.publish("pane-changed", pane=pane)
+        call.world.publish(EventName.PANE_CHANGED, pane=pane)
     keys = [typed for word in args.strings for typed in _keys(call, word)]
     if not len(args) and "N" not in args and "R" not in args and call.origin.key:
         keys = [(call.origin.key, False)]

@@ -1,6 +1,5 @@
 """Making, naming and ending sessions, and the server."""
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.families.attaching import attach, check_can_attach
 from herdrmux.commands.launching import (
     plan_launch,
@@ -8,18 +7,20 @@ from herdrmux.commands.launching import (
     start_directory,
     start_new_pane,
 )
-from herdrmux.commands.registry import SESSION, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import SESSION, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number
 from herdrmux.model.client import Client
 from herdrmux.model.environment import Environment
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import closing, sessions
 from herdrmux.model.operations.clients import attach_client, set_client_flags
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.model.operations.sizing import default_size
 from herdrmux.model.operations.windows import clear_alerts, create_window, name_new_window
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 
 
 @command(
@@ -70,7 +71,7 @@ async def new_session(call: Call) -> None:
         world.next_number("pane")
     if group is not None:
         sessions.join_group(world, session, group)
-    world.publish("session-created", session=session)
+    world.publish(EventName.SESSION_CREATED, session=session)
     if session.closed:
         return
 
@@ -143,7 +144,7 @@ def kill_session(call: Call) -> None:
         doomed = []
         for link in session.links.values():
             clear_alerts(link.window)
-        world.publish("session-changed", session=session)
+        world.publish(EventName.SESSION_CHANGED, session=session)
     elif "a" in call.args:
         doomed = [other for other in world.sessions_by_name if other is not session]
     for each in doomed:

@@ -3,13 +3,13 @@
 import asyncio
 from dataclasses import replace
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.config_files import matching_files, parse_config, read_config, run_config
+from herdrmux.commands.config.files import matching_files, parse_config, read_config, run_config
 from herdrmux.commands.files import read_file
-from herdrmux.commands.registry import PANE, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import PANE, command
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
-from herdrmux.model.target import Target, default_target
+from herdrmux.model.targets.target import Target, default_target
 
 
 @command(

@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Callable
 
-from herdrmux.commands.call import Call
-from herdrmux.commands.registry import command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import Command
 from herdrmux.model.channels import WaitChannel, Waker

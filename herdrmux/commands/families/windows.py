@@ -1,19 +1,19 @@
 """Making, choosing, naming and ending windows."""
 
-from herdrmux.commands.call import Call
 from herdrmux.commands.launching import (
     plan_launch,
     print_if_asked,
     start_directory,
     start_new_pane,
 )
-from herdrmux.commands.registry import INDEX, SESSION, WINDOW, command
+from herdrmux.commands.running.call import Call
+from herdrmux.commands.running.registry import INDEX, SESSION, WINDOW, command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number
 from herdrmux.model.operations import closing, layouts, windows
 from herdrmux.model.operations.sizing import size_for, size_for_new_window
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.window import Link
 
 

@@ -16,14 +16,14 @@ def first_size(whole: int, ratio: float) -> int:
     return round(whole * min(max(ratio, LEAST_RATIO), MOST_RATIO))
 
 
-class Group(NamedTuple):
+class CellGroup(NamedTuple):
     """One pane's cell, or several cells that follow each other along the axis."""
 
     cells: list[Cell]
     axis: Axis
 
     @classmethod
-    def of(cls, cell: Cell) -> Group:
+    def of(cls, cell: Cell) -> CellGroup:
         return cls(cell.children or [cell], cell.axis or Axis.X)
 
     @property
@@ -31,9 +31,11 @@ class Group(NamedTuple):
         return len(self.cells) > 1
 
     @property
-    def halves(self) -> tuple[Group, Group]:
+    def halves(self) -> tuple[CellGroup, CellGroup]:
         first, *rest = self.cells
-        return Group.of(first), Group(rest, self.axis) if len(rest) > 1 else Group.of(rest[0])
+        return CellGroup.of(first), CellGroup(rest, self.axis) if len(rest) > 1 else CellGroup.of(
+            rest[0]
+        )
 
     @property
     def ratio(self) -> float:
@@ -45,7 +47,7 @@ class Group(NamedTuple):
     def holds(self, pane_id: int) -> bool:
         return any(leaf.pane_id == pane_id for cell in self.cells for leaf in cell.leaves())
 
-    def walk(self) -> Iterator[tuple[str, Group]]:
+    def walk(self) -> Iterator[tuple[str, CellGroup]]:
         """Each group before its halves, with the way there: 0 for a first half, 1 for a second."""
         waiting = [("", self)]
         while waiting:

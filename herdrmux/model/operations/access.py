@@ -1,6 +1,7 @@
 """Which other users may connect. The server's owner and root always may."""
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import release_client
 from herdrmux.model.world import World
 
@@ -21,7 +22,7 @@ def admit(world: World, uid: int, may_write: bool) -> None:
     for client in world.clients:
         if client.uid == uid:
             (client.flags.discard if may_write else client.flags.add)("read-only")
-            world.publish("client-changed", client=client)
+            world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def revoke(world: World, uid: int) -> None:

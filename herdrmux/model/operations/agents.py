@@ -14,15 +14,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from herdrmux.agents.identify import AgentProcess
-from herdrmux.agents.in_band import read_announcement
-from herdrmux.agents.manifest import Manifest
-from herdrmux.agents.reading import printable
-from herdrmux.agents.reports import AgentError, Report, ResumeCommand, check_resume_argv
+from herdrmux.agents.detection.identify import AgentProcess
+from herdrmux.agents.detection.reading import printable
+from herdrmux.agents.manifests.manifest import Manifest
+from herdrmux.agents.reports import Report, ResumeCommand, check_resume_argv
+from herdrmux.agents.resuming.in_band import read_announcement
 from herdrmux.agents.state import AgentState, AgentStatus, Debounced, Observation
 from herdrmux.agents.tracking import PendingLaunch
+from herdrmux.errors import CodedError
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.workspaces import is_watched_headless
 from herdrmux.model.pane import Pane
-from herdrmux.model.workspaces import is_watched_headless
 from herdrmux.model.world import World
 
 MAX_LABEL_LENGTH = 80
@@ -53,7 +55,7 @@ def mark_seen(world: World, panes: Iterable[Pane]) -> None:
     for pane in panes:
         if pane.agent is not None and pane.agent.state is AgentState.DONE:
             pane.agent = replace(pane.agent, state=AgentState.IDLE)
-            world.publish("agent-changed", pane=pane, detail=AgentState.DONE)
+            world.publish(EventName.AGENT_CHANGED, pane=pane, detail=AgentState.DONE)
 
 
 def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label: str = "") -> None:
@@ -69,7 +71,7 @@ def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label:
 def agent_left(world: World, pane: Pane) -> None:
     """It is idle for a moment first, which ends its turn for whoever waits on that."""
     tracking = pane.tracking
-    world.publish("agent-leaving", pane=pane)
+    world.publish(EventName.AGENT_LEAVING, pane=pane)
     if pane.agent is not None and pane.agent.state.is_busy:
         with _changing(world, pane):
             tracking.screen = Debounced(Observation(AgentState.IDLE))
@@ -87,7 +89,7 @@ def observe_agent(world: World, pane: Pane, seen: Observation) -> None:
 def report_agent(world: World, pane: Pane, report: Report) -> bool:
     """A state, a conversation, or both. False if it is ignored, which is no error."""
     if report.state is AgentState.DONE:
-        raise AgentError("invalid_request", "done cannot be reported")
+        raise CodedError("invalid_request", "done cannot be reported")
     if report.resume_argv is not None:
         check_resume_argv(report.resume_argv)
     label, process = canonical_label(world, report.label), pane.process
@@ -132,7 +134,7 @@ def reporter_left(world: World, pane: Pane) -> None:
 
 def check_name_syntax(name: str) -> None:
     if not re.fullmatch("[a-z][a-z0-9_-]{0,31}", name):
-        raise AgentError(
+        raise CodedError(
             "invalid_agent_name",
             "an agent's name is a lower-case letter, then up to 31 of a-z, 0-9, _ and -",
         )
@@ -141,14 +143,14 @@ def check_name_syntax(name: str) -> None:
 def check_agent_name(world: World, name: str, pane: Pane | None = None) -> None:
     check_name_syntax(name)
     if pane_of_agent(world, name) not in (None, pane):
-        raise AgentError("agent_name_taken", f"agent name {name} is already used")
+        raise CodedError("agent_name_taken", f"agent name {name} is already used")
 
 
 def rename_agent(world: World, pane: Pane, name: str | None) -> None:
     if pane.agent is None:
-        raise AgentError("agent_not_found", f"no agent in pane %{pane.id}")
+        raise CodedError("agent_not_found", f"no agent in pane %{pane.id}")
     if pane.tracking.launch is not None:
-        raise AgentError("agent_launch_pending", f"agent {pane.agent.name} is still starting")
+        raise CodedError("agent_launch_pending", f"agent {pane.agent.name} is still starting")
     if name is not None:
         check_agent_name(world, name, pane)
     with _changing(world, pane):
@@ -159,7 +161,7 @@ def expect_agent(world: World, pane: Pane, kind: str, name: str, seconds: float)
     """Its command is about to be typed. The name counts from now, and goes if it does not come."""
     check_agent_name(world, name)
     if pane.agent is not None:
-        raise AgentError("agent_pane_busy", f"pane %{pane.id} already has an agent")
+        raise CodedError("agent_pane_busy", f"pane %{pane.id} already has an agent")
     with _changing(world, pane):
         now = world.clock()
         pane.tracking.name, pane.tracking.launch = name, PendingLaunch(kind, now, now + seconds)
@@ -168,7 +170,7 @@ def expect_agent(world: World, pane: Pane, kind: str, name: str, seconds: float)
 def canonical_label(world: World, text: str) -> str:
     label = printable(text, MAX_LABEL_LENGTH)
     if not label:
-        raise AgentError("invalid_agent", "the agent's label is empty")
+        raise CodedError("invalid_agent", "the agent's label is empty")
     manifest = world.manifests.find(label)
     return manifest.id if manifest else label
 
@@ -185,11 +187,13 @@ def _changing(world: World, pane: Pane) -> Iterator[None]:
     yield
     pane.agent = after = _status(world, pane)
     if (before and before.change_number) != (after and after.change_number):
-        world.publish("agent-changed", pane=pane, detail=before.state if before else "")
+        world.publish(EventName.AGENT_CHANGED, pane=pane, detail=before.state if before else "")
         if after is not None and after.state in (AgentState.BLOCKED, AgentState.DONE):
-            world.publish(f"agent-{after.state}", pane=pane, detail=before.state if before else "")
+            world.publish(
+                EventName(f"agent-{after.state}"), pane=pane, detail=before.state if before else ""
+            )
     if description != _description(pane):
-        world.publish("agent-described", pane=pane)
+        world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 
 
 def _status(world: World, pane: Pane) -> AgentStatus | None:

@@ -2,6 +2,7 @@
 
 from herdrmux.errors import UserError
 from herdrmux.model.buffers import PasteBuffer
+from herdrmux.model.event_names import EventName
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
@@ -23,12 +24,12 @@ def set_buffer(world: World, data: bytes, name: str | None = None, prefix: str =
     if name in world.buffers:
         delete_buffer(world, name)
     world.buffers[name] = PasteBuffer(name, data, world.clock(), automatic)
-    world.publish("paste-buffer-changed", detail=name)
+    world.publish(EventName.PASTE_BUFFER_CHANGED, detail=name)
 
 
 def delete_buffer(world: World, name: str) -> None:
     del world.buffers[name]
-    world.publish("paste-buffer-deleted", detail=name)
+    world.publish(EventName.PASTE_BUFFER_DELETED, detail=name)
 
 
 def rename_buffer(world: World, name: str, new_name: str) -> None:
@@ -44,8 +45,8 @@ def rename_buffer(world: World, name: str, new_name: str) -> None:
         if buffer.name == name:
             buffer = buffer._replace(name=new_name, automatic=False)
         world.buffers[buffer.name] = buffer
-    world.publish("paste-buffer-deleted", detail=name)
-    world.publish("paste-buffer-changed", detail=new_name)
+    world.publish(EventName.PASTE_BUFFER_DELETED, detail=name)
+    world.publish(EventName.PASTE_BUFFER_CHANGED, detail=new_name)
 
 
 def paste_buffer(pane: Pane, buffer: PasteBuffer, separator: str, bracket: bool) -> None:

@@ -3,11 +3,12 @@
 import re
 
 from herdrmux.model.client import Client, Message, Overlay
+from herdrmux.model.clients.viewport import viewport
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.operations.windows import clear_alerts
 from herdrmux.model.session import Session
-from herdrmux.model.viewport import viewport
 from herdrmux.model.world import World
 
 _SETTABLE_FLAGS = ("active-pane", "ignore-size", "no-detach-on-destroy", "read-only")
@@ -26,11 +27,11 @@ def attach_client(world: World, client: Client, session: Session) -> None:
     clear_alerts(window)
     if first_time:
         client.connection.take_terminal()
-    world.publish("client-session-changed", client=client, session=session)
+    world.publish(EventName.CLIENT_SESSION_CHANGED, client=client, session=session)
     if first_time:
-        world.publish("client-attached", client=client, session=session)
+        world.publish(EventName.CLIENT_ATTACHED, client=client, session=session)
         if client.control is None and client.has_terminal:
-            world.publish("client-resized", client=client, session=session)
+            world.publish(EventName.CLIENT_RESIZED, client=client, session=session)
 
 
 def detach_client(
@@ -50,7 +51,7 @@ def release_client(world: World, client: Client) -> None:
     set_overlay(world, client, None)
     client.session = None
     if session is not None:
-        world.publish("client-detached", client=client, session=session)
+        world.publish(EventName.CLIENT_DETACHED, client=client, session=session)
 
 
 def close_client(world: World, client: Client) -> None:
@@ -58,7 +59,7 @@ def close_client(world: World, client: Client) -> None:
         release_client(world, client)
         client.closed = True
         world.clients.remove(client)
-        world.publish("client-closed", client=client)
+        world.publish(EventName.CLIENT_CLOSED, client=client)
 
 
 def note_activity(world: World, client: Client) -> None:
@@ -69,7 +70,7 @@ def note_activity(world: World, client: Client) -> None:
         if session.current.window.latest_client is not client:
             session.current.window.latest_client = client
             fit_windows(world)  # before the key reaches a program that may ask for its size
-            world.publish("client-active", client=client, session=session)
+            world.publish(EventName.CLIENT_ACTIVE, client=client, session=session)
 
 
 def resize_client(world: World, client: Client, width: int, height: int) -> None:
@@ -78,7 +79,7 @@ def resize_client(world: World, client: Client, width: int, height: int) -> None
         note_activity(world, client)
         if client.overlay is not None:
             client.overlay.resize(client)
-        world.publish("client-resized", client=client, session=client.session)
+        world.publish(EventName.CLIENT_RESIZED, client=client, session=client.session)
 
 
 def set_client_flags(world: World, client: Client, flags: str) -> None:
@@ -90,13 +91,13 @@ def set_client_flags(world: World, client: Client, flags: str) -> None:
             control.pause_after = int(match[1] or 0) if wanted else None
         elif word != "!read-only" and flag in _SETTABLE_FLAGS + _CONTROL_FLAGS * bool(control):
             (client.flags.add if wanted else client.flags.discard)(flag)
-    world.publish("client-changed", client=client)
+    world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def toggle_read_only(world: World, client: Client) -> None:
     both = {"read-only", "ignore-size"}
     client.flags = client.flags - both if "read-only" in client.flags else client.flags | both
-    world.publish("client-changed", client=client)
+    world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def pan_client(world: World, client: Client, right: int, down: int) -> None:
@@ -106,25 +107,25 @@ def pan_client(world: World, client: Client, right: int, down: int) -> None:
         client.pan = window.id, view.x + right, view.y + down
         view = viewport(client)  # which stops at the window's edges
         client.pan = window.id, view.x, view.y
-        world.publish("client-changed", client=client)
+        world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def follow_cursor(world: World, client: Client) -> None:
     client.pan = None
-    world.publish("client-changed", client=client)
+    world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def suspend_client(world: World, client: Client) -> None:
     """Something else has its terminal for now."""
     client.flags.add("suspended")
-    world.publish("client-changed")  # to everyone, since it has no say in sizes any more
+    world.publish(EventName.CLIENT_CHANGED)  # to everyone, since it has no say in sizes any more
 
 
 def resume_client(world: World, client: Client) -> None:
     if "suspended" in client.flags:
         client.flags.remove("suspended")
         note_activity(world, client)
-        world.publish("client-resumed", client=client)
+        world.publish(EventName.CLIENT_RESUMED, client=client)
 
 
 def lock_client(client: Client) -> None:
@@ -136,7 +137,7 @@ def lock_client(client: Client) -> None:
 def set_key_table(world: World, client: Client, name: str | None) -> None:
     if name != client.key_table:
         client.key_table = name
-        world.publish("client-changed", client=client)
+        world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def show_message(
@@ -156,13 +157,13 @@ def show_message(
             "display-time"
         )
     client.message = Message(text, milliseconds / 1000, literal, ignores_keys and milliseconds > 0)
-    world.publish("message-shown", client=client, detail=text)
+    world.publish(EventName.MESSAGE_SHOWN, client=client, detail=text)
 
 
 def clear_message(world: World, client: Client) -> None:
     if client.message is not None:
         client.message = None
-        world.publish("client-changed", client=client)
+        world.publish(EventName.CLIENT_CHANGED, client=client)
 
 
 def set_prompt(world: World, client: Client, prompt: Overlay | None) -> None:
@@ -174,7 +175,7 @@ def set_overlay(world: World, client: Client, overlay: Overlay | None) -> None:
     old, client.overlay = client.overlay, overlay
     _replaced(world, client, old, overlay)
     if old is not overlay:
-        world.publish("overlay-changed", client=client)
+        world.publish(EventName.OVERLAY_CHANGED, client=client)
 
 
 def _replaced(world: World, client: Client, old: Overlay | None, new: Overlay | None) -> None:
@@ -183,4 +184,4 @@ def _replaced(world: World, client: Client, old: Overlay | None, new: Overlay | 
     if old is not None:
         old.close()
     if old is not new:
-        world.publish("client-changed", client=client)
+        world.publish(EventName.CLIENT_CHANGED, client=client)

@@ -3,6 +3,7 @@
 import base64
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -57,7 +58,7 @@ def serve_program(world: World, pane: Pane, request: str) -> None:
         set_buffer(world, data)
         for client in world.viewers(pane.window):
             send_to_clipboard(client, data, selection)
-        world.publish("pane-set-clipboard", pane=pane)
+        world.publish(EventName.PANE_SET_CLIPBOARD, pane=pane)
 
 
 def _answer(selection: str, data: bytes, terminator: str) -> str:

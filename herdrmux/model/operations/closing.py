@@ -1,13 +1,14 @@
 """Ending panes, windows and sessions. The last of each takes the next larger with it."""
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import attach_client, release_client
 from herdrmux.model.operations.panes import close_pane, detach_pane
 from herdrmux.model.operations.sessions import session_beside
 from herdrmux.model.operations.windows import renumber_windows, unlink_window
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import best_session
+from herdrmux.model.targets.target import best_session
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
 
@@ -61,7 +62,7 @@ def kill_session(world: World, session: Session, cause: Link | None = None) -> N
             del world.groups[group.name]
     if cause is not None:
         unlink_window(world, cause)
-    world.publish("session-closed", session=session)
+    world.publish(EventName.SESSION_CLOSED, session=session)
     for link in session.ordered_links:
         unlink_window(world, link)
 

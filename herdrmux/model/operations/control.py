@@ -1,7 +1,8 @@
 """What a control-mode client can ask about panes, sizes and formats."""
 
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState, Subscription
+from herdrmux.model.clients.control import ControlState, Subscription
+from herdrmux.model.event_names import EventName
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
@@ -17,14 +18,14 @@ def pause_pane(world: World, client: Client, pane: Pane) -> None:
     """The client misses the pane's output until it asks to continue."""
     if client.control is not None and pane not in client.control.paused:
         client.control.paused.add(pane)
-        world.publish("client-flow-changed", client=client, pane=pane)
+        world.publish(EventName.CLIENT_FLOW_CHANGED, client=client, pane=pane)
         client.connection.write(f"%pause %{pane.id}\n")
 
 
 def continue_pane(world: World, client: Client, pane: Pane) -> None:
     if client.control is not None and pane in client.control.paused:
         client.control.paused.remove(pane)
-        world.publish("client-flow-changed", client=client, pane=pane)
+        world.publish(EventName.CLIENT_FLOW_CHANGED, client=client, pane=pane)
         client.connection.write(f"%continue %{pane.id}\n")
 
 
@@ -32,7 +33,7 @@ def turn_pane(world: World, client: Client, pane: Pane, on: bool) -> None:
     """A pane that all its clients have turned off is not read, so its program waits."""
     if (state := client.control) is not None:
         (state.turned_off.discard if on else state.turned_off.add)(pane)
-        world.publish("client-flow-changed", client=client, pane=pane)
+        world.publish(EventName.CLIENT_FLOW_CHANGED, client=client, pane=pane)
 
 
 def subscribe(state: ControlState, text: str) -> None:

@@ -6,21 +6,21 @@ from itertools import groupby
 from typing import NamedTuple
 
 from herdrmux.agents.answers import Question, read_question
-from herdrmux.agents.reading import printable
-from herdrmux.agents.regions import Evidence
+from herdrmux.agents.detection.reading import printable
+from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.state import AgentState
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client, Overlay, Picture
-from herdrmux.model.client_program import ClientProgram
+from herdrmux.model.clients.program import ClientProgram
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.layouts import unzoomed
 from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.operations.windows import select_window
 from herdrmux.model.pane import Pane
-from herdrmux.model.target import Target, target_of_window
+from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.wire.roster import Preview
 from herdrmux.wire.screen_protocol import pack_event
 

@@ -1,15 +1,16 @@
 """Keys, pastes and mouse reports on their way into a pane."""
 
 from herdrmux.model.client import Client
-from herdrmux.model.mouse import MouseEvent
+from herdrmux.model.clients.mouse import MouseEvent
+from herdrmux.model.event_names import EventName
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
-from herdrmux.terminal.key_decoder import KeyDecoder
-from herdrmux.terminal.key_encoder import KeyboardMode, encode_key, encode_mouse
+from herdrmux.terminal.input.key_decoder import KeyDecoder
+from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key, encode_mouse
+from herdrmux.terminal.input.keys import Key, Paste
 from herdrmux.terminal.keyboard_requests import has_keyboard_requests, kitty_flags
-from herdrmux.terminal.keys import Key, Paste
 from herdrmux.terminal.screen import Screen
 
 _STANDARD = KeyboardMode(frozenset())
@@ -78,7 +79,7 @@ def press_key(
     if pane.mode is not None:
         if client is not None:
             pane.mode.press(key, client)
-            world.publish("pane-changed", pane=pane)
+            world.publish(EventName.PANE_CHANGED, pane=pane)
         return
     for receiver in _receivers(pane):
         screen = receiver.emulator.screen
@@ -98,7 +99,7 @@ def _forget_ended_job(world: World, pane: Pane) -> None:
     if in_front == process.pid or not process.has_group(job):
         screen.declared.kitty_flags, screen.declared.alternate_kitty_flags = [], []
         screen.declared.modify_other_keys = screen.settings.keyboard_job = 0
-        world.publish("keyboard-changed")
+        world.publish(EventName.KEYBOARD_CHANGED)
 
 
 def note_keyboard_request(world: World, pane: Pane) -> None:
@@ -106,7 +107,7 @@ def note_keyboard_request(world: World, pane: Pane) -> None:
     job = (process.foreground_group() or process.pid) if process and asked else 0
     had_asked, pane.screen.settings.keyboard_job = bool(pane.screen.settings.keyboard_job), job
     if asked != had_asked:
-        world.publish("keyboard-changed")
+        world.publish(EventName.KEYBOARD_CHANGED)
 
 
 def paste(pane: Pane, pasted: Paste) -> None:
@@ -141,6 +142,6 @@ def pass_mouse(
         return
     if pane.mode is not None:
         pane.mode.press(key, client, report)
-        world.publish("pane-changed", pane=pane)
+        world.publish(EventName.PANE_CHANGED, pane=pane)
     elif not (pane.input_off or key.name.startswith("DoubleClick")):  # its clicks were passed
         pane.write(encode_mouse(report, pane.screen.mode).decode(errors="surrogateescape"))

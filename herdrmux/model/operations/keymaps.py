@@ -1,9 +1,9 @@
 """Changing keymap. Whatever the user has bound, unbound or made the prefix stays as it is."""
 
-from herdrmux.model.bindings import KeyTables
+from herdrmux.model.keys.bindings import KeyTables
 from herdrmux.model.operations.options import option_changed
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 
 
 def use_keymap(world: World, tables: KeyTables, prefix: Key | None) -> None:

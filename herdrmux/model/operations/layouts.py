@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout import presets
 from herdrmux.model.layout.strings import load_layout
 from herdrmux.model.layout.tree import Axis, Layout
 from herdrmux.model.pane import Pane
-from herdrmux.model.scrollbar import gutter
+from herdrmux.model.panes.scrollbar import gutter
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
 
@@ -32,7 +33,7 @@ def fit_panes(world: World, window: Window) -> None:
             pane.screen.resize(height, width)
             for mode in pane.modes:
                 mode.resize(width, height)
-            world.publish("pane-resized", pane=pane)
+            world.publish(EventName.PANE_RESIZED, pane=pane)
 
 
 def layout_changed(world: World, window: Window) -> None:
@@ -41,7 +42,7 @@ def layout_changed(world: World, window: Window) -> None:
         window.layout.resize(*window.manual_size)
         window.width, window.height = window.layout.root.size
     fit_panes(world, window)
-    world.publish("window-layout-changed", window=window)
+    world.publish(EventName.WINDOW_LAYOUT_CHANGED, window=window)
 
 
 def set_zoom(world: World, window: Window, zoomed: bool) -> None:
@@ -80,7 +81,7 @@ def resize_window(
     window.width, window.height = window.layout.root.size
     if always_announce or (window.width, window.height) != before:
         layout_changed(world, window)
-        world.publish("window-resized", window=window)
+        world.publish(EventName.WINDOW_RESIZED, window=window)
 
 
 def resize_pane_by(world: World, pane: Pane, axis: Axis, change: int) -> None:

@@ -4,7 +4,7 @@ from herdrmux.language.key_names import key_name
 from herdrmux.language.syntax import Command
 from herdrmux.model.client import Client
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 
 
 def log_command(world: World, client: Client | None, key: Key | None, command: Command) -> None:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from herdrmux.agents.reading import printable
-from herdrmux.agents.reports import AgentError
+from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.state import AgentState
-from herdrmux.model.metadata import Metadata, Presentation, Token
+from herdrmux.errors import CodedError
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.metadata import Metadata, MetadataToken, Presentation
+from herdrmux.model.herdr.workspaces import terminal_title, without_spinner
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
-from herdrmux.model.workspaces import terminal_title, without_spinner
 from herdrmux.model.world import World
 
 MAX_TEXT_LENGTH = 80
@@ -54,14 +55,14 @@ def report_metadata(world: World, subject: Pane | Session, report: MetadataRepor
     if source in held.sequences and (report.seq is None or report.seq <= held.sequences[source]):
         return
     expires = report.ttl_ms and world.clock() + report.ttl_ms / 1000
-    patch = {name: Token(_clean(text), expires) for name, text in report.tokens.items()}
+    patch = {name: MetadataToken(_clean(text), expires) for name, text in report.tokens.items()}
     tokens = {name: token for name, token in (held.tokens | patch).items() if token.value}
     if len(tokens) > MAX_TOKENS:
-        raise AgentError("metadata_token_limit", f"at most {MAX_TOKENS} tokens are kept")
+        raise CodedError("metadata_token_limit", f"at most {MAX_TOKENS} tokens are kept")
     if report.seq is not None:
         if source not in held.sequences and len(held.sequences) >= MAX_SOURCES:
             message = f"at most {MAX_SOURCES} sources may number their reports"
-            raise AgentError("metadata_sequence_source_limit", message)
+            raise CodedError("metadata_sequence_source_limit", message)
         held.sequences[source] = report.seq
     _set_tokens(held, tokens)
     if report.given or report.cleared:
@@ -89,22 +90,22 @@ def _check(report: MetadataReport) -> None:
     for source in (report.source, report.shown.holder):
         if source is not None and not re.fullmatch("[A-Za-z0-9:._-]{1,80}", source):
             message = "a source is 1 to 80 letters, digits and :._-"
-            raise AgentError("invalid_metadata_source", message)
+            raise CodedError("invalid_metadata_source", message)
     if report.ttl_ms is not None and not 1 <= report.ttl_ms <= MAX_TTL_MS:
-        raise AgentError("invalid_metadata_ttl", f"ttl_ms must be from 1 to {MAX_TTL_MS}")
+        raise CodedError("invalid_metadata_ttl", f"ttl_ms must be from 1 to {MAX_TTL_MS}")
     are_names_good = all(re.fullmatch("[A-Za-z0-9_-]{1,32}", name) for name in report.tokens)
     if len(report.tokens) > MAX_TOKENS_A_REPORT or not are_names_good:
-        raise AgentError(
+        raise CodedError(
             "invalid_metadata_token",
             f"a report has at most {MAX_TOKENS_A_REPORT} tokens, "
             "each named by 1 to 32 letters, digits, _ and -",
         )
     if not set(report.shown.state_labels) <= set(AgentState):
-        raise AgentError("invalid_state_label", f"the states are {', '.join(AgentState)}")
+        raise CodedError("invalid_state_label", f"the states are {', '.join(AgentState)}")
     if both := set(report.given) & set(report.cleared):
-        raise AgentError("invalid_metadata_request", f"{min(both)} is both set and cleared")
+        raise CodedError("invalid_metadata_request", f"{min(both)} is both set and cleared")
     if not (report.given or report.cleared or report.tokens):
-        raise AgentError("invalid_metadata_request", "the report sets and clears nothing")
+        raise CodedError("invalid_metadata_request", "the report sets and clears nothing")
 
 
 def next_expiry(world: World) -> float | None:
@@ -115,7 +116,7 @@ def next_expiry(world: World) -> float | None:
 def expire(world: World) -> None:
     now = world.clock()
 
-    def lasts(item: Token | Presentation) -> bool:
+    def lasts(item: MetadataToken | Presentation) -> bool:
         return item.expires is None or item.expires > now
 
     for subject in _subjects(world):
@@ -131,7 +132,7 @@ def _expiries(held: Metadata) -> Iterator[float]:
     yield from filter(None, (each.expires for each in held.presentations.values()))
 
 
-def _set_tokens(held: Metadata, tokens: dict[str, Token]) -> None:
+def _set_tokens(held: Metadata, tokens: dict[str, MetadataToken]) -> None:
     before, held.tokens = held.token_values, tokens
     held.revision += held.token_values != before
 
@@ -146,6 +147,6 @@ def _subjects(world: World) -> list[Pane | Session]:
 
 def _publish(world: World, subject: Pane | Session) -> None:
     if isinstance(subject, Pane):
-        world.publish("metadata-changed", pane=subject)
+        world.publish(EventName.METADATA_CHANGED, pane=subject)
     else:
-        world.publish("metadata-changed", session=subject)
+        world.publish(EventName.METADATA_CHANGED, session=subject)

@@ -1,6 +1,7 @@
 """Taking panes to other places and windows, and windows to other indexes and sessions."""
 
 from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.splitting import Split, split
 from herdrmux.model.layout.tree import Cell
 from herdrmux.model.operations.closing import kill_window
@@ -50,7 +51,7 @@ def _house(world: World, pane: Pane, window: Window) -> Window:
     window.panes, window.active = [pane], pane
     _seat(pane, window, window.layout.root)
     fit_panes(world, window)
-    world.publish("pane-moved", pane=pane)
+    world.publish(EventName.PANE_MOVED, pane=pane)
     return window
 
 
@@ -76,11 +77,11 @@ def join_pane(world: World, pane: Pane, beside: Pane, how: Split, show: Link | N
     _seat(pane, window, cell)
     window.panes.insert(window.panes.index(beside) + (not how.before), pane)
     claim_herdr_ids(window)
-    world.publish("pane-moved", pane=pane)
+    world.publish(EventName.PANE_MOVED, pane=pane)
     if old.panes and old is not window:
         layout_changed(world, old)
     if old.panes and was_active:
-        world.publish("window-pane-changed", window=old)
+        world.publish(EventName.WINDOW_PANE_CHANGED, window=old)
     if show is not None:
         select_pane(world, pane)
         select_window(world, show)
@@ -106,7 +107,7 @@ def swap_panes(world: World, source: Pane, target: Pane, keep_focus: bool) -> No
         claim_herdr_ids(window)
         layout_changed(world, window)
     for pane in (source, target) if here is not there else ():
-        world.publish("pane-moved", pane=pane)
+        world.publish(EventName.PANE_MOVED, pane=pane)
 
 
 def rotate_panes(world: World, window: Window, step: int) -> None:
@@ -156,4 +157,4 @@ def swap_windows(world: World, source: Link, target: Link) -> None:
     for link in (source, target):
         claim_herdr_ids(link.window)
         synchronize_group(world, link.session)
-        world.publish("session-changed", session=link.session)
+        world.publish(EventName.SESSION_CHANGED, session=link.session)

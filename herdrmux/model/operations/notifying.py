@@ -6,13 +6,14 @@ that the server runs `@agent-notify-command`, and tells the clients of other mac
 
 import re
 
-from herdrmux.agents.reading import printable
+from herdrmux.agents.detection.reading import printable
 from herdrmux.model.client import Client
-from herdrmux.model.client_program import VISITOR, program_of
+from herdrmux.model.clients.program import REMOTE, program_of
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.pane import Pane
-from herdrmux.model.target import Target, target_of_window
+from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
 
@@ -38,12 +39,12 @@ def notify(world: World, title: str, body: str = "", pane: Pane | None = None) -
     title, body = printable(title, MAX_TITLE_LENGTH), printable(body, MAX_BODY_LENGTH)
     if not is_wanted(world, pane):
         return "disabled"
-    clients = [each for each in world.attached() if not each.control and VISITOR not in each.flags]
+    clients = [each for each in world.attached() if not each.control and REMOTE not in each.flags]
     latest = max(clients, key=lambda client: client.activity, default=None)
     for client in clients:
         notify_client(world, client, title, body, pane, aloud=client is latest)
     world.next_number("notice")
-    world.publish("notification", pane=pane, detail=f"{title}\n{body}")
+    world.publish(EventName.NOTIFICATION, pane=pane, detail=f"{title}\n{body}")
     has_command = setting(world, "@agent-notify-command", pane)
     return "shown" if world.attached() or has_command else "no_foreground_client"
 

@@ -2,12 +2,13 @@
 
 from herdrmux.errors import UserError
 from herdrmux.language.styled_text import styled_pieces
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.splitting import Split, split
 from herdrmux.model.layout.tree import Cell
 from herdrmux.model.operations.layouts import fit_panes, layout_changed, set_zoom
 from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane, PaneMode
-from herdrmux.model.scrollbar import shows_scrollbar
+from herdrmux.model.panes.scrollbar import shows_scrollbar
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
@@ -56,7 +57,7 @@ def split_pane(
         position = window.panes.index(pane) + (not how.before)
     window.panes.insert(position, new)
     claim_herdr_ids(window)
-    world.publish("pane-created", pane=new)
+    world.publish(EventName.PANE_CREATED, pane=new)
     if select:
         select_pane(world, new)
     layout_changed(world, window)
@@ -71,7 +72,7 @@ def select_pane(world: World, pane: Pane) -> None:
     window.active, pane.activated = pane, world.next_number("activation")
     if window.zoomed:
         layout_changed(world, window)
-    world.publish("window-pane-changed", window=window)
+    world.publish(EventName.WINDOW_PANE_CHANGED, window=window)
 
 
 def detach_pane(world: World, pane: Pane) -> None:
@@ -81,7 +82,7 @@ def detach_pane(world: World, pane: Pane) -> None:
     lift_pane(world, pane)
     layout_changed(world, pane.window)
     if was_active:
-        world.publish("window-pane-changed", window=pane.window)
+        world.publish(EventName.WINDOW_PANE_CHANGED, window=pane.window)
 
 
 def lift_pane(world: World, pane: Pane) -> None:
@@ -104,7 +105,7 @@ def close_pane(world: World, pane: Pane) -> None:
         pane.modes.pop().close()
     pane.closed = True
     del world.panes[pane.id]
-    world.publish("pane-closed", pane=pane)
+    world.publish(EventName.PANE_CLOSED, pane=pane)
 
 
 def is_running(pane: Pane) -> bool:
@@ -120,13 +121,13 @@ def reset_pane(world: World, pane: Pane) -> None:
     screen.reset_mode(_ALTERNATE_SCREEN, private=True)
     screen.grid.clear_rows(0, screen.lines, PLAIN_PEN)
     screen.reset()
-    world.publish("pane-changed", pane=pane)
+    world.publish(EventName.PANE_CHANGED, pane=pane)
 
 
 def set_title(world: World, pane: Pane, title: str) -> None:
     if title != pane.screen.declared.title and title.isprintable():
         pane.screen.declared.title = title
-        world.publish("pane-title-changed", pane=pane)
+        world.publish(EventName.PANE_TITLE_CHANGED, pane=pane)
 
 
 def enter_mode(world: World, pane: Pane, mode: PaneMode) -> None:
@@ -144,13 +145,13 @@ def leave_mode(world: World, pane: Pane) -> None:
 def _mode_changed(world: World, pane: Pane) -> None:
     if shows_scrollbar(pane) != any(pane.gutter):
         fit_panes(world, pane.window)
-    world.publish("pane-mode-changed", pane=pane)
+    world.publish(EventName.PANE_MODE_CHANGED, pane=pane)
 
 
 def show_text(world: World, pane: Pane, data: bytes) -> None:
     """Print in a pane that has no program."""
     pane.emulator.feed(data.replace(b"\n", b"\r\n"))
-    world.publish("pane-changed", pane=pane)
+    world.publish(EventName.PANE_CHANGED, pane=pane)
 
 
 def show_last_line(world: World, pane: Pane, text: str) -> None:
@@ -164,7 +165,7 @@ def show_last_line(world: World, pane: Pane, text: str) -> None:
         plain = "".join(piece.text for piece in styled_pieces(text) if not piece.is_style)
         screen.draw(cut_cells(plain, 0, screen.columns))
     screen.mode.discard(modes.CURSOR_VISIBLE)
-    world.publish("pane-changed", pane=pane)
+    world.publish(EventName.PANE_CHANGED, pane=pane)
 
 
 def trim_below_cursor(world: World, pane: Pane) -> None:
@@ -174,4 +175,4 @@ def trim_below_cursor(world: World, pane: Pane) -> None:
         earlier = grid.history.pop(grid.height - 1 - cursor.y)
         grid.set_lines([*earlier, *grid.lines()][: grid.height])
         cursor.y += len(earlier)
-        world.publish("pane-changed", pane=pane)
+        world.publish(EventName.PANE_CHANGED, pane=pane)

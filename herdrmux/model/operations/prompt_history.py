@@ -1,5 +1,6 @@
 """What has been entered at each type of prompt."""
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.world import World
 
 PROMPT_TYPES = ("command", "search", "target", "window-target")
@@ -7,12 +8,12 @@ PROMPT_TYPES = ("command", "search", "target", "window-target")
 
 def remember_entry(world: World, prompt_type: str, text: str) -> None:
     _append(world, prompt_type, text)
-    world.publish("prompt-history-changed")
+    world.publish(EventName.PROMPT_HISTORY_CHANGED)
 
 
 def clear_history(world: World, prompt_type: str) -> None:
     world.prompt_history.pop(prompt_type, None)
-    world.publish("prompt-history-changed")
+    world.publish(EventName.PROMPT_HISTORY_CHANGED)
 
 
 def read_history(world: World, text: str) -> None:

@@ -3,7 +3,8 @@
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.environment import Environment
-from herdrmux.model.herdr_ids import Workspace
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.operations.windows import select_window, synchronize_group
 from herdrmux.model.options.store import Options
 from herdrmux.model.session import Session, SessionGroup
@@ -54,7 +55,7 @@ def rename_session(world: World, session: Session, name: str) -> None:
     if world.session_named(name):
         raise UserError(f"duplicate session: {name}")
     session.name, session.workspace.label = name, None
-    world.publish("session-renamed", session=session)
+    world.publish(EventName.SESSION_RENAMED, session=session)
 
 
 def session_beside(world: World, session: Session, step: int) -> Session | None:

@@ -2,6 +2,7 @@
 
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.tree import Layout
 from herdrmux.model.operations.layouts import fit_panes
 from herdrmux.model.operations.panes import claim_herdr_ids, close_pane, make_pane
@@ -42,7 +43,7 @@ def create_window(
     name_new_window(window, name)
     fit_panes(world, window)
     link = link_window(world, session, window, index, select)
-    world.publish("pane-created", pane=window.active)
+    world.publish(EventName.PANE_CREATED, pane=window.active)
     return link
 
 
@@ -64,7 +65,7 @@ def link_window(
     claim_herdr_ids(window)
     if select:
         select_window(world, link)
-    world.publish("window-linked", session=session, window=window)
+    world.publish(EventName.WINDOW_LINKED, session=session, window=window)
     synchronize_group(world, session)
     return link
 
@@ -87,7 +88,7 @@ def unlink_window(world: World, link: Link, synchronize: bool = True) -> None:
     del session.links[link.index]
     session.last_links = [other for other in session.last_links if other is not link]
     window.links.remove(link)
-    world.publish("window-unlinked", session=session, window=window)
+    world.publish(EventName.WINDOW_UNLINKED, session=session, window=window)
     if synchronize:
         synchronize_group(world, session)
     if window.links:
@@ -97,7 +98,7 @@ def unlink_window(world: World, link: Link, synchronize: bool = True) -> None:
         del world.windows[window.id]
         for pane in window.panes:
             close_pane(world, pane)
-        world.publish("window-closed", window=window)
+        world.publish(EventName.WINDOW_CLOSED, window=window)
 
 
 def synchronize_group(world: World, source: Session) -> None:
@@ -114,11 +115,11 @@ def synchronize_group(world: World, source: Session) -> None:
             else:
                 _add_link(session, theirs.window, index).alerts |= theirs.alerts
             if theirs.window not in before:
-                world.publish("window-linked", session=session, window=theirs.window)
+                world.publish(EventName.WINDOW_LINKED, session=session, window=theirs.window)
         for link in session.ordered_links:
             if link.index not in source.links:
                 unlink_window(world, link, synchronize=False)
-        world.publish("session-changed", session=session)
+        world.publish(EventName.SESSION_CHANGED, session=session)
 
 
 def replace_window(link: Link, window: Window) -> None:
@@ -155,7 +156,7 @@ def renumber_windows(world: World, session: Session) -> None:
         member.links = dict(enumerate(member.ordered_links, first))
         for index, link in member.links.items():
             link.index = index
-        world.publish("session-changed", session=member)
+        world.publish(EventName.SESSION_CHANGED, session=member)
 
 
 def select_window(world: World, link: Link) -> None:
@@ -167,7 +168,7 @@ def select_window(world: World, link: Link) -> None:
     session.current = link
     clear_alerts(link.window)
     link.window.activity = world.clock()
-    world.publish("session-window-changed", session=session)
+    world.publish(EventName.SESSION_WINDOW_CHANGED, session=session)
 
 
 def clear_alerts(window: Window) -> None:
@@ -183,4 +184,4 @@ def rename_window(
         window.options.own["automatic-rename"] = False
     window.name, window.label = escape_unprintable(name), None if automatic else name
     if announce:
-        world.publish("window-renamed", window=window)
+        world.publish(EventName.WINDOW_RENAMED, window=window)

@@ -2,8 +2,10 @@
 
 from itertools import count
 
-from herdrmux.model.herdr_ids import Checkout
-from herdrmux.model.layout.halves import Group, first_size
+from herdrmux.model.event_names import EventName
+from herdrmux.model.herdr.ids import Checkout
+from herdrmux.model.herdr.workspaces import focused_session, home_of_window
+from herdrmux.model.layout.halves import CellGroup, first_size
 from herdrmux.model.operations.agents import mark_seen
 from herdrmux.model.operations.clients import attach_client
 from herdrmux.model.operations.layouts import layout_changed, set_zoom
@@ -13,7 +15,6 @@ from herdrmux.model.operations.windows import select_window, synchronize_group
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
-from herdrmux.model.workspaces import focused_session, home_of_window
 from herdrmux.model.world import World
 
 
@@ -26,7 +27,7 @@ def name_for_label(world: World, label: str, session: Session | None = None) -> 
 
 def label_workspace(world: World, session: Session, label: str) -> None:
     session.workspace.label, session.name = label, name_for_label(world, label, session)
-    world.publish("session-renamed", session=session)
+    world.publish(EventName.SESSION_RENAMED, session=session)
 
 
 def focus_workspace(world: World, session: Session) -> None:
@@ -39,7 +40,7 @@ def focus_workspace(world: World, session: Session) -> None:
     if not clients:
         session.workspace.chosen = session.activity = world.clock()
     mark_seen(world, session.current.window.panes)
-    world.publish("session-changed", session=session)
+    world.publish(EventName.SESSION_CHANGED, session=session)
 
 
 def focus_tab(world: World, window: Window) -> None:
@@ -61,7 +62,7 @@ def reorder_workspaces(world: World, moved: list[Session], before: Session | Non
     rest = [session for session in world.sessions.values() if session not in moved]
     at = len(rest) if before is None else rest.index(before)
     world.sessions = {session.id: session for session in (*rest[:at], *moved, *rest[at:])}
-    world.publish("session-changed", session=moved[0])
+    world.publish(EventName.SESSION_CHANGED, session=moved[0])
 
 
 def reorder_tab(world: World, window: Window, before: Window | None) -> None:
@@ -74,11 +75,11 @@ def reorder_tab(world: World, window: Window, before: Window | None) -> None:
     for index, link in session.links.items():
         link.index = index
     synchronize_group(world, session)
-    world.publish("session-changed", session=session)
-    world.publish("window-reordered", session=session, window=window)
+    world.publish(EventName.SESSION_CHANGED, session=session)
+    world.publish(EventName.WINDOW_REORDERED, session=session, window=window)
 
 
-def set_split_ratio(world: World, window: Window, split: Group, ratio: float) -> bool:
+def set_split_ratio(world: World, window: Window, split: CellGroup, ratio: float) -> bool:
     """Whether its border moved."""
     first, axis = split.cells[0], split.axis
     before = first.size[axis]
@@ -90,4 +91,4 @@ def set_split_ratio(world: World, window: Window, split: Group, ratio: float) ->
 
 def set_checkout(world: World, session: Session, checkout: Checkout) -> None:
     session.workspace.checkout = checkout
-    world.publish("session-changed", session=session)
+    world.publish(EventName.SESSION_CHANGED, session=session)

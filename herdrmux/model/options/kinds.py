@@ -63,7 +63,7 @@ class Number(Kind):
             raise UserError(f"value is {error.reason}: {text}") from None
 
 
-class Flag(Kind):
+class Switch(Kind):
     def parse(self, text: str) -> bool:
         if text.lower() not in ("1", "on", "yes", "0", "off", "no"):
             raise UserError(f"bad value: {text}")
@@ -141,7 +141,14 @@ class Option:
         return self.kind.parse(self.default)
 
 
-TEXT, STYLE, NUMBER, FLAG, COLOUR, KEY = Text(), StyleText(), Number(), Flag(), Colour(), KeyName()
+TEXT, STYLE, NUMBER, FLAG, COLOUR, KEY = (
+    Text(),
+    StyleText(),
+    Number(),
+    Switch(),
+    Colour(),
+    KeyName(),
+)
 ALERT_ACTION = Choice("none any current other")
 ALERT_DISPLAY = Choice("off on both")
 BOX_LINES = Choice("single double heavy simple rounded padded none")

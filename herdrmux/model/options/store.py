@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from herdrmux.model.options.kinds import TEXT, Kind, Scope
 from herdrmux.model.options.table import OPTIONS, split_index
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 
 
 def kind_of(name: str) -> Kind:

@@ -12,12 +12,12 @@ from typing import Any
 from herdrmux.language.syntax import Arguments, Command, CommandList, Signature
 from herdrmux.model.channels import WaitChannel
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState
+from herdrmux.model.clients.control import ControlState
 from herdrmux.model.environment import Environment, Variable
 from herdrmux.model.options.store import Options, kind_of
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Pane
-from herdrmux.model.scroll_times import ScrollTimes
+from herdrmux.model.panes.scroll_times import ScrollTimes
 from herdrmux.model.session import Session
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World

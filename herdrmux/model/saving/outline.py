@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from herdrmux.agents.saved import SavedAgent
-from herdrmux.model.herdr_ids import Workspace
+from herdrmux.agents.resuming.saved import SavedAgent
+from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.layout.tree import Axis, Cell
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from herdrmux.errors import UserError
 from herdrmux.model.environment import Environment
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.tree import Cell, Layout
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE, fit_panes
 from herdrmux.model.operations.panes import make_pane
@@ -87,7 +88,7 @@ class Rebuilding:
         session.current, *session.last_links = (session.links[at] for at in saved.recent_indexes)
         if saved.group is not None:
             self._join(session, saved.group)
-        world.publish("session-created", session=session)
+        world.publish(EventName.SESSION_CREATED, session=session)
         return session
 
     def _link(self, session: Session, window: Window, index: int) -> None:

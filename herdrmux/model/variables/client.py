@@ -1,9 +1,9 @@
 """Format variables about a client."""
 
 from herdrmux.model.client import Client
-from herdrmux.model.terminal_features import FEATURES
+from herdrmux.model.clients.terminal_features import FEATURES
+from herdrmux.model.clients.viewport import viewport
 from herdrmux.model.variables.table import Variables
-from herdrmux.model.viewport import viewport
 from herdrmux.terminal.colours import components
 
 _FLAG_ORDER = (

@@ -15,7 +15,7 @@ from herdrmux.model.options.store import Options
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables import agent, buffer, client, pane, server, session, window
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World

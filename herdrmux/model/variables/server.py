@@ -1,7 +1,7 @@
 """Format variables about the server."""
 
 from herdrmux import TMUX_VERSION
-from herdrmux.model.picker_formats import BUFFER_FORMAT, CLIENT_FORMAT, TREE_FORMAT
+from herdrmux.model.variables.picker_formats import BUFFER_FORMAT, CLIENT_FORMAT, TREE_FORMAT
 from herdrmux.model.variables.table import Variables
 from herdrmux.model.world import World
 

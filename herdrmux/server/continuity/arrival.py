@@ -10,11 +10,11 @@ from typing import Any
 
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.world import World
-from herdrmux.server import setup
-from herdrmux.server.continuity.checkpoints import read_checkpoint
+from herdrmux.server.continuity.crash.checkpoints import read_checkpoint
+from herdrmux.server.continuity.handoff.connections import Connections
 from herdrmux.server.continuity.state import State, details_of, rebuild
-from herdrmux.server.continuity.workforce import Connections
-from herdrmux.server.keeper_link import Holdings, KeeperLink
+from herdrmux.server.lifecycle import setup
+from herdrmux.server.lifecycle.keeper_link import Holdings, KeeperLink
 from herdrmux.system.channel import Descriptor, OpenChannel
 from herdrmux.system.handoff_link import VERSIONS, HandoffLink
 from herdrmux.terminal.state import load_state
@@ -61,15 +61,15 @@ def arrive_by_handoff(connection: socket.socket) -> Arrival:
     link = HandoffLink(connection)
     link.socket.settimeout(None)  # the old server decides when to give up
     link.send("hello", versions=VERSIONS)
-    opening, codec = link.receive(), Codec()
-    settings, screens, buffers = opening["settings"], {}, []
+    header, codec = link.receive(), Codec()
+    settings, screens, buffers = header["settings"], {}, []
     folder = setup.prepare_folder(settings["socket_path"])
     while (message := link.receive())["kind"] != "connections":
         if message["kind"] == "screen":
             screens[message["pane"]] = load_state(message["screen"])
         elif message["kind"] == "buffer":
             buffers.append(codec.load(PasteBuffer, message["buffer"]))
-    world, state = _new_world(settings), codec.load(State, opening["state"])
+    world, state = _new_world(settings), codec.load(State, header["state"])
     rebuild(world, state, screens, buffers)
     by_position = Converter(int, link.descriptors.__getitem__)
     codec = details_of(world).codec.including(Descriptor, by_position)

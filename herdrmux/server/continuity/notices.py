@@ -2,6 +2,7 @@
 
 import asyncio
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.world import World
@@ -13,7 +14,7 @@ class Notices:
     def __init__(self, world: World) -> None:
         self._world = world
         self._waiting: list[str] = []
-        world.events.subscribe(self._attached, "client-attached")
+        world.events.subscribe(self._attached, EventName.CLIENT_ATTACHED)
 
     def tell(self, *notices: str) -> None:
         self._waiting += notices

@@ -5,24 +5,25 @@ import os
 import sys
 from collections.abc import Callable
 
-from herdrmux.commands.ports import Build
+from herdrmux.commands.running.ports import Build
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.saving.import_plan import ImportPlan
-from herdrmux.server.continuity.adoption import match_children
 from herdrmux.server.continuity.arrival import Arrival
-from herdrmux.server.continuity.checkpoints import Checkpoints
-from herdrmux.server.continuity.departure import Departure
-from herdrmux.server.continuity.importing import Importing
+from herdrmux.server.continuity.crash.adoption import match_children
+from herdrmux.server.continuity.crash.checkpoints import Checkpoints
+from herdrmux.server.continuity.handoff.connections import ConnectionHolders
+from herdrmux.server.continuity.handoff.sending import Departure
 from herdrmux.server.continuity.notices import Notices
-from herdrmux.server.continuity.restoring import Restorer
-from herdrmux.server.continuity.snapshots import Snapshots
+from herdrmux.server.continuity.restore.importing import Importing
+from herdrmux.server.continuity.restore.restoring import Restorer
+from herdrmux.server.continuity.restore.snapshots import Snapshots
 from herdrmux.server.continuity.state import State, details_of, state_of
-from herdrmux.server.continuity.workforce import Workforce
-from herdrmux.server.lifetime import Ending
+from herdrmux.server.lifecycle.lifetime import StopKind
+from herdrmux.system.files.snapshot_files import snapshot_folder
 from herdrmux.system.first_start import finds_tmux_at_first_start
-from herdrmux.system.snapshot_files import snapshot_folder
 
 CRASH_NOTICE = "herdrmux crashed and has restarted; your programs kept running"
 IMPORT_NOTICE = "tmux is running: `herdrmux import` brings its sessions here"
@@ -42,22 +43,22 @@ class ContinuityService:
         pids = arrival.state.pids if arrival.state else {}
         self._adopted = match_children(self._world, pids, list(children.values()))
 
-    def join(self, workforce: Workforce) -> None:
+    def join(self, holders: ConnectionHolders) -> None:
         """Take up the programs and connections that came with the state. Nothing is sent yet."""
-        arrival, world, runner = self._arrival, self._world, workforce.reception.runner
-        self._workforce, self._notices = workforce, Notices(world)
+        arrival, world, runner = self._arrival, self._world, holders.context.runner
+        self._holders, self._notices = holders, Notices(world)
         folder = snapshot_folder(world.facts.socket_path)
         self._snapshots = Snapshots(world, folder, self._notices)
         is_new = arrival.state is None and not arrival.follows_crash
         self._restorer = Restorer(runner, folder, self._snapshots, self._notices, is_new)
         self._checkpoints = Checkpoints(world, self._keeper, self._state)
         for pane, child in self._adopted.items():
-            workforce.panes.adopt(pane, child, self._unsent.get(pane.id, b""))
+            holders.panes.adopt(pane, child, self._unsent.get(pane.id, b""))
         channels = arrival.connections.displays if arrival.connections else {}
         for token, saved in arrival.state.clients.items() if arrival.state else ():
-            workforce.reception.displays.resume(token, saved, self._details, channels.get(token))
+            holders.context.displays.resume(token, saved, self._details, channels.get(token))
         if arrival.connections is not None:
-            workforce.resume(arrival.connections, self._details)
+            holders.resume(arrival.connections, self._details)
 
     def begin(self) -> None:
         """This is now the server."""
@@ -70,20 +71,20 @@ class ContinuityService:
         elif finds_tmux_at_first_start():
             self._notices.tell(IMPORT_NOTICE)
         for pane in self._adopted:
-            world.publish("pane-resized", pane=pane)
+            world.publish(EventName.PANE_RESIZED, pane=pane)
             if arrival.follows_crash:
-                self._workforce.panes.ask_to_redraw(pane)
+                self._holders.panes.ask_to_redraw(pane)
         for client in world.attached():
-            world.publish("client-flow-changed", client=client)
+            world.publish(EventName.CLIENT_FLOW_CHANGED, client=client)
         self._adopted, self._unsent, arrival.state, arrival.connections = {}, {}, None, None
 
-    def end(self, ending: Ending) -> None:
+    def end(self, ending: StopKind) -> None:
         self._is_ending = True
         self._keeper.announce_stop()
         self._snapshots.finish(ending)
 
     def _state(self) -> State:
-        clients = self._workforce.reception.displays.export(self._details)
+        clients = self._holders.context.displays.export(self._details)
         return state_of(self._world, self._details, clients)
 
     async def upgrade(
@@ -97,12 +98,12 @@ class ContinuityService:
         build = build or Build(sys.executable, self._keeper.holdings.settings["launcher"])
         self._is_upgrading = True
         try:
-            await Departure(self._world, self._workforce, build, asker).run(self._before_handoff)
+            await Departure(self._world, self._holders, build, asker).run(self._before_handoff)
         finally:
             self._is_upgrading = False
         try:
             on_success()
-            self._workforce.take_leave(asker)
+            self._holders.take_leave(asker)
             logging.shutdown()
         finally:
             os._exit(0)
@@ -120,7 +121,7 @@ class ContinuityService:
         return await self._restorer.restore(choice, client)
 
     async def import_sessions(self, plan: ImportPlan) -> list[str]:
-        return await Importing(self._workforce.reception.runner, plan).run()
+        return await Importing(self._holders.context.runner, plan).run()
 
     async def restore_waiting(self, client: Client | None) -> list[str]:
         return await self._restorer.restore_waiting(client)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from herdrmux.commands.registry import declarations
+from herdrmux.commands.running.registry import declarations
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.layouts import fit_panes

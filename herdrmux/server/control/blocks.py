@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-from herdrmux.commands.output import Output, readable
-from herdrmux.commands.runner import Runner
+from herdrmux.commands.running.output import Output, readable
+from herdrmux.commands.running.runner import Runner
 from herdrmux.language.syntax import Command
 from herdrmux.model.client import Client
 

@@ -7,17 +7,17 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from herdrmux.commands.origin import Origin
-from herdrmux.commands.queue import CommandQueue
-from herdrmux.commands.runner import TURN_SECONDS, Runner
+from herdrmux.commands.running.origin import Origin
+from herdrmux.commands.running.queue import CommandQueue
+from herdrmux.commands.running.runner import TURN_SECONDS, Runner
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState
+from herdrmux.model.clients.control import ControlState
 from herdrmux.model.operations.clients import release_client
-from herdrmux.server.caller_files import CallerFiles
 from herdrmux.server.control.blocks import Blocks, ControlOutput
-from herdrmux.server.control.notifier import Notifier
+from herdrmux.server.control.notifier import ControlNotifier
 from herdrmux.server.control.outbox import Outbox
+from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.system.channel import Descriptor
 from herdrmux.wire.control_protocol import OPENING, LineReader
 from herdrmux.wire.tmux_protocol import ProtocolError
@@ -65,7 +65,7 @@ class ControlConnection:
         elif self._input == output:  # -CC
             self.outbox.add_text(OPENING)
         self._blocks = Blocks(runner, self._send_text)
-        self._notifier = Notifier(client, state, runner, self._blocks, self.outbox)
+        self._notifier = ControlNotifier(client, state, runner, self._blocks, self.outbox)
         runner.control_outputs[client] = ControlOutput(client, self._blocks, was_typed=False)
         self.write = self.write_error = self._blocks.write
         self.read_file, self.write_file = files.read, files.write

@@ -4,24 +4,29 @@ import asyncio
 import logging
 from dataclasses import replace
 
-from herdrmux.commands.runner import Runner
+from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState
+from herdrmux.model.clients.control import ControlState
+from herdrmux.model.clients.control_notifications import (
+    NOTIFIED,
+    notification,
+    subscription_changes,
+)
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
-from herdrmux.model.notifications import NOTIFIED, notification, subscription_changes
 from herdrmux.model.operations.control import wants_output
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.server.control.blocks import Blocks
 from herdrmux.server.control.outbox import Outbox
 
 _SUBSCRIPTION_SECONDS = 1.0
-_OWN_EVENTS = ("client-flow-changed", "client-changed", "pane-closed")
+_OWN_EVENTS = (EventName.CLIENT_FLOW_CHANGED, EventName.CLIENT_CHANGED, EventName.PANE_CLOSED)
 
 log = logging.getLogger(__name__)
 
 
-class Notifier:
+class ControlNotifier:
     """Events wait until the client's commands have run, as in tmux. Output never overtakes them."""
 
     def __init__(
@@ -40,7 +45,7 @@ class Notifier:
         self._timer: asyncio.TimerHandle | None = None
         events = runner.world.events
         events.subscribe(self._notice, *NOTIFIED)
-        events.subscribe(self._take_output, "pane-output")
+        events.subscribe(self._take_output, EventName.PANE_OUTPUT)
         events.subscribe(self._follow_requests, *_OWN_EVENTS)
 
     def resume(self) -> None:
@@ -85,14 +90,14 @@ class Notifier:
     def _flush(self) -> None:
         events, self._waiting, self._holds_output = self._waiting, [], False
         for event in events:
-            if event.name == "pane-output" and event.pane is not None:
+            if event.name == EventName.PANE_OUTPUT and event.pane is not None:
                 self._outbox.add_output(event.pane, event.data)
             elif line := notification(event, self._client, self._formats):
                 self._outbox.add_text(line + "\n")
 
     def _follow_requests(self, event: Event) -> None:
         state, pane = self._state, event.pane
-        if event.name == "pane-closed" and pane is not None:
+        if event.name == EventName.PANE_CLOSED and pane is not None:
             state.paused.discard(pane)
             state.turned_off.discard(pane)
         elif event.client is self._client:

@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Callable
 
 from herdrmux.model.client import Client
-from herdrmux.model.control import ControlState
+from herdrmux.model.clients.control import ControlState
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.control import pause_pane
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -78,7 +79,7 @@ class Outbox:
         is_busy = backlog.size > _BUSY_BYTES and now - self._last_read < _STALLED_SECONDS
         if is_busy != state.is_busy:
             state.is_busy = is_busy
-            self._world.publish("client-flow-changed", client=self._client)
+            self._world.publish(EventName.CLIENT_FLOW_CHANGED, client=self._client)
         if not self._writer.backlog and self._on_empty is not None:
             self._on_empty()
 

@@ -1,14 +1,19 @@
 """Which panes are not being read, because every client that could show them asks for that."""
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.control import wants_output
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
 _TRIGGERS = (
-    *("client-flow-changed", "client-session-changed", "client-detached"),
-    *("window-linked", "window-unlinked", "pane-moved"),
+    EventName.CLIENT_FLOW_CHANGED,
+    EventName.CLIENT_SESSION_CHANGED,
+    EventName.CLIENT_DETACHED,
+    EventName.WINDOW_LINKED,
+    EventName.WINDOW_UNLINKED,
+    EventName.PANE_MOVED,
 )
 
 

@@ -6,7 +6,7 @@ from herdrmux.model.client import Client
 from herdrmux.model.operations.panes import leave_mode
 from herdrmux.model.pane import Pane, PaneMode
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key, Mouse
+from herdrmux.terminal.input.keys import Key, Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.view import big_text
 from herdrmux.view.rows import Row, blank, paste, text_row

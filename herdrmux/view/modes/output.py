@@ -1,8 +1,9 @@
 """View mode: copy mode on the output of a command that was run from a key or a prompt."""
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.panes import enter_mode
 from herdrmux.model.pane import Pane
-from herdrmux.model.scroll_times import ScrollTimes
+from herdrmux.model.panes.scroll_times import ScrollTimes
 from herdrmux.model.world import World
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.view.modes.copy.document import Document, Point
@@ -18,7 +19,7 @@ def show_output(world: World, pane: Pane, text: str) -> None:
             pane.modes.remove(mode)
         enter_mode(world, pane, mode := mode or ViewMode(world, pane, pane))
     mode.add(text)
-    world.publish("pane-changed", pane=pane)
+    world.publish(EventName.PANE_CHANGED, pane=pane)
 
 
 class ViewMode(CopyMode):

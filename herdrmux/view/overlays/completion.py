@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from herdrmux.model.client import Client
-from herdrmux.terminal.keys import Mouse
+from herdrmux.terminal.input.keys import Mouse
 from herdrmux.terminal.width import text_width
 from herdrmux.view.status import message_row
 from herdrmux.wire.screen_protocol import Widget

@@ -5,9 +5,10 @@ from collections.abc import Callable
 
 from herdrmux.language.key_names import key_name
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.prompt_history import remember_entry
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.view.overlays import prompt_keys
 from herdrmux.view.overlays.completion import MOST_ROWS, Completer, CompletionMenu
 from herdrmux.view.overlays.prompt import OnAnswer, Prompt, character_of, without_keypad
@@ -58,7 +59,7 @@ class LinePrompt(Prompt):
         elif self._menu is not None:
             self._point(self._menu, event, client)
         if had_menu or self._menu is not None:
-            self._world.publish("client-changed", client=client)
+            self._world.publish(EventName.CLIENT_CHANGED, client=client)
         return True
 
     def _press(self, key: Key, client: Client) -> bool:

@@ -7,10 +7,10 @@ from herdrmux.language.key_names import key_name
 from herdrmux.language.styled_text import styled_width, trim_to
 from herdrmux.model.client import Client, Overlay, Picture
 from herdrmux.model.operations.clients import set_overlay
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.terminal import modes
-from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.terminal.style import DIM
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.overlays.box import Box, flagged_style

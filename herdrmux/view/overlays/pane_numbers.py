@@ -4,11 +4,11 @@ import string
 from collections.abc import Callable, Iterator
 
 from herdrmux.model.client import Client, Overlay, Picture
+from herdrmux.model.clients.viewport import viewport
 from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.pane import Pane
-from herdrmux.model.viewport import viewport
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key, Mouse, Paste
+from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.terminal.style import Style
 from herdrmux.view import big_text
 from herdrmux.view.rows import blank, text_row

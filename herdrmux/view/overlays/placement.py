@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 from herdrmux.model.client import Client
-from herdrmux.model.target import Target
+from herdrmux.model.clients.viewport import viewport
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.model.viewport import viewport
-from herdrmux.terminal.keys import Mouse
+from herdrmux.terminal.input.keys import Mouse
 from herdrmux.view.status import draw_status, status_is_on_top, status_top, window_top
 
 _X_LETTERS = {

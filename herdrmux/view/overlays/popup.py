@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from herdrmux.model.client import Client, Overlay, Picture
+from herdrmux.model.event_names import EventName
 from herdrmux.model.layout.tree import Axis
 from herdrmux.model.operations import input as pane_input
 from herdrmux.model.operations.clients import set_overlay
@@ -14,8 +15,8 @@ from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Window
 from herdrmux.terminal import modes
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.key_encoder import encode_mouse
-from herdrmux.terminal.keys import CTRL, ESCAPE, META, Key, Mouse, Paste
+from herdrmux.terminal.input.key_encoder import encode_mouse
+from herdrmux.terminal.input.keys import CTRL, ESCAPE, META, Key, Mouse, Paste
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Style
 from herdrmux.view.overlays.box import Box
@@ -105,7 +106,7 @@ class Popup(Overlay):
     def restyle(self, client: Client, box: Box, style: Style) -> None:
         self.box, self.style = box, style
         self.resize(client)
-        self._world.publish("client-changed", client=client)
+        self._world.publish(EventName.CLIENT_CHANGED, client=client)
 
     def program_ended(self, client: Client, status: int) -> None:
         self.program, self.content.process, self._status = None, None, status

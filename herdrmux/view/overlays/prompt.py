@@ -7,9 +7,9 @@ from herdrmux.language.key_names import key_name
 from herdrmux.language.styled_text import styled_width
 from herdrmux.model.client import Client, Overlay, Picture
 from herdrmux.model.operations.clients import set_overlay, set_prompt
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import BACKSPACE, CTRL, Key, Mouse, Paste
+from herdrmux.terminal.input.keys import BACKSPACE, CTRL, Key, Mouse, Paste
 from herdrmux.terminal.width import text_width
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.overlays.line_editor import LineEditor

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable
 
-from herdrmux.cli.herdr.call import Call, print_json
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group, Misuse, Value
+from herdrmux.cli.herdr.call import VerbCall, print_json
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import prompt, resolve_agent, wait_for_agent
 from herdrmux.cli.herdr.groups import agent_start
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
@@ -21,17 +20,18 @@ from herdrmux.cli.herdr.values import (
     TIMEOUT,
     choice,
 )
+from herdrmux.errors import CodedError
 
 
-def _target(call: Call) -> str:
+def _target(call: VerbCall) -> str:
     return resolve_agent(call.api, call.values["target"])
 
 
-def _on_target(method: str) -> Callable[[Call], None]:
+def _on_target(method: str) -> Callable[[VerbCall], None]:
     return lambda call: call.show(call.send(method, target=_target(call)))
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     fields: tuple[str, ...] = ("name", "agent", "agent_status", "cwd")
     headings: tuple[str, ...] = ("PANE", "NAME", "AGENT", "STATUS", "DIRECTORY")
     if "all_machines" in call.values:
@@ -53,11 +53,11 @@ def _list(call: Call) -> None:
         print(f"stale: {each['reason']}")
 
 
-def _status(call: Call) -> None:
+def _status(call: VerbCall) -> None:
     agent = call.api.call("agent.get", target=_target(call))["agent"]
     try:
         explained = call.api.call("agent.explain", target=agent["pane_id"])["explain"]
-    except ApiError:  # it reports for itself, or is only starting
+    except CodedError:  # it reports for itself, or is only starting
         explained = {}
     status = agent["agent_status"]
     print_json(
@@ -69,17 +69,17 @@ def _status(call: Call) -> None:
     )
 
 
-def _read(call: Call) -> None:
+def _read(call: VerbCall) -> None:
     call.values["target"] = _target(call)
     reading("agent.read")(call)
 
 
-def _rename(call: Call) -> None:
+def _rename(call: VerbCall) -> None:
     call.one_of(name="a name", clear="--clear")
     call.show(call.api.call("agent.rename", target=_target(call), name=call.values.get("name")))
 
 
-def _prompt(call: Call) -> None:
+def _prompt(call: VerbCall) -> None:
     values = call.values
     if not values.get("wait") and {"until", "timeout_ms"} & values.keys():
         raise Misuse("--until and --timeout need --wait")
@@ -87,20 +87,20 @@ def _prompt(call: Call) -> None:
     call.show(prompt(call.api, **values))
 
 
-def _wait(call: Call) -> None:
+def _wait(call: VerbCall) -> None:
     call.values["target"] = _target(call)
     call.show(wait_for_agent(call.api, **call.values))
 
 
-def _answer(call: Call) -> None:
+def _answer(call: VerbCall) -> None:
     call.one_of(text="text", decision="--approve, --deny", option="--option")
     text = " ".join(call.values["text"]) if "text" in call.values else None
     call.show(call.send("agent.answer", target=_target(call), text=text))
 
 
-def _explain(call: Call) -> None:
-    from herdrmux.agents.explanation import explanation_lines
-    from herdrmux.cli.saved_screen import explain_file
+def _explain(call: VerbCall) -> None:
+    from herdrmux.agents.detection.explanation import explanation_lines
+    from herdrmux.cli.herdr.saved_screen import explain_file
 
     values = call.values
     if ("file" in values) != ("agent" in values) or {"file", "target"} <= values.keys():
@@ -138,14 +138,14 @@ _UNTIL = Flag(
 GROUP = Group(
     "Start agents, prompt them, wait for them and read them",
     [
-        Command(
+        Subcommand(
             "list",
             "List the agents",
             _list,
             [Flag("--all-machines", None, "of every enabled machine too")],
         ),
         agent_start.COMMAND,
-        Command(
+        Subcommand(
             "prompt",
             "Submit a prompt, whole and once",
             _prompt,
@@ -160,10 +160,12 @@ GROUP = Group(
             "It is refused if the agent shows a dialog, has exited, or holds an unsent draft. "
             "After a timeout or agent_prompt_stalled, read the agent before sending it again.",
         ),
-        Command("wait", "Wait for an agent to reach a status", _wait, [_WHO, _UNTIL, TIMEOUT]),
-        Command("read", "Print an agent's text", _read, [_WHO, *READING, *STYLING]),
-        Command("question", "Show what a blocked agent asks", _on_target("agent.question"), [_WHO]),
-        Command(
+        Subcommand("wait", "Wait for an agent to reach a status", _wait, [_WHO, _UNTIL, TIMEOUT]),
+        Subcommand("read", "Print an agent's text", _read, [_WHO, *READING, *STYLING]),
+        Subcommand(
+            "question", "Show what a blocked agent asks", _on_target("agent.question"), [_WHO]
+        ),
+        Subcommand(
             "answer",
             "Answer a blocked agent",
             _answer,
@@ -175,18 +177,20 @@ GROUP = Group(
                 Flag("--option", NUMBER, "or choose this option, counting from 1"),
             ],
         ),
-        Command("send-keys", "Press keys in an agent", _on_target("agent.send_keys"), [_WHO, KEYS]),
-        Command("get", "Show an agent", _on_target("agent.get"), [_WHO]),
-        Command("status", "Show only an agent's kind and state", _status, [_WHO]),
-        Command("focus", "Switch to an agent's pane", _on_target("agent.focus"), [_WHO]),
-        Command(
+        Subcommand(
+            "send-keys", "Press keys in an agent", _on_target("agent.send_keys"), [_WHO, KEYS]
+        ),
+        Subcommand("get", "Show an agent", _on_target("agent.get"), [_WHO]),
+        Subcommand("status", "Show only an agent's kind and state", _status, [_WHO]),
+        Subcommand("focus", "Switch to an agent's pane", _on_target("agent.focus"), [_WHO]),
+        Subcommand(
             "attach",
             "Show one agent on this terminal",
             lambda call: attach_to(call, _target(call)),
             [_WHO, TAKEOVER],
             LEAVING,
         ),
-        Command(
+        Subcommand(
             "rename",
             "Name an agent",
             _rename,
@@ -196,7 +200,7 @@ GROUP = Group(
                 Flag("--clear", None, "remove the name"),
             ],
         ),
-        Command(
+        Subcommand(
             "explain",
             "Say why an agent has its state",
             _explain,

@@ -2,19 +2,19 @@
 
 from contextlib import suppress
 
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Json, Misuse, Value
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import SHELL_START_MS, await_ready, launch_agent
 from herdrmux.cli.herdr.groups.worktree import BASE
 from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.herdr.values import FOCUS, PANE, PATH, TIMEOUT
+from herdrmux.errors import CodedError
 
 # A pane that we made holds nothing but a shell, however slowly that starts.
 _NEW_SHELL_START_MS = 15_000
 
 
-def _start(call: Call) -> None:
+def _start(call: VerbCall) -> None:
     values = call.values
     _check(values)
     name, words = values["name"], values.get("words", [])
@@ -29,7 +29,7 @@ def _start(call: Call) -> None:
             timeout_ms=values.get("timeout_ms"),
             **what,
         )
-    except ApiError:
+    except CodedError:
         if made:
             _unmake(call, made)
         raise
@@ -47,7 +47,7 @@ def _check(values: Json) -> None:
         raise Misuse("--base needs --worktree")
 
 
-def _make_pane(call: Call) -> Json:
+def _make_pane(call: VerbCall) -> Json:
     """A tab, so that the agent has a whole screen and nobody's layout changes."""
     api, values = call.api, call.values
     directory, workspace = call.path(values.get("cwd", "~" if api.is_remote else ".")), None
@@ -68,8 +68,8 @@ def _make_pane(call: Call) -> Json:
     return api.call("tab.create", workspace_id=workspace, cwd=directory, label=values["name"])
 
 
-def _unmake(call: Call, made: Json) -> None:
-    with suppress(ApiError):
+def _unmake(call: VerbCall, made: Json) -> None:
+    with suppress(CodedError):
         if made["type"] == "worktree_created":
             call.api.call("worktree.remove", workspace_id=made["workspace"]["workspace_id"])
         else:
@@ -78,10 +78,10 @@ def _unmake(call: Call, made: Json) -> None:
 
 def _kinds() -> dict[str, tuple[str, ...]]:
     """Each with its aliases."""
-    from herdrmux.agents.library import Selection
-    from herdrmux.system.manifest_files import manifest_files
+    from herdrmux.agents.manifests.library import ManifestSelection
+    from herdrmux.system.files.manifest_files import manifest_files
 
-    entries = Selection.of(manifest_files()).entries
+    entries = ManifestSelection.of(manifest_files()).entries
     return {kind: entry.names.aliases for kind, entry in entries.items()}
 
 
@@ -92,7 +92,7 @@ def _read_kind(word: str) -> str:
     return word
 
 
-COMMAND = Command(
+COMMAND = Subcommand(
     "start",
     "Start an agent and wait until it is ready",
     _start,

@@ -3,15 +3,15 @@
 import json
 from pathlib import Path
 
-from herdrmux.cli.herdr.call import Call
+from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.connection import PROTOCOL
-from herdrmux.cli.herdr.declarations import Command, Flag, Group
+from herdrmux.cli.herdr.declarations import Flag, Group, Subcommand
 from herdrmux.cli.herdr.values import PATH
 from herdrmux.errors import UserError
 
 
-def _schema(call: Call) -> None:
-    from herdrmux.api.schema import schema
+def _schema(call: VerbCall) -> None:
+    from herdrmux.api.protocol.schema import schema
     from herdrmux.plugins import methods as plugin_methods  # noqa: F401
 
     document = schema()
@@ -35,8 +35,8 @@ def _schema(call: Call) -> None:
 GROUP = Group(
     "Look at the socket API",
     [
-        Command("snapshot", "Show every workspace, tab, pane and agent", "session.snapshot"),
-        Command(
+        Subcommand("snapshot", "Show every workspace, tab, pane and agent", "session.snapshot"),
+        Subcommand(
             "schema",
             "List the methods, or with --json print their JSON Schema",
             _schema,

@@ -1,7 +1,7 @@
 """`completion`: scripts for shells. Each asks this program for the words."""
 
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Group, Value
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Argument, Count, Group, Subcommand, Value
 
 _SCRIPTS = {
     # bash breaks words at colons, which ids have.
@@ -32,18 +32,18 @@ complete -c NAME -f -a '(__NAME_words)'""",
 }
 
 
-def _script(shell: str) -> Command:
-    def show(call: Call) -> None:
+def _script(shell: str) -> Subcommand:
+    def show(call: VerbCall) -> None:
         print(
             _SCRIPTS[shell].replace(
                 "NAME", "herdr" if call.invocation.name == "herdr" else "herdrmux"
             )
         )
 
-    return Command(shell, f"Print the script for {shell} to source", show)
+    return Subcommand(shell, f"Print the script for {shell} to source", show)
 
 
-def _words(call: Call) -> None:
+def _words(call: VerbCall) -> None:
     from herdrmux.cli.herdr.completing import completions
 
     for word in completions(call.invocation.executable, call.values.get("words", [])):
@@ -56,7 +56,7 @@ GROUP = Group(
     "Complete commands in bash, zsh or fish",
     [
         *map(_script, _SCRIPTS),
-        Command("words", "List what the last word may become", _words, [_LINE]),
+        Subcommand("words", "List what the last word may become", _words, [_LINE]),
     ],
     is_local=True,
 )

@@ -5,50 +5,51 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, replace
 
-from herdrmux.cli.herdr.call import Call, print_json
-from herdrmux.cli.herdr.connection import ApiError
+from herdrmux.cli.herdr.call import VerbCall, print_json
 from herdrmux.cli.herdr.declarations import (
     Argument,
-    Command,
     Count,
     Flag,
     Group,
     Json,
     Misuse,
+    Subcommand,
     Value,
 )
 from herdrmux.cli.herdr.values import LABEL, MACHINE, SESSION
 from herdrmux.cli.remote import remote_api
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
 from herdrmux.machines.saved import Machine, find_machine, read_machines, write_machines
 from herdrmux.machines.ssh import Relay, drop_connection
 
 LOOK_SECONDS = 5.0
 
 
-def _ask_each(machines: list[Machine], method: str) -> list[Json | ApiError]:
+def _ask_each(machines: list[Machine], method: str) -> list[Json | CodedError]:
     """All at once, so that a slow one costs its time only once."""
 
-    def ask(machine: Machine) -> Json | ApiError:
+    def ask(machine: Machine) -> Json | CodedError:
         try:
             return remote_api(machine, LOOK_SECONDS).exchange(method, {}, LOOK_SECONDS)
-        except ApiError as error:
+        except CodedError as error:
             is_named = error.message.startswith(f"{machine.label}: ")
-            return error if is_named else ApiError(error.code, f"{machine.label}: {error.message}")
+            return (
+                error if is_named else CodedError(error.code, f"{machine.label}: {error.message}")
+            )
 
     with ThreadPoolExecutor(max(len(machines), 1)) as pool:
         return list(pool.map(ask, machines))
 
 
-def agents_everywhere(call: Call) -> Json:
+def agents_everywhere(call: VerbCall) -> Json:
     machines, agents, stale = [each for each in read_machines() if each.enabled], [], []
     try:
         agents = [each | {"machine": "local"} for each in call.api.call("agent.list")["agents"]]
-    except ApiError as error:
+    except CodedError as error:
         if error.code != "server_not_running":
             raise
     for machine, answer in zip(machines, _ask_each(machines, "agent.list"), strict=True):
-        if isinstance(answer, ApiError):
+        if isinstance(answer, CodedError):
             stale.append({"machine": machine.label, "reason": answer.message})
         else:
             agents += [each | {"machine": machine.label} for each in answer["agents"]]
@@ -85,7 +86,7 @@ def _ready(machine: Machine) -> None:
         relay.close()
 
 
-def _add(call: Call) -> None:
+def _add(call: VerbCall) -> None:
     values = call.values
     target: str = values.get("second") or values["first"]
     host = target.removeprefix("ssh://").rpartition("@")[2].partition(":")[0]
@@ -96,7 +97,7 @@ def _add(call: Call) -> None:
     print(f"added machine {label} ({machine.id})")
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     machines = read_machines()
     if call.wants_json:
         print_json([asdict(each) | {"selected": False} for each in machines])
@@ -112,14 +113,14 @@ def _list(call: Call) -> None:
         )
 
 
-def _status(call: Call) -> int:
+def _status(call: VerbCall) -> int:
     name = call.values.get("name")
     machines = [find_machine(name, False)] if name else [m for m in read_machines() if m.enabled]
     found = [
         {"id": machine.id, "label": machine.label}
         | (
             {"status": "stale", "error": answer.message}
-            if isinstance(answer, ApiError)
+            if isinstance(answer, CodedError)
             else {"status": "ready"}
         )
         for machine, answer in zip(machines, _ask_each(machines, "ping"), strict=True)
@@ -132,7 +133,7 @@ def _status(call: Call) -> int:
     return any("error" in each for each in found)
 
 
-def _reconnect(call: Call) -> None:
+def _reconnect(call: VerbCall) -> None:
     drop_connection(machine := find_machine(call.values["name"]))
     _ready(machine)
     write_machines(read_machines())  # which attached clients take as a cue to try again
@@ -140,9 +141,9 @@ def _reconnect(call: Call) -> None:
 
 
 def _change(
-    outcome: str, change: Callable[[Call, Machine], Machine | None]
-) -> Callable[[Call], None]:
-    def run(call: Call) -> None:
+    outcome: str, change: Callable[[VerbCall, Machine], Machine | None]
+) -> Callable[[VerbCall], None]:
+    def run(call: VerbCall) -> None:
         machine = find_machine(call.values["name"], must_be_enabled=False)
         changed = change(call, machine)
         write_machines([*filter(None, (changed if m == machine else m for m in read_machines()))])
@@ -151,7 +152,7 @@ def _change(
     return run
 
 
-def _renamed(call: Call, machine: Machine) -> Machine:
+def _renamed(call: VerbCall, machine: Machine) -> Machine:
     _check_label(call.values["label"], machine)
     return replace(machine, label=call.values["label"])
 
@@ -161,7 +162,7 @@ _WHICH = Argument("name", MACHINE, "its label or id")
 GROUP = Group(
     "Watch and answer the agents of other machines",
     [
-        Command(
+        Subcommand(
             "add",
             "Log in to a machine, start its server, and save it",
             _add,
@@ -184,35 +185,35 @@ GROUP = Group(
                 ),
             ],
         ),
-        Command("list", "List the saved machines", _list),
-        Command(
+        Subcommand("list", "List the saved machines", _list),
+        Subcommand(
             "status",
             "Check that machines answer",
             _status,
             [_WHICH._replace(amount=Count.OPTIONAL)],
         ),
-        Command(
+        Subcommand(
             "reconnect", "Log in afresh, asking for a password if need be", _reconnect, [_WHICH]
         ),
-        Command(
+        Subcommand(
             "rename",
             "Label a machine",
             _change("renamed", _renamed),
             [_WHICH, LABEL._replace(required=True)],
         ),
-        Command(
+        Subcommand(
             "enable",
             "Watch it again",
             _change("enabled", lambda _, m: replace(m, enabled=True)),
             [_WHICH],
         ),
-        Command(
+        Subcommand(
             "disable",
             "Stop watching it",
             _change("disabled", lambda _, m: replace(m, enabled=False)),
             [_WHICH],
         ),
-        Command(
+        Subcommand(
             "remove", "Forget it; its server runs on", _change("removed", lambda *_: None), [_WHICH]
         ),
     ],

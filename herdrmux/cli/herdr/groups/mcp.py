@@ -3,11 +3,11 @@
 from importlib.util import find_spec
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Command, Flag, Group
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Flag, Group, Subcommand
 
 
-def _serve(call: Call) -> None:
+def _serve(call: VerbCall) -> None:
     if find_spec("mcp") is None:
         raise Failure("the MCP server needs an extra: pip install 'herdrmux[mcp]'")
     from herdrmux.cli.mcp.server import serve
@@ -18,7 +18,7 @@ def _serve(call: Call) -> None:
 GROUP = Group(
     "Serve tools to a model over MCP",
     [
-        Command(
+        Subcommand(
             "",
             "Serve MCP on standard input and output",
             _serve,

@@ -1,6 +1,6 @@
 """`notification`: a message for the person at the terminal."""
 
-from herdrmux.cli.herdr.declarations import Argument, Command, Flag, Group
+from herdrmux.cli.herdr.declarations import Argument, Flag, Group, Subcommand
 from herdrmux.cli.herdr.values import TEXT, choice
 
 _CORNER = choice("CORNER", "top-left", "top-right", "bottom-left", "bottom-right", as_listed=True)
@@ -8,7 +8,7 @@ _CORNER = choice("CORNER", "top-left", "top-right", "bottom-left", "bottom-right
 GROUP = Group(
     "Tell the user something",
     [
-        Command(
+        Subcommand(
             "show",
             "Show a notification",
             "notification.show",

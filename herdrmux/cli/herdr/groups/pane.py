@@ -1,7 +1,7 @@
 """`pane`: looking at panes and arranging them."""
 
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group, Misuse
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Misuse, Subcommand
 from herdrmux.cli.herdr.groups import pane_reports, pane_text
 from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.herdr.values import (
@@ -28,7 +28,7 @@ _DESTINATIONS = {
 }
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     result = call.send("pane.list")
     fields = ("tab_id", "label", "agent", "agent_status", "cwd")
     rows = (
@@ -38,31 +38,31 @@ def _list(call: Call) -> None:
     call.show_list(result, ("PANE", "TAB", "LABEL", "AGENT", "STATUS", "DIRECTORY"), rows)
 
 
-def _current(call: Call) -> None:
+def _current(call: VerbCall) -> None:
     pane = call.values.get("pane_id") or own_pane(call.api)
     call.show(call.api.call("pane.current", caller_pane_id=pane))
 
 
-def _rename(call: Call) -> None:
+def _rename(call: VerbCall) -> None:
     given = call.one_of(label="a label", clear="--clear")
     label = " ".join(call.values["label"]) if given == "label" else None
     call.show(call.api.call("pane.rename", pane_id=call.values["pane_id"], label=label))
 
 
-def _split(call: Call) -> None:
+def _split(call: VerbCall) -> None:
     params = call.params()
     target = params.pop("pane_id", None) or own_pane(call.api)
     call.show(call.api.call("pane.split", target_pane_id=target, **params))
 
 
-def _swap(call: Call) -> None:
+def _swap(call: VerbCall) -> None:
     named = len({"source_pane_id", "target_pane_id"} & call.values.keys())
     if named != (0 if "direction" in call.values else 2):
         raise Misuse("give either --direction, or both --source-pane and --target-pane")
     call.show(call.send("pane.swap"))
 
 
-def _move(call: Call) -> None:
+def _move(call: VerbCall) -> None:
     given = call.one_of(tab_id="--tab", new_tab="--new-tab", new_workspace="--new-workspace")
     (kind, keys), values = _DESTINATIONS[given], call.values
     for flag in _MOVING:
@@ -75,7 +75,7 @@ def _move(call: Call) -> None:
     call.show(call.api.call("pane.move", pane_id=pane, destination=place, focus=focus))
 
 
-def _input(call: Call) -> None:
+def _input(call: VerbCall) -> None:
     pane = call.params().get("pane_id") or call.api.call("pane.current")["pane"]["pane_id"]
     call.show(call.send("pane.input.set", pane_id=pane))
 
@@ -100,11 +100,11 @@ _ONLY = Flag("--workspace", WORKSPACE, "only this workspace's", "workspace_id")
 GROUP = Group(
     "Arrange panes, type into them and read them",
     [
-        Command("list", "List the panes", _list, [_ONLY]),
-        Command("get", "Show a pane", "pane.get", [THE_PANE]),
-        Command("current", "Show this pane, or else the focused one", _current, WHICH_PANE),
+        Subcommand("list", "List the panes", _list, [_ONLY]),
+        Subcommand("get", "Show a pane", "pane.get", [THE_PANE]),
+        Subcommand("current", "Show this pane, or else the focused one", _current, WHICH_PANE),
         *pane_text.COMMANDS,
-        Command(
+        Subcommand(
             "split",
             "Make a shell beside a pane",
             _split,
@@ -117,8 +117,8 @@ GROUP = Group(
             ],
             "By default that is the pane that this runs in. The reply holds the new one as .pane.",
         ),
-        Command("close", "Close a pane, ending its programs", "pane.close", [THE_PANE]),
-        Command(
+        Subcommand("close", "Close a pane, ending its programs", "pane.close", [THE_PANE]),
+        Subcommand(
             "rename",
             "Label a pane",
             _rename,
@@ -128,14 +128,14 @@ GROUP = Group(
                 Flag("--clear", None, "remove the label"),
             ],
         ),
-        Command("focus", "Focus a neighbour", "pane.focus_direction", [_TOWARDS, *WHICH_PANE]),
-        Command(
+        Subcommand("focus", "Focus a neighbour", "pane.focus_direction", [_TOWARDS, *WHICH_PANE]),
+        Subcommand(
             "resize",
             "Move a pane's border",
             "pane.resize",
             [_TOWARDS, Flag("--amount", RATIO, "how far; default: 0.05"), *WHICH_PANE],
         ),
-        Command(
+        Subcommand(
             "zoom",
             "Let a pane fill its tab, or stop",
             "pane.zoom",
@@ -146,7 +146,7 @@ GROUP = Group(
                 Flag("--off", None, "unzoom", "mode", "off"),
             ],
         ),
-        Command(
+        Subcommand(
             "swap",
             "Exchange two panes of one tab",
             _swap,
@@ -157,18 +157,18 @@ GROUP = Group(
                 Flag("--target-pane", PANE, "with that one", "target_pane_id"),
             ],
         ),
-        Command(
+        Subcommand(
             "move",
             "Move a pane to another tab or workspace",
             _move,
             [THE_PANE, *_MOVING, *FOCUS],
             "In another workspace it has a new id: .move_result.pane.pane_id.",
         ),
-        Command("layout", "Show the layout of a pane's tab", "pane.layout", WHICH_PANE),
-        Command("process-info", "Show a pane's processes", "pane.process_info", WHICH_PANE),
-        Command("neighbor", "Find a neighbour", "pane.neighbor", [_TOWARDS, *WHICH_PANE]),
-        Command("edges", "Say which edges of its tab a pane touches", "pane.edges", WHICH_PANE),
-        Command(
+        Subcommand("layout", "Show the layout of a pane's tab", "pane.layout", WHICH_PANE),
+        Subcommand("process-info", "Show a pane's processes", "pane.process_info", WHICH_PANE),
+        Subcommand("neighbor", "Find a neighbour", "pane.neighbor", [_TOWARDS, *WHICH_PANE]),
+        Subcommand("edges", "Say which edges of its tab a pane touches", "pane.edges", WHICH_PANE),
+        Subcommand(
             "input",
             "Choose who gets right clicks",
             _input,

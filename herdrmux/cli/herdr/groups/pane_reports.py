@@ -1,7 +1,7 @@
 """The `pane` commands by which an agent or its hook reports."""
 
 from herdrmux.cli.herdr.call import quietly
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Value
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Subcommand, Value
 from herdrmux.cli.herdr.values import PATH, SEQ, SOURCE, TEXT, THE_PANE, TOKENS, choice, pair
 
 _AGENT = Flag("--agent", Value("LABEL"), "the agent's kind, or a label of its own", required=True)
@@ -14,7 +14,7 @@ _CONVERSATION = (
 )
 
 COMMANDS = [
-    Command(
+    Subcommand(
         "report-agent",
         "Report an agent's state",
         quietly("pane.report_agent"),
@@ -25,7 +25,7 @@ COMMANDS = [
             *_CONVERSATION,
         ],
     ),
-    Command(
+    Subcommand(
         "report-agent-session",
         "Report which conversation an agent is in",
         quietly("pane.report_agent_session"),
@@ -35,8 +35,10 @@ COMMANDS = [
             *_CONVERSATION,
         ],
     ),
-    Command("release-agent", "Report that an agent left", quietly("pane.release_agent"), _REPORTER),
-    Command(
+    Subcommand(
+        "release-agent", "Report that an agent left", quietly("pane.release_agent"), _REPORTER
+    ),
+    Subcommand(
         "report-metadata",
         "Set text to show beside a pane",
         quietly("pane.report_metadata"),

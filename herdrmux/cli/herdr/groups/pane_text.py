@@ -2,14 +2,14 @@
 
 import shlex
 
-from herdrmux.cli.herdr.call import Action, Call, quietly
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Misuse, Value
+from herdrmux.cli.herdr.call import Action, VerbCall, quietly
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import execute, wait_for_output
 from herdrmux.cli.herdr.values import READING, STYLING, TEXT, THE_PANE, TIMEOUT
 
 
 def reading(method: str) -> Action:
-    def read(call: Call) -> None:
+    def read(call: VerbCall) -> None:
         result = call.send(method, source=call.values.get("source", "recent"))
         note = result["read"].get("note") if "lines" in call.values else None
         call.show_text(result, result["read"]["text"], note)
@@ -17,16 +17,16 @@ def reading(method: str) -> Action:
     return read
 
 
-def _send_text(call: Call) -> None:
+def _send_text(call: VerbCall) -> None:
     call.show_text(call.send("pane.send_text", text=" ".join(call.values["text"])), "")
 
 
-def _run(call: Call) -> None:
+def _run(call: VerbCall) -> None:
     line = " ".join(call.values["text"])
     call.show_text(call.send("pane.send_input", text=line, keys=["Enter"]), "")
 
 
-def _exec(call: Call) -> int:
+def _exec(call: VerbCall) -> int:
     if not (words := call.values.pop("command", None)):
         raise Misuse("COMMAND is missing")
     line = words[0] if len(words) == 1 else shlex.join(words)
@@ -36,7 +36,7 @@ def _exec(call: Call) -> int:
     return int(result["exit_code"])
 
 
-def _wait_output(call: Call) -> None:
+def _wait_output(call: VerbCall) -> None:
     kind = call.one_of(substring="--match", regex="--regex")
     match = {"type": kind, "value": call.values.pop(kind)}
     call.values.setdefault("source", "recent")
@@ -47,14 +47,14 @@ _COMMAND = Value("COMMAND")
 KEYS = Argument("keys", Value("KEY"), "such as enter, esc, ctrl+c, y, or tmux's C-c", Count.WORDS)
 
 COMMANDS = [
-    Command("read", "Print a pane's text", reading("pane.read"), [THE_PANE, *READING, *STYLING]),
-    Command(
+    Subcommand("read", "Print a pane's text", reading("pane.read"), [THE_PANE, *READING, *STYLING]),
+    Subcommand(
         "run",
         "Type a line and Enter, without waiting",
         _run,
         [THE_PANE, Argument("text", _COMMAND, "joined with spaces", Count.TEXTS)],
     ),
-    Command(
+    Subcommand(
         "exec",
         "Run a command at a pane's shell and wait for it",
         _exec,
@@ -70,14 +70,14 @@ COMMANDS = [
         ],
         "Prints its output and exits with its status. At a timeout it goes on running.",
     ),
-    Command(
+    Subcommand(
         "send-text",
         "Type text, without Enter",
         _send_text,
         [THE_PANE, Argument("text", TEXT, "joined with spaces", Count.TEXTS)],
     ),
-    Command("send-keys", "Press keys", quietly("pane.send_keys"), [THE_PANE, KEYS]),
-    Command(
+    Subcommand("send-keys", "Press keys", quietly("pane.send_keys"), [THE_PANE, KEYS]),
+    Subcommand(
         "wait-output",
         "Wait for a line to show in a pane",
         _wait_output,

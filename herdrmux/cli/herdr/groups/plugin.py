@@ -4,9 +4,8 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from herdrmux.cli.herdr.call import Call, print_table
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Argument, Command, Flag, Group, Json, Value
+from herdrmux.cli.herdr.call import VerbCall, print_table
+from herdrmux.cli.herdr.declarations import Argument, Flag, Group, Json, Subcommand, Value
 from herdrmux.cli.herdr.values import (
     CWD,
     ENV,
@@ -19,50 +18,46 @@ from herdrmux.cli.herdr.values import (
     WORKSPACE,
     choice,
 )
-from herdrmux.errors import UserError
+from herdrmux.errors import CodedError, UserError
 
 
 def _with_no_server(method: str, params: Json) -> Json:
-    from herdrmux.api.errors import ApiError as Refusal
-    from herdrmux.api.shapes import without_nulls
+    from herdrmux.api.protocol.shapes import without_nulls
     from herdrmux.plugins import registry
 
     verb, name, result = method.removeprefix("plugin."), params.get("plugin_id"), Json()
-    try:
-        if verb == "list":
-            found = registry.plugins().items()
-            result = {
-                "type": "plugin_list",
-                "plugins": [p for each, p in found if name in (None, each)],
-            }
-        elif verb == "link":
-            result = {"type": "plugin_linked", "plugin": registry.link(**params)}
-        elif verb == "unlink":
-            result = {"type": "plugin_unlinked", **params, "removed": registry.unlink(**params)}
-        else:
-            result = {
-                "type": f"plugin_{verb}d",
-                "plugin": registry.set_enabled(enabled=verb == "enable", **params),
-            }
-    except Refusal as error:
-        raise ApiError(error.code, str(error)) from None
+    if verb == "list":
+        found = registry.plugins().items()
+        result = {
+            "type": "plugin_list",
+            "plugins": [p for each, p in found if name in (None, each)],
+        }
+    elif verb == "link":
+        result = {"type": "plugin_linked", "plugin": registry.link(**params)}
+    elif verb == "unlink":
+        result = {"type": "plugin_unlinked", **params, "removed": registry.unlink(**params)}
+    else:
+        result = {
+            "type": f"plugin_{verb}d",
+            "plugin": registry.set_enabled(enabled=verb == "enable", **params),
+        }
     return dict(without_nulls(result))
 
 
-def _send(call: Call, method: str) -> Json:
+def _send(call: VerbCall, method: str) -> Json:
     try:
         return call.send(method)
-    except ApiError as error:
+    except CodedError as error:
         if error.code != "server_not_running" or call.api.is_remote:
             raise
     return _with_no_server(method, call.params())
 
 
-def _change(method: str) -> Callable[[Call], None]:
+def _change(method: str) -> Callable[[VerbCall], None]:
     return lambda call: call.show(_send(call, method))
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     result = _send(call, "plugin.list")
     if call.wants_json:
         call.show(result)
@@ -80,7 +75,7 @@ def _list(call: Call) -> None:
     print_table(("PLUGIN", "VERSION", "STATE", "DIRECTORY", "WARNINGS"), rows)
 
 
-def _logs(call: Call) -> None:
+def _logs(call: VerbCall) -> None:
     result = call.send("plugin.log.list")
     rows = (
         [
@@ -95,7 +90,7 @@ def _logs(call: Call) -> None:
     call.show_list(result, ("PLUGIN", "FOR", "STATUS", "ERROR", "LAST WORDS"), rows)
 
 
-def _install(call: Call) -> None:
+def _install(call: VerbCall) -> None:
     from herdrmux.plugins.installing import install
 
     def agrees(preview: str) -> bool:
@@ -114,19 +109,19 @@ def _install(call: Call) -> None:
     _tell_server(call)
 
 
-def _uninstall(call: Call) -> None:
+def _uninstall(call: VerbCall) -> None:
     from herdrmux.plugins.installing import uninstall
 
     print(f"uninstalled {uninstall(call.values['source'])}")
     _tell_server(call)
 
 
-def _tell_server(call: Call) -> None:
-    with suppress(ApiError):
+def _tell_server(call: VerbCall) -> None:
+    with suppress(CodedError):
         call.api.call("plugin.list")
 
 
-def _config_folder(call: Call) -> None:
+def _config_folder(call: VerbCall) -> None:
     from herdrmux.plugins.registry import own_folders
 
     print(own_folders(call.values["plugin_id"])[0])
@@ -140,8 +135,8 @@ _SIZE = Value("SIZE", lambda word: int(word) if word.isdecimal() else word)
 GROUP = Group(
     "Install plugins and run their actions",
     [
-        Command("list", "List the plugins", _list, [_ONLY]),
-        Command(
+        Subcommand("list", "List the plugins", _list, [_ONLY]),
+        Subcommand(
             "install",
             "Fetch a plugin, show what it runs, and build it",
             _install,
@@ -155,14 +150,14 @@ GROUP = Group(
             "A plugin runs with your rights. Installing it again updates it.",
             is_local=True,
         ),
-        Command(
+        Subcommand(
             "uninstall",
             "Remove a plugin and its checkout",
             _uninstall,
             [Argument("source", _ID, "its id, or its source")],
             is_local=True,
         ),
-        Command(
+        Subcommand(
             "link",
             "Use a plugin where it lies",
             _change("plugin.link"),
@@ -171,26 +166,28 @@ GROUP = Group(
                 Flag("--disabled", None, "but not yet", "enabled", False),
             ],
         ),
-        Command("unlink", "Forget a plugin, keeping its files", _change("plugin.unlink"), _WHICH),
-        Command("enable", "Let a plugin run", _change("plugin.enable"), _WHICH),
-        Command("disable", "Stop a plugin", _change("plugin.disable"), _WHICH),
-        Command(
+        Subcommand(
+            "unlink", "Forget a plugin, keeping its files", _change("plugin.unlink"), _WHICH
+        ),
+        Subcommand("enable", "Let a plugin run", _change("plugin.enable"), _WHICH),
+        Subcommand("disable", "Stop a plugin", _change("plugin.disable"), _WHICH),
+        Subcommand(
             "config-dir", "Print a plugin's config folder", _config_folder, _WHICH, is_local=True
         ),
-        Command("action list", "List the actions", "plugin.action.list", [_ONLY]),
-        Command(
+        Subcommand("action list", "List the actions", "plugin.action.list", [_ONLY]),
+        Subcommand(
             "action invoke",
             "Start an action",
             "plugin.action.invoke",
             [Argument("action_id", Value("ACTION"), "PLUGIN.ACTION, or only ACTION"), _ONLY],
         ),
-        Command(
+        Subcommand(
             "log list",
             "Show what plugins ran, and why it failed",
             _logs,
             [_ONLY, Flag("--limit", NUMBER, "default: 50")],
         ),
-        Command(
+        Subcommand(
             "pane open",
             "Open one of a plugin's panes",
             "plugin.pane.open",
@@ -210,7 +207,7 @@ GROUP = Group(
                 *(CWD, ENV, *FOCUS),
             ],
         ),
-        Command("pane focus", "Switch to a plugin's pane", "plugin.pane.focus", [THE_PANE]),
-        Command("pane close", "Close a plugin's pane", "plugin.pane.close", [THE_PANE]),
+        Subcommand("pane focus", "Switch to a plugin's pane", "plugin.pane.focus", [THE_PANE]),
+        Subcommand("pane close", "Close a plugin's pane", "plugin.pane.close", [THE_PANE]),
     ],
 )

@@ -6,38 +6,39 @@ import time
 from contextlib import suppress
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.herdr.call import Call, print_table
-from herdrmux.cli.herdr.connection import Api, ApiError, Deadline, Dropped
-from herdrmux.cli.herdr.declarations import Command, Flag, Group, Json, Value
+from herdrmux.cli.herdr.call import VerbCall, print_table
+from herdrmux.cli.herdr.connection import ApiClient, Deadline, Dropped
+from herdrmux.cli.herdr.declarations import Flag, Group, Json, Subcommand, Value
 from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.cli.herdr.values import NUMBER, PATH
-from herdrmux.cli.start import start_server
+from herdrmux.cli.tmux.start import start_server
+from herdrmux.errors import CodedError
 from herdrmux.system.sockets import api_socket_path
 
 STOP_TIMEOUT_MS = 30_000
 _POLL_SECONDS = 0.02
 
 
-def is_listening(api: Api) -> bool:
+def is_listening(api: ApiClient) -> bool:
     try:
         api.connect().close()
-    except ApiError:
+    except CodedError:
         return False
     return True
 
 
-def stop(api: Api) -> None:
+def stop(api: ApiClient) -> None:
     """Returns once the socket is dead."""
     with suppress(Dropped):
         api.exchange("server.stop", {})
     deadline = Deadline(STOP_TIMEOUT_MS)
     while is_listening(api):
         if not deadline.left:
-            raise ApiError("timeout", "the server is still running")
+            raise CodedError("timeout", "the server is still running")
         time.sleep(_POLL_SECONDS)
 
 
-def hand_off(call: Call, params: Json) -> Json:
+def hand_off(call: VerbCall, params: Json) -> Json:
     """The old server may speak another protocol: replacing it is the cure for that."""
     executable = params.get(
         "import_exe", None if call.api.is_remote else call.invocation.executable
@@ -48,7 +49,7 @@ def hand_off(call: Call, params: Json) -> Json:
     return result
 
 
-def _run(call: Call) -> None:
+def _run(call: VerbCall) -> None:
     path = tmux_socket(call.invocation)
     own, inherited = api_socket_path(os.path.abspath(path)), os.environ.get("HERDR_SOCKET_PATH")
     if inherited and inherited != own and not {"S", "L"} & call.invocation.flags.keys():
@@ -58,7 +59,7 @@ def _run(call: Call) -> None:
     raise Failure(f"a server is already running on {path}")
 
 
-def _live_handoff(call: Call) -> None:
+def _live_handoff(call: VerbCall) -> None:
     result = hand_off(call, call.values)
     if call.is_for_a_person:
         print("A new server has taken over; every pane kept running.")
@@ -66,7 +67,7 @@ def _live_handoff(call: Call) -> None:
         call.show(result)
 
 
-def _manifests(call: Call) -> None:
+def _manifests(call: VerbCall) -> None:
     result = call.send("server.agent_manifests")
     if call.wants_json:
         call.show(result)
@@ -76,13 +77,13 @@ def _manifests(call: Call) -> None:
     print_table(("AGENT", "VERSION", "SOURCE", "WARNING"), rows)
 
 
-def _update_manifests(call: Call) -> None:
-    from herdrmux.cli.manifest import update
+def _update_manifests(call: VerbCall) -> None:
+    from herdrmux.cli.verbs.manifest import update
 
     outcomes = update(call.invocation, tmux_socket(call.invocation), None)
     problems = [outcome.error for outcome in outcomes if outcome.error]
     if problems:
-        raise ApiError("agent_manifest_update_failed", "; ".join(problems))
+        raise CodedError("agent_manifest_update_failed", "; ".join(problems))
     _manifests(call)
 
 
@@ -95,25 +96,27 @@ _HANDING_OFF = (
 GROUP = Group(
     "Run, stop or replace the server",
     [
-        Command(
+        Subcommand(
             "",
             "Run a server in the foreground, even with no workspace",
             _run,
             [Flag("--listen", None, "changes nothing: the server listens only on its sockets")],
             is_local=True,
         ),
-        Command(
+        Subcommand(
             "stop",
             "Save the layout and end every pane",
             lambda call: stop(call.api),
             details="The next attach brings the layout and the agents' conversations back.",
         ),
-        Command("live-handoff", "Replace the server; panes live on", _live_handoff, _HANDING_OFF),
-        Command("restart", "The same as live-handoff", _live_handoff, _HANDING_OFF),
-        Command("reload-config", "Read the config files again", "server.reload_config"),
-        Command("agent-manifests", "List the manifests in force", _manifests),
-        Command("reload-agent-manifests", "Read them again", "server.reload_agent_manifests"),
-        Command(
+        Subcommand(
+            "live-handoff", "Replace the server; panes live on", _live_handoff, _HANDING_OFF
+        ),
+        Subcommand("restart", "The same as live-handoff", _live_handoff, _HANDING_OFF),
+        Subcommand("reload-config", "Read the config files again", "server.reload_config"),
+        Subcommand("agent-manifests", "List the manifests in force", _manifests),
+        Subcommand("reload-agent-manifests", "Read them again", "server.reload_agent_manifests"),
+        Subcommand(
             "update-agent-manifests",
             "Fetch newer ones from the catalog",
             _update_manifests,

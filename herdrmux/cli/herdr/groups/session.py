@@ -4,14 +4,14 @@ import os
 import shutil
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.flags import Invocation
-from herdrmux.cli.herdr.call import Call, print_json, print_table
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Argument, Command, Group, Json
+from herdrmux.cli.herdr.call import VerbCall, print_json, print_table
+from herdrmux.cli.herdr.declarations import Argument, Group, Json, Subcommand
 from herdrmux.cli.herdr.groups.server import is_listening, stop
 from herdrmux.cli.herdr.main import attach
 from herdrmux.cli.herdr.servers import open_api, session_name, tmux_socket
 from herdrmux.cli.herdr.values import SESSION
+from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.errors import CodedError
 from herdrmux.system.paths import server_folder_path
 from herdrmux.system.sockets import DEFAULT_NAME, is_session_name, named_socket
 
@@ -28,14 +28,14 @@ def session_names() -> list[str]:
     return list(dict.fromkeys(["default", *map(session_name, names)]))
 
 
-def _named(call: Call, name: str) -> Invocation:
+def _named(call: VerbCall, name: str) -> Invocation:
     try:
         return call.invocation.with_session(name)
     except Failure as failure:
-        raise ApiError("invalid_session_name", str(failure)) from None
+        raise CodedError("invalid_session_name", str(failure)) from None
 
 
-def _record(call: Call, name: str) -> Json:
+def _record(call: VerbCall, name: str) -> Json:
     invocation = _named(call, name)
     api = open_api(invocation)
     return {
@@ -47,7 +47,7 @@ def _record(call: Call, name: str) -> Json:
     }
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     sessions = [_record(call, name) for name in session_names()]
     if call.wants_json:
         print_json({"sessions": sessions})
@@ -59,17 +59,17 @@ def _list(call: Call) -> None:
     print_table(("name", "status", "directory", "socket"), rows)
 
 
-def _stop(call: Call) -> None:
+def _stop(call: VerbCall) -> None:
     name = call.values["name"]
     api = open_api(_named(call, name))
     try:
         stop(api)
-    except ApiError as error:
-        raise ApiError("session_stop_failed", error.message) from None
+    except CodedError as error:
+        raise CodedError("session_stop_failed", error.message) from None
     _report(call, "stopped", _record(call, name))
 
 
-def _delete(call: Call) -> None:
+def _delete(call: VerbCall) -> None:
     session = _record(call, name := call.values["name"])
     for is_so, reason in (
         (name in ("default", DEFAULT_NAME), "the default session cannot be deleted"),
@@ -77,15 +77,15 @@ def _delete(call: Call) -> None:
         (not os.path.isdir(session["session_dir"]), f"there is no session {name}"),
     ):
         if is_so:
-            raise ApiError("session_delete_failed", reason)
+            raise CodedError("session_delete_failed", reason)
     try:
         shutil.rmtree(session["session_dir"])
     except OSError as error:
-        raise ApiError("session_delete_failed", f"{error.filename}: {error.strerror}") from None
+        raise CodedError("session_delete_failed", f"{error.filename}: {error.strerror}") from None
     _report(call, "deleted", session)
 
 
-def _report(call: Call, outcome: str, session: Json) -> None:
+def _report(call: VerbCall, outcome: str, session: Json) -> None:
     if call.wants_json:
         print_json({outcome: True, "session": session})
     else:
@@ -97,15 +97,15 @@ _NAME = [Argument("name", SESSION, "the server's name; `default` is the one with
 GROUP = Group(
     "Manage named servers (for tmux's sessions, see workspace)",
     [
-        Command("list", "List the servers, running or not", _list),
-        Command(
+        Subcommand("list", "List the servers, running or not", _list),
+        Subcommand(
             "attach",
             "Attach to a server, starting it if need be",
             lambda call: attach(_named(call, call.values["name"])),
             _NAME,
         ),
-        Command("stop", "Save a server's layout and end it", _stop, _NAME),
-        Command("delete", "Forget a stopped server's saved state", _delete, _NAME),
+        Subcommand("stop", "Save a server's layout and end it", _stop, _NAME),
+        Subcommand("delete", "Forget a stopped server's saved state", _delete, _NAME),
     ],
     is_local=True,
 )

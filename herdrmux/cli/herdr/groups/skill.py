@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from herdrmux.cli.herdr.call import Call, whole_path
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group
+from herdrmux.cli.herdr.call import VerbCall, whole_path
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
 from herdrmux.cli.herdr.values import PATH
 from herdrmux.errors import UserError
 from herdrmux.system.paths import data_path
@@ -17,7 +17,7 @@ def _text() -> bytes:
     return (data_path("skills") / _FILE).read_bytes()
 
 
-def _install(call: Call) -> None:
+def _install(call: VerbCall) -> None:
     for folder in call.values.get("folders", _FOLDERS):
         path = Path(whole_path(folder), _FILE)
         try:
@@ -33,8 +33,8 @@ def _install(call: Call) -> None:
 GROUP = Group(
     "Print or install instructions for agents",
     [
-        Command("show", "Print the skill", lambda call: print(_text().decode(), end="")),
-        Command(
+        Subcommand("show", "Print the skill", lambda call: print(_text().decode(), end="")),
+        Subcommand(
             "install",
             "Put the skill where agents look for skills",
             _install,

@@ -2,15 +2,16 @@
 
 import os
 
-from herdrmux.cli.herdr.call import Action, Call, print_json
-from herdrmux.cli.herdr.connection import GRACE_SECONDS, HERDR_VERSION, PROTOCOL, ApiError
-from herdrmux.cli.herdr.declarations import Command, Group, Json
+from herdrmux.cli.herdr.call import Action, VerbCall, print_json
+from herdrmux.cli.herdr.connection import GRACE_SECONDS, HERDR_VERSION, PROTOCOL
+from herdrmux.cli.herdr.declarations import Group, Json, Subcommand
 from herdrmux.cli.herdr.servers import session_name
+from herdrmux.errors import CodedError
 
 CHANNEL = "stable"
 
 
-def _session(call: Call) -> str | None:
+def _session(call: VerbCall) -> str | None:
     flags = call.invocation.flags
     if "S" in flags:
         return None
@@ -18,7 +19,7 @@ def _session(call: Call) -> str | None:
     return None if name == "default" else name
 
 
-def _client(call: Call) -> Json:
+def _client(call: VerbCall) -> Json:
     return {
         "version": HERDR_VERSION,
         "channel": CHANNEL,
@@ -28,10 +29,10 @@ def _client(call: Call) -> Json:
     }
 
 
-def _server(call: Call) -> Json:
+def _server(call: VerbCall) -> Json:
     try:
         pong = call.api.wait("ping", lambda left, is_again: {}, GRACE_SECONDS * 1000)
-    except ApiError as error:
+    except CodedError as error:
         if error.code != "server_not_running":
             raise
         pong = {}
@@ -60,7 +61,7 @@ def _lines(member: Json) -> list[str]:
     ]
 
 
-def _all(call: Call) -> None:
+def _all(call: VerbCall) -> None:
     server = _server(call)
     update = {"restart_needed": server["restart_needed"]}
     members = {"client": _client(call), "server": server, "update": update}
@@ -72,7 +73,7 @@ def _all(call: Call) -> None:
 
 
 def _only(name: str) -> Action:
-    def show(call: Call) -> None:
+    def show(call: VerbCall) -> None:
         member = (_server if name == "server" else _client)(call)
         if call.wants_json:
             print_json(member)
@@ -85,8 +86,8 @@ def _only(name: str) -> Action:
 GROUP = Group(
     "Show whether the server runs, and its API socket",
     [
-        Command("", "Show the client and the server", _all),
-        Command("server", "Show the server", _only("server")),
-        Command("client", "Show the client", _only("client")),
+        Subcommand("", "Show the client and the server", _all),
+        Subcommand("server", "Show the server", _only("server")),
+        Subcommand("client", "Show the client", _only("client")),
     ],
 )

@@ -1,11 +1,11 @@
 """`tab`: tmux's windows."""
 
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
 from herdrmux.cli.herdr.values import CWD, ENV, FOCUS, LABEL, TAB, TEXT, WORKSPACE
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     result = call.send("tab.list")
     rows = (
         [each["tab_id"] + "*" * each["focused"], *map(each.get, _FIELDS)] for each in result["tabs"]
@@ -13,7 +13,7 @@ def _list(call: Call) -> None:
     call.show_list(result, ("TAB", "LABEL", "STATUS", "PANES"), rows)
 
 
-def _rename(call: Call) -> None:
+def _rename(call: VerbCall) -> None:
     call.show(call.send("tab.rename", label=" ".join(call.values["label"])))
 
 
@@ -26,17 +26,17 @@ _WHERE = Flag("--workspace", WORKSPACE, "where; default: the focused workspace",
 GROUP = Group(
     "Manage tabs, which tmux calls windows",
     [
-        Command("list", "List the tabs", _list, [_ONLY]),
-        Command(
+        Subcommand("list", "List the tabs", _list, [_ONLY]),
+        Subcommand(
             "create",
             "Make a tab with one shell",
             "tab.create",
             [_WHERE, CWD, LABEL, ENV, *FOCUS],
             "The reply holds .tab and .root_pane.",
         ),
-        Command("get", "Show a tab", "tab.get", [_WHICH]),
-        Command("focus", "Switch to a tab", "tab.focus", [_WHICH]),
-        Command("rename", "Change a tab's label", _rename, [_WHICH, _NEW_LABEL]),
-        Command("close", "Close a tab, ending its programs", "tab.close", [_WHICH]),
+        Subcommand("get", "Show a tab", "tab.get", [_WHICH]),
+        Subcommand("focus", "Switch to a tab", "tab.focus", [_WHICH]),
+        Subcommand("rename", "Change a tab's label", _rename, [_WHICH, _NEW_LABEL]),
+        Subcommand("close", "Close a tab, ending its programs", "tab.close", [_WHICH]),
     ],
 )

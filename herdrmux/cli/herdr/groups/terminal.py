@@ -4,11 +4,11 @@ import json
 import os
 import sys
 
-from herdrmux.cli.herdr.call import Call, print_json
-from herdrmux.cli.herdr.connection import ApiError
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group, Json, Misuse
+from herdrmux.cli.herdr.call import VerbCall, print_json
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Json, Misuse, Subcommand
 from herdrmux.cli.herdr.pane_stream import PaneStream
 from herdrmux.cli.herdr.values import NUMBER, PANE, TEXT
+from herdrmux.errors import CodedError
 
 _BUTTONS = {"left": 0, "middle": 1, "right": 2}
 _WHEEL = {"up": 64, "down": 65}
@@ -16,7 +16,7 @@ _MOTION = 32
 _MOST_NOTCHES = 100
 
 
-def attach_to(call: Call, target: str) -> None:
+def attach_to(call: VerbCall, target: str) -> None:
     from herdrmux.cli.herdr.pane_terminal import PaneTerminal
 
     if not (os.isatty(0) and os.isatty(1)):
@@ -29,12 +29,12 @@ def _show(message: Json) -> None:
     sys.stdout.flush()
 
 
-def _observe(call: Call) -> None:
+def _observe(call: VerbCall) -> None:
     reason = PaneStream(call.api, **call.values).run(_show, {})
     _show({"type": "terminal.closed", "reason": reason})
 
 
-def _control(call: Call) -> None:
+def _control(call: VerbCall) -> None:
     stream, unread = PaneStream(call.api, control=True, **call.values), b""
 
     def read_lines() -> bool:
@@ -65,7 +65,7 @@ def _obey(stream: PaneStream, line: bytes) -> bool:
             stream.call("mouse", code=code, released=order["action"] == "up", **place)
         elif kind != "terminal.release":
             raise ValueError(f"unknown type {kind}")
-    except (ValueError, KeyError, TypeError, AttributeError, ApiError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, CodedError) as error:
         print(f"ignored a line: {error!r}", file=sys.stderr)
         return True
     return bool(kind != "terminal.release")
@@ -79,17 +79,17 @@ _SIZE = (Flag("--cols", NUMBER, "columns"), Flag("--rows", NUMBER, "rows"))
 GROUP = Group(
     "Attach to one pane, stream it, or set the terminal's title",
     [
-        Command(
+        Subcommand(
             "attach",
             "Show one pane on this terminal",
             lambda call: attach_to(call, call.values["target"]),
             [_TARGET, TAKEOVER],
             LEAVING,
         ),
-        Command(
+        Subcommand(
             "session observe", "Print a pane's frames as JSON lines", _observe, [_TARGET, *_SIZE]
         ),
-        Command(
+        Subcommand(
             "session control",
             "The same, and take JSON lines of input",
             _control,
@@ -98,12 +98,14 @@ GROUP = Group(
             "terminal.scroll (direction, lines), terminal.mouse (action, button, column, row) and "
             "terminal.release.",
         ),
-        Command(
+        Subcommand(
             "title set",
             "Set the attached terminal's title",
             "client.window_title.set",
             [Argument("title", TEXT, "the title", Count.TEXT)],
         ),
-        Command("title clear", "Leave the title to set-titles again", "client.window_title.clear"),
+        Subcommand(
+            "title clear", "Leave the title to set-titles again", "client.window_title.clear"
+        ),
     ],
 )

@@ -1,8 +1,8 @@
 """`config`, `update` and `channel`: herdr's upkeep, as it applies to herdrmux."""
 
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Argument, Command, Flag, Group, Value
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Argument, Flag, Group, Subcommand, Value
 from herdrmux.cli.herdr.groups.server import hand_off, is_listening
 from herdrmux.cli.herdr.groups.status import CHANNEL
 from herdrmux.cli.herdr.servers import tmux_socket
@@ -11,25 +11,25 @@ from herdrmux.system.paths import config_folder, data_path
 _FETCHING = "Fetching a new version is the job of the package manager that installed herdrmux."
 
 
-def _check(call: Call) -> int:
-    from herdrmux.cli import doctor
+def _check(call: VerbCall) -> int:
+    from herdrmux.cli.doctor import report as doctor
 
     call.invocation.command = ["doctor"]
     return doctor.main(call.invocation, tmux_socket(call.invocation))
 
 
-def _default(call: Call) -> None:
+def _default(call: VerbCall) -> None:
     print(data_path("examples").joinpath("herdrmux.conf").read_text(), end="")
 
 
-def _reset_keys(call: Call) -> None:
+def _reset_keys(call: VerbCall) -> None:
     raise Failure(
         "Keys are bound by tmux commands in your own files, which herdrmux never edits. Remove the"
         f" bind and unbind lines from ~/.tmux.conf and {config_folder() / 'herdrmux.conf'}."
     )
 
 
-def _update(call: Call) -> None:
+def _update(call: VerbCall) -> None:
     print(_FETCHING, flush=True)
     if not call.values.get("handoff"):
         print("Then `herdrmux upgrade` moves the server to it, keeping every pane.")
@@ -40,7 +40,7 @@ def _update(call: Call) -> None:
         print("No server is running, so there is none to replace.")
 
 
-def _set_channel(call: Call) -> None:
+def _set_channel(call: VerbCall) -> None:
     if call.values["channel"] != CHANNEL:
         raise Failure(f"There is only the {CHANNEL} channel. {_FETCHING}")
     print(CHANNEL)
@@ -49,16 +49,16 @@ def _set_channel(call: Call) -> None:
 CONFIG = Group(
     "Check the config, or print a default one",
     [
-        Command("check", "The same as doctor", _check),
-        Command("default", "Print a config file with our own settings", _default),
-        Command("reset-keys", "Say how to get the default keys back", _reset_keys),
+        Subcommand("check", "The same as doctor", _check),
+        Subcommand("default", "Print a config file with our own settings", _default),
+        Subcommand("reset-keys", "Say how to get the default keys back", _reset_keys),
     ],
     is_local=True,
 )
 UPDATE = Group(
     "Say how to update",
     [
-        Command(
+        Subcommand(
             "",
             "Say how to update",
             _update,
@@ -69,8 +69,8 @@ UPDATE = Group(
 CHANNELS = Group(
     "Show the release channel",
     [
-        Command("show", "Print the channel", lambda call: print(CHANNEL)),
-        Command(
+        Subcommand("show", "Print the channel", lambda call: print(CHANNEL)),
+        Subcommand(
             "set",
             f"Choose a channel; there is only {CHANNEL}",
             _set_channel,

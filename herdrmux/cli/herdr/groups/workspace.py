@@ -1,11 +1,11 @@
 """`workspace`: tmux's sessions."""
 
-from herdrmux.cli.herdr.call import Call, quietly
-from herdrmux.cli.herdr.declarations import Argument, Command, Count, Flag, Group
+from herdrmux.cli.herdr.call import VerbCall, quietly
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
 from herdrmux.cli.herdr.values import CWD, ENV, FOCUS, LABEL, SOURCE, TEXT, TOKENS, WORKSPACE
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     result = call.send("workspace.list")
     fields = ("label", "agent_status", "tab_count", "pane_count")
     rows = (
@@ -15,7 +15,7 @@ def _list(call: Call) -> None:
     call.show_list(result, ("WORKSPACE", "LABEL", "STATUS", "TABS", "PANES"), rows)
 
 
-def _rename(call: Call) -> None:
+def _rename(call: VerbCall) -> None:
     call.show(call.send("workspace.rename", label=" ".join(call.values["label"])))
 
 
@@ -26,21 +26,21 @@ _GROUPED = Flag("--group", None, "close its worktrees' workspaces too", "close_g
 GROUP = Group(
     "Manage workspaces, which tmux calls sessions",
     [
-        Command("list", "List the workspaces", _list),
-        Command(
+        Subcommand("list", "List the workspaces", _list),
+        Subcommand(
             "create",
             "Make a workspace with one shell",
             "workspace.create",
             [CWD, LABEL, ENV, *FOCUS],
             "The reply holds .workspace, .tab and .root_pane.",
         ),
-        Command("get", "Show a workspace", "workspace.get", [_WHICH]),
-        Command("focus", "Switch to a workspace", "workspace.focus", [_WHICH]),
-        Command("rename", "Change a workspace's label", _rename, [_WHICH, _NEW_LABEL]),
-        Command(
+        Subcommand("get", "Show a workspace", "workspace.get", [_WHICH]),
+        Subcommand("focus", "Switch to a workspace", "workspace.focus", [_WHICH]),
+        Subcommand("rename", "Change a workspace's label", _rename, [_WHICH, _NEW_LABEL]),
+        Subcommand(
             "close", "Close a workspace, ending its programs", "workspace.close", [_WHICH, _GROUPED]
         ),
-        Command(
+        Subcommand(
             "report-metadata",
             "Set tokens to show beside a workspace",
             quietly("workspace.report_metadata"),

@@ -1,17 +1,17 @@
 """`worktree`: git worktrees, each in a workspace of its own."""
 
-from herdrmux.cli.herdr.call import Call
-from herdrmux.cli.herdr.declarations import Command, Flag, Group, Value
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Flag, Group, Subcommand, Value
 from herdrmux.cli.herdr.values import FOCUS, LABEL, PATH, WORKSPACE
 
 
-def _list(call: Call) -> None:
+def _list(call: VerbCall) -> None:
     result = call.send("worktree.list")
     rows = ([*map(each.get, _FIELDS)] for each in result["worktrees"])
     call.show_list(result, ("BRANCH", "WORKSPACE", "PATH"), rows)
 
 
-def _open(call: Call) -> None:
+def _open(call: VerbCall) -> None:
     call.one_of(path="--path", branch="--branch")
     call.show(call.send("worktree.open"))
 
@@ -34,16 +34,16 @@ BASE = Flag("--base", Value("REF"), "where a new branch starts; default: HEAD")
 GROUP = Group(
     "Manage git worktrees, each in its own workspace",
     [
-        Command("list", "List a repository's worktrees", _list, _REPOSITORY),
-        Command(
+        Subcommand("list", "List a repository's worktrees", _list, _REPOSITORY),
+        Subcommand(
             "create",
             "Make a worktree and open it",
             "worktree.create",
             [*_REPOSITORY, BASE, *_CHECKOUT],
             "A branch that does not exist is made.",
         ),
-        Command("open", "Open a worktree that exists", _open, [*_REPOSITORY, *_CHECKOUT]),
-        Command(
+        Subcommand("open", "Open a worktree that exists", _open, [*_REPOSITORY, *_CHECKOUT]),
+        Subcommand(
             "remove",
             "Delete a worktree and close its workspace",
             "worktree.remove",

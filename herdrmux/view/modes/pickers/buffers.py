@@ -7,12 +7,13 @@ from typing import Any
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.buffers import delete_buffer
 from herdrmux.model.variables.buffer import buffer_variables
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 from herdrmux.view.modes.pickers.canvas import Canvas
-from herdrmux.view.modes.pickers.host import Choice, MenuEntry
+from herdrmux.view.modes.pickers.host import MenuEntry, PickerChoice
 from herdrmux.view.modes.pickers.picker import CANCEL_ENTRY, TAG_ENTRIES, Picker, Wanted
 from herdrmux.view.modes.pickers.tree import Node
 
@@ -63,7 +64,7 @@ class BufferPicker(Picker[PasteBuffer]):
         match key:
             case "Enter" | "p" | "P":
                 self.leave()
-                self.host.run(client, self.settings.template, [Choice(n.name) for n in nodes])
+                self.host.run(client, self.settings.template, [PickerChoice(n.name) for n in nodes])
             case "d" | "D":
                 for node in nodes:
                     if node is self.tree.current:
@@ -77,4 +78,4 @@ class BufferPicker(Picker[PasteBuffer]):
         data = data if old.data.endswith(b"\n") else data.removesuffix(b"\n")
         if data and self.world.buffers.get(old.name) is old:
             self.world.buffers[old.name] = old._replace(data=data)
-            self.world.publish("paste-buffer-changed", detail=old.name)
+            self.world.publish(EventName.PASTE_BUFFER_CHANGED, detail=old.name)

@@ -7,11 +7,11 @@ from typing import Any
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import detach_client
 from herdrmux.model.pane import Pane
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 from herdrmux.view.modes.pickers.canvas import Canvas, glimpse
-from herdrmux.view.modes.pickers.host import Choice, MenuEntry
+from herdrmux.view.modes.pickers.host import MenuEntry, PickerChoice
 from herdrmux.view.modes.pickers.picker import CANCEL_ENTRY, TAG_ENTRIES, Picker, Wanted
 from herdrmux.view.modes.pickers.tree import Node
 from herdrmux.view.status import draw_status, status_is_on_top
@@ -68,7 +68,7 @@ class ClientPicker(Picker[Client]):
     def act(self, key: str, client: Client | None) -> None:
         if key == "Enter":
             self.leave()
-            self.host.run(client, self.settings.template, [Choice(self.tree.current.name)])
+            self.host.run(client, self.settings.template, [PickerChoice(self.tree.current.name)])
         elif key in ("d", "x", "z", "D", "X", "Z"):
             for node in self.tree.tagged if key.isupper() else [self.tree.current]:
                 if node is self.tree.current:

@@ -7,12 +7,12 @@ from itertools import count
 
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import key_order
-from herdrmux.model.bindings import Binding
 from herdrmux.model.client import Client
+from herdrmux.model.keys.bindings import Binding
 from herdrmux.model.operations.options import option_changed
-from herdrmux.model.options.kinds import Choice, Commands, Flag, Scope
+from herdrmux.model.options.kinds import Choice, Commands, Scope, Switch
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import ENTER, Key
+from herdrmux.terminal.input.keys import ENTER, Key
 from herdrmux.view.modes.pickers.canvas import Canvas
 from herdrmux.view.modes.pickers.explaining import draw_paragraphs, explain_binding, explain_option
 from herdrmux.view.modes.pickers.host import MenuEntry
@@ -161,7 +161,7 @@ class CustomizePicker(Picker[Item]):
     def _edit_option(self, item: OptionItem, layer: Layer, client: Client | None) -> None:
         """A flag or a choice goes on to its next value. Anything else is asked for."""
         kind, value = item.option.kind, layer.options.get(item.name)
-        if isinstance(kind, Flag):
+        if isinstance(kind, Switch):
             self._set_option(item, layer, kind.show(not value))
         elif isinstance(kind, Choice):
             following = (kind.choices.index(value) + 1) % len(kind.choices)

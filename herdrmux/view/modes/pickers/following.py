@@ -2,13 +2,20 @@
 
 from collections.abc import Callable
 
+from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
-_IGNORED_EVENTS = ("pane-changed", "pane-bell", "pane-resized", "client-changed", "message-shown")
+_IGNORED_EVENTS = (
+    EventName.PANE_CHANGED,
+    EventName.PANE_BELL,
+    EventName.PANE_RESIZED,
+    EventName.CLIENT_CHANGED,
+    EventName.MESSAGE_SHOWN,
+)
 # These can come many times a second, and change only what a line says.
-_WORDING_EVENTS = ("pane-title-changed", "agent-changed")
+_WORDING_EVENTS = (EventName.PANE_TITLE_CHANGED, EventName.AGENT_CHANGED)
 _SOON_SECONDS = 0.04
 # Commands, times and jobs in a line change with no event.
 _TICK_SECONDS = 2.0
@@ -35,7 +42,7 @@ class Follower:
     def start(self) -> None:
         self._running = True
         self._world.events.subscribe(self._notice)
-        self._world.events.subscribe(self._notice_output, "pane-output")
+        self._world.events.subscribe(self._notice_output, EventName.PANE_OUTPUT)
         self._later(_TICK_SECONDS, self._tick)
 
     def stop(self) -> None:

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 from herdrmux.language.syntax import CommandList
-from herdrmux.model.bindings import Binding
 from herdrmux.model.client import Client
-from herdrmux.model.target import Target
-from herdrmux.terminal.keys import Key
+from herdrmux.model.keys.bindings import Binding
+from herdrmux.model.targets.target import Target
+from herdrmux.terminal.input.keys import Key
 
 
 class MenuEntry(NamedTuple):
@@ -17,7 +17,7 @@ class MenuEntry(NamedTuple):
     key: Key
 
 
-class Choice(NamedTuple):
+class PickerChoice(NamedTuple):
     """`name` fills a template, and `target` is current while the result runs."""
 
     name: str
@@ -27,7 +27,7 @@ class Choice(NamedTuple):
 class PickerHost(Protocol):
     def parse(self, text: str) -> CommandList: ...
 
-    def run(self, client: Client | None, template: str, choices: Sequence[Choice]) -> None:
+    def run(self, client: Client | None, template: str, choices: Sequence[PickerChoice]) -> None:
         """Queue the template at the client, once for each choice."""
 
     def ask(

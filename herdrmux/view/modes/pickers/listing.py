@@ -7,7 +7,7 @@ from typing import Any, Generic
 
 from herdrmux.language.key_names import key_name
 from herdrmux.language.styled_text import styled_width
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 from herdrmux.terminal.style import BOLD, PLAIN, Style
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.modes.pickers.tree import Node, T, Tree

@@ -7,9 +7,9 @@ from herdrmux.language.key_names import key_name
 from herdrmux.model.options.kinds import TEXT, Option, Scope
 from herdrmux.model.options.store import Options
 from herdrmux.model.options.table import OPTIONS
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
-from herdrmux.terminal.keys import Key
+from herdrmux.terminal.input.keys import Key
 
 _UNITS = {
     "assume-paste-time": "milliseconds",

@@ -12,20 +12,21 @@ from typing import Generic
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, key_name, parse_key
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.layouts import set_zoom
 from herdrmux.model.operations.panes import enter_mode, leave_mode, select_pane
 from herdrmux.model.pane import Pane, PaneMode
-from herdrmux.model.target import Target, target_of_window
+from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.keys import ENTER, META, Key, Mouse
+from herdrmux.terminal.input.keys import ENTER, META, Key, Mouse
 from herdrmux.terminal.style import Style
 from herdrmux.terminal.width import text_width
 from herdrmux.view.modes.pickers.canvas import Canvas
 from herdrmux.view.modes.pickers.following import Follower
 from herdrmux.view.modes.pickers.host import MenuEntry, PickerHost
 from herdrmux.view.modes.pickers.listing import Listing
-from herdrmux.view.modes.pickers.settings import Preview, Settings
+from herdrmux.view.modes.pickers.settings import PreviewSize, Settings
 from herdrmux.view.modes.pickers.tree import Node, T, Tree
 from herdrmux.view.rows import Row, blank, cut, text_row
 from herdrmux.view.status import option_style
@@ -113,7 +114,7 @@ class Picker(PaneMode, Generic[T]):
 
     def list_height(self, height: int) -> int:
         lines = len(self.tree.lines)
-        if self._preview is Preview.BIG:
+        if self._preview is PreviewSize.BIG:
             return max(min(height // 4, lines), 2)
         wanted = height // 3 * 2 if height // 3 * 2 <= lines else height // 2
         return wanted if wanted >= 10 else height
@@ -173,7 +174,7 @@ class Picker(PaneMode, Generic[T]):
 
     def _lay_out(self) -> None:
         tree, height = self.tree, self.pane.height
-        wanted = height if self._preview is Preview.OFF else self.list_height(height)
+        wanted = height if self._preview is PreviewSize.OFF else self.list_height(height)
         tree.height = wanted if height - wanted >= 2 else height
         tree.move_to(tree.cursor)
         self._listing = Listing(tree, list(starmap(self._shortcut, enumerate(tree.lines))))
@@ -197,7 +198,7 @@ class Picker(PaneMode, Generic[T]):
         for node in self.tree.lines:
             node.forget_text()
         if self.pane.mode is self and self.world.viewers(self.pane.window):
-            self.world.publish("pane-changed", pane=self.pane)
+            self.world.publish(EventName.PANE_CHANGED, pane=self.pane)
 
     def _shows(self, pane: Pane) -> bool:
         return self.preview_size is not None and self.previews(pane)
@@ -263,7 +264,7 @@ class Picker(PaneMode, Generic[T]):
         except UserError as error:
             if client is not None:
                 show_message(self.world, client, str(error)[:1].upper() + str(error)[1:])
-        self.world.publish("pane-changed", pane=self.pane)
+        self.world.publish(EventName.PANE_CHANGED, pane=self.pane)
 
     def _navigate(self, key: str) -> bool:
         tree, node = self.tree, self.tree.current
@@ -317,7 +318,7 @@ class Picker(PaneMode, Generic[T]):
                 self.reverse = not self.reverse
                 self.rearranged()
             case "v":
-                self._preview = Preview((self._preview.value + 1) % len(Preview))
+                self._preview = PreviewSize((self._preview.value + 1) % len(PreviewSize))
                 self.rearranged()
             case _:
                 return False

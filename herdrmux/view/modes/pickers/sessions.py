@@ -5,18 +5,19 @@ from functools import partial
 from typing import Any
 
 from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import closing
 from herdrmux.model.operations.moving import swap_windows
 from herdrmux.model.operations.windows import select_window
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
-from herdrmux.model.target import Target
+from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Link
-from herdrmux.terminal.keys import ENTER, Key, Mouse
+from herdrmux.terminal.input.keys import ENTER, Key, Mouse
 from herdrmux.view.badges import badge_for
 from herdrmux.view.modes.pickers.canvas import Canvas, glimpse
-from herdrmux.view.modes.pickers.host import Choice, MenuEntry
+from herdrmux.view.modes.pickers.host import MenuEntry, PickerChoice
 from herdrmux.view.modes.pickers.picker import CANCEL_ENTRY, TAG_ENTRIES, Picker, Wanted
 from herdrmux.view.modes.pickers.settings import Level
 from herdrmux.view.modes.pickers.strip import Strip, Tile
@@ -201,10 +202,12 @@ class SessionPicker(Picker[Target]):
 
     def _choose(self, item: Target, client: Client | None) -> None:
         self.leave()
-        self.host.run(client, self.settings.template, [Choice(_spelled(item))])
+        self.host.run(client, self.settings.template, [PickerChoice(_spelled(item))])
 
     def _run_for(self, items: list[Target], client: Client | None, template: str) -> None:
-        choices = [Choice(_spelled(item), found) for item in items if (found := _completed(item))]
+        choices = [
+            PickerChoice(_spelled(item), found) for item in items if (found := _completed(item))
+        ]
         self.host.run(client, template, choices)
 
     def _go_to_origin(self) -> None:
@@ -216,7 +219,7 @@ class SessionPicker(Picker[Target]):
     def _mark(self, target: Target | None) -> None:
         link, pane = (target.link, target.pane) if target else (None, None)
         self.world.marked = (link, pane) if link and pane else None
-        self.world.publish("session-changed", session=self.origin.session)
+        self.world.publish(EventName.SESSION_CHANGED, session=self.origin.session)
 
     def _swap(self, other: Node[Target] | None) -> None:
         """Only where changing the windows' indexes changes their places in the list."""

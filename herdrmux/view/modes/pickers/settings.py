@@ -4,7 +4,7 @@ from enum import Enum, IntEnum
 from typing import NamedTuple
 
 
-class Preview(Enum):
+class PreviewSize(Enum):
     """In the order in which `v` goes through them."""
 
     NORMAL = 0
@@ -27,7 +27,7 @@ class Settings(NamedTuple):
     filter: str | None = None
     order: str = ""
     reverse: bool = False
-    preview: Preview = Preview.NORMAL
+    preview: PreviewSize = PreviewSize.NORMAL
     confirms: bool = True
     open_to: Level = Level.PANE
     whole_groups: bool = False

@@ -1,0 +1,1 @@
+"""Which agent a pane holds, and what its screen shows."""

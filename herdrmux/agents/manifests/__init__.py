@@ -1,0 +1,1 @@
+"""The files that describe agents: their format, and which are in force."""

@@ -1,0 +1,98 @@
+"""A manifest's `hook` section, checked."""
+
+import re
+
+from herdrmux.agents.hook import Hook, HookEvent
+from herdrmux.agents.manifests.fields import (
+    FLAG,
+    TABLE,
+    TABLES,
+    TEXT,
+    TEXTS,
+    Fields,
+    check_fields,
+    inside,
+    read_state_name,
+)
+from herdrmux.errors import UserError
+
+MAX_ENTRY_VALUES = 256
+
+_MEANING_KEYS = {"id": TEXTS, "path": TEXT, "start": TEXT}
+_EVENT_KEYS = {"event": TEXT, "when": TABLE, "state": TEXT, **_MEANING_KEYS}
+_PLAIN_KEYS = {
+    **dict.fromkeys(("prints", "directory", "prompt", "note"), TEXT),
+    "makes_folder": FLAG,
+}
+_HOOK_KEYS = {
+    **dict.fromkeys(("folder", "under", "unless"), TEXTS),
+    **dict.fromkeys(("entry", "defaults", "files"), TABLE),
+    "settings": TEXT,
+    "events": TABLES,
+    **_PLAIN_KEYS,
+    **_MEANING_KEYS,
+}
+# Claude Code's, which most agents have copied.
+_USUAL_ENTRY = {"hooks": [{"type": "command", "command": "{command}", "timeout": 10}]}
+
+
+@inside("hook")
+def read_hook(fields: Fields) -> Hook:
+    check_fields(fields, _HOOK_KEYS, required=("folder", "events"))
+    settings, files = fields.get("settings", ""), fields.get("files", {})
+    entry, defaults = fields.get("entry", _USUAL_ENTRY), fields.get("defaults", {})
+    if not all(re.match(r"~/|\$\w+(/|\Z)", folder) for folder in fields["folder"]):
+        raise UserError("a folder starts with ~/ or with a $VARIABLE")
+    if not settings and not files:
+        raise UserError("it needs settings or files")
+    if settings and not settings.endswith((".json", ".toml", ".yaml")):
+        raise UserError("settings must name a .json, .toml or .yaml file")
+    if not all(isinstance(each, str) for pair in files.items() for each in pair):
+        raise UserError("files must map names to texts")
+    for name in (*files, *filter(None, [settings])):
+        if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name):
+            raise UserError(f"{name} must be a plain path below the folder")
+    if not any("{command}" in text for text in _texts_in(entry)):
+        raise UserError("entry needs {command}")
+    _texts_in(defaults)
+    return Hook(
+        folders=tuple(fields["folder"]),
+        events=tuple(_event(event, fields) for event in fields["events"]),
+        settings=settings,
+        under=tuple(fields.get("under", ["hooks"])),
+        entry=entry,
+        defaults=defaults,
+        files=files,
+        unless=tuple(fields.get("unless", ())),
+        **{key: fields[key] for key in _PLAIN_KEYS if key in fields},
+    )
+
+
+def _event(fields: Fields, hook: Fields) -> HookEvent:
+    check_fields(fields, _EVENT_KEYS, required=("event",))
+    if not re.fullmatch(r"\w[\w.-]*", fields["event"]):
+        raise UserError(f"an event's name may hold only letters, digits and _.-: {fields['event']}")
+    fields = {**hook, **fields}
+    return HookEvent(
+        name=fields["event"],
+        when=fields.get("when", {}),
+        state=read_state_name(fields["state"]) if "state" in fields else None,
+        ids=tuple(fields.get("id", ["{session_id}"])),
+        path=fields.get("path", ""),
+        start=fields.get("start", "{source}"),
+    )
+
+
+def _texts_in(table: Fields) -> list[str]:
+    """Raises UserError unless it is small, and fit to be written as JSON."""
+    values: list[object] = [table]
+    for value in values:
+        if len(values) > MAX_ENTRY_VALUES:
+            raise UserError(f"more than {MAX_ENTRY_VALUES} values in entry or defaults")
+        if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+            values += value.values()
+        elif isinstance(value, list):
+            values += value
+        elif not isinstance(value, str | int):
+            raise UserError(f"{value} must be text or a whole number (put it in quotes)")
+    return [value for value in values if isinstance(value, str)]

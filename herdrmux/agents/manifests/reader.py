@@ -1,0 +1,249 @@
+"""A manifest file's contents, checked. docs/manifests.md describes the format."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from herdrmux.agents.detection.regions import Region
+from herdrmux.agents.manifests.fields import (
+    FLAG,
+    NUMBER,
+    REGION,
+    TABLE,
+    TABLES,
+    TEXT,
+    TEXTS,
+    Fields,
+    check_fields,
+    inside,
+    read_state_name,
+)
+from herdrmux.agents.manifests.hook_reader import read_hook
+from herdrmux.agents.manifests.manifest import (
+    Answering,
+    Gate,
+    Manifest,
+    PromptBox,
+    Reporting,
+    Resuming,
+    Rule,
+)
+from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.errors import UserError
+from herdrmux.language.key_names import parse_key
+
+ENGINE_VERSION = 3
+MAX_RULES = 128
+MAX_GATE_DEPTH = 8
+MAX_GATES = 512
+MAX_MATCHERS = 1024
+MAX_GATE_MATCHERS = 32
+MAX_MATCHER_LENGTH = 512
+
+_MANIFEST_KEYS = {
+    **dict.fromkeys(("id", "version", "updated_at", "command", "fallback"), TEXT),
+    **dict.fromkeys(("aliases", "processes", "packages", "unless_arguments"), TEXTS),
+    **dict.fromkeys(("answer", "prompt", "resume", "reports", "hook"), TABLE),
+    "min_engine_version": NUMBER,
+    "rules": TABLES,
+}
+_MATCHERS, _NESTED = ("contains", "regex", "line_regex"), ("all", "any", "not")
+_GATE_KEYS = dict.fromkeys(_MATCHERS, TEXTS) | dict.fromkeys(_NESTED, TABLES)
+_VISIBLE = {"idle": "visible_idle", "blocked": "visible_blocker", "working": "visible_working"}
+_RULE_KEYS = {
+    "id": TEXT,
+    "state": TEXT,
+    "priority": NUMBER,
+    "region": REGION,
+    "answer": TABLE,
+    **dict.fromkeys((*_VISIBLE.values(), "skip_state_update", "background"), FLAG),
+    **_GATE_KEYS,
+}
+_KEY_LISTS = ("approve", "deny", "choose", "interrupt")
+_ANSWER_KEYS = {"question": REGION, **dict.fromkeys(_KEY_LISTS, TEXTS)}
+_PROMPT_KEYS = {
+    "region": REGION,
+    "marker": TEXT,
+    "placeholder": TEXT,
+    **dict.fromkeys(("suggests", "needs_focus"), FLAG),
+}
+_RESUME_LISTS = ("conversation", "latest", "keep_switches", "keep_options")
+_RESUME_KEYS = {"special_ids": TABLES, **dict.fromkeys(_RESUME_LISTS, TEXTS)}
+_REPORT_KEYS = {"source": TEXT, "decides_state": FLAG, "replaces_on": TEXTS, "uses_path": FLAG}
+_DEFAULT_ANSWERING = Answering(Region(["bottom_non_empty_lines(16)"]))
+
+
+def declared_names(document: Any) -> list[str]:
+    """The id, then the aliases."""
+    check_fields(document, _MANIFEST_KEYS, required=("id",))
+    return [name.strip().lower() for name in (document["id"], *document.get("aliases", ()))]
+
+
+def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
+    """An override takes the top-level keys that it lacks, and its names, from `base`."""
+    kind, *aliases = declared_names(document)
+    if base is not None:
+        kind, aliases = base.id, list(base.aliases)
+        processes = [*base.processes, *document.get("processes", ())]
+        document = {**base.document, "version": "", **document, "processes": processes}
+    elif not re.fullmatch(r"[a-z0-9][a-z0-9_.+-]{0,63}(?<!\.)", kind):
+        raise UserError(f"the id may hold only letters, digits and _.+-, and no final dot: {kind}")
+    if not re.fullmatch(r"([0-9]{1,18}(\.[0-9]{1,18})*)?", version := document.get("version", "")):
+        raise UserError(f"the version is whole numbers joined by dots, not {version}")
+    if (engine := document.get("min_engine_version", ENGINE_VERSION)) > ENGINE_VERSION:
+        raise UserError(f"it needs engine version {engine}, and this is {ENGINE_VERSION}")
+    with inside("answer"):
+        answering = _answering(document.get("answer", {}), _DEFAULT_ANSWERING)
+    reports = "reports" in document or "hook" in document
+    names = (kind, *aliases, *document.get("processes", ()))
+    return Manifest(
+        id=kind,
+        version=version,
+        aliases=tuple(aliases),
+        command=document.get("command", kind),
+        processes=tuple(dict.fromkeys(name.strip().lower() for name in names)),
+        packages=tuple(document.get("packages", ())),
+        unless_arguments=tuple(document.get("unless_arguments", ())),
+        rules=_rules(document["rules"], answering, engine) if "rules" in document else (),
+        fallback=read_state_name(document.get("fallback", "idle")),
+        answering=answering,
+        prompt=_prompt(document.get("prompt", {})),
+        resuming=_resuming(document.get("resume", {})),
+        reporting=_reporting(document.get("reports", {}), kind) if reports else Reporting(),
+        hook=read_hook(document["hook"]) if "hook" in document else None,
+        document=document,
+    )
+
+
+def check_patterns(manifest: Manifest) -> None:
+    """Compile every pattern now, not when it is first used."""
+    prompt = manifest.prompt
+    places = {
+        "answer": manifest.answering.question.patterns,
+        "prompt": [
+            prompt.marker,
+            prompt.placeholder,
+            *(prompt.region.patterns if prompt.region else ()),
+        ],
+        "resume": [pattern for pattern, _ in manifest.resuming.special_ids],
+    }
+    rules = ((f"rule {rule.id}", _patterns_of(rule)) for rule in manifest.rules)
+    for place, patterns in (*places.items(), *rules):
+        with inside(place):
+            for pattern in patterns:
+                rust_regex(pattern)
+
+
+def _patterns_of(rule: Rule) -> list[str]:
+    in_gates = (each for gate in rule.gate.with_nested() for each in gate.regex + gate.line_regex)
+    return [*in_gates, *rule.region.patterns, *rule.answering.question.patterns]
+
+
+def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rule, ...]:
+    if not 1 <= len(tables) <= MAX_RULES:
+        raise UserError(f"a manifest has 1 to {MAX_RULES} rules")
+    rules, reader = [], _GateReader()
+    for number, fields in enumerate(tables, 1):
+        name = fields.get("id")
+        with inside(f"rule {name if isinstance(name, str) and name.strip() else number}"):
+            rules.append(_rule(fields, answering, reader))
+            if engine < 3 and "top_non_empty_lines" in rules[-1].region.name:
+                raise UserError("top_non_empty_lines needs min_engine_version 3")
+    return tuple(rules)
+
+
+def _rule(fields: Fields, answering: Answering, gates: "_GateReader") -> Rule:
+    check_fields(fields, _RULE_KEYS, required=("id",))
+    state, priority = read_state_name(fields.get("state", "unknown")), fields.get("priority", 0)
+    keeps_state = fields.get("skip_state_update", False)
+    if keeps_state and (state != "unknown" or any(map(fields.get, _VISIBLE.values()))):
+        raise UserError("skip_state_update goes with no state but unknown, and no visible_ key")
+    if not -(2**31) <= priority < 2**31:
+        raise UserError("the priority is out of range")
+    return Rule(
+        id=fields["id"],
+        state=state,
+        priority=priority,
+        region=_region(fields.get("region", "whole_recent")),
+        gate=gates.read({key: fields[key] for key in _GATE_KEYS if key in fields}),
+        answering=_answering(fields["answer"], answering) if "answer" in fields else answering,
+        visible=fields.get(_VISIBLE.get(state, ""), False),
+        background=fields.get("background", False),
+        keeps_state=keeps_state,
+    )
+
+
+class _GateReader:
+    """Counts as it goes: YAML's aliases can make a small file stand for millions of gates."""
+
+    def __init__(self) -> None:
+        self._gates = self._matchers = 0
+
+    def read(self, fields: Fields, depth: int = 0, negated: bool = False) -> Gate:
+        check_fields(fields, _GATE_KEYS)
+        matchers = [text for key in _MATCHERS for text in fields.get(key, ())]
+        self._gates, self._matchers = self._gates + 1, self._matchers + len(matchers)
+        for count, most, what in (
+            (depth, MAX_GATE_DEPTH, "levels of gates"),
+            (self._gates, MAX_GATES, "gates in the manifest"),
+            (self._matchers, MAX_MATCHERS, "matchers in the manifest"),
+            (len(matchers), MAX_GATE_MATCHERS, "matchers in one gate"),
+            (max(map(len, matchers), default=0), MAX_MATCHER_LENGTH, "characters in one matcher"),
+        ):
+            if count > most:
+                raise UserError(f"more than {most} {what}")
+        if not any(value for key, value in fields.items() if negated or key != "not"):
+            raise UserError("a gate needs contains, regex, line_regex, all or any")
+        contains, regex, line_regex = (tuple(fields.get(key, ())) for key in _MATCHERS)
+        all_of, any_of, none_of = (
+            tuple(self.read(each, depth + 1, key == "not") for each in fields.get(key, ()))
+            for key in _NESTED
+        )
+        return Gate(contains, regex, line_regex, all_of, any_of, none_of)
+
+
+def _answering(fields: Fields, inherited: Answering) -> Answering:
+    check_fields(fields, _ANSWER_KEYS)
+    changes: dict[str, Any] = {key: tuple(fields[key]) for key in _KEY_LISTS if key in fields}
+    for name in (name for names in changes.values() for name in names):
+        if name != "{n}" and parse_key(name) is None:
+            raise UserError(f"unknown key name: {name}")
+    if "question" in fields:
+        changes["question"] = _region(fields["question"])
+    return replace(inherited, **changes)
+
+
+@inside("prompt")
+def _prompt(fields: Fields) -> PromptBox:
+    check_fields(fields, _PROMPT_KEYS)
+    region = _region(fields["region"]) if "region" in fields else None
+    return replace(PromptBox(**fields), region=region)
+
+
+@inside("resume")
+def _resuming(fields: Fields) -> Resuming:
+    check_fields(fields, _RESUME_KEYS)
+    if "conversation" in fields and not any("{id}" in word for word in fields["conversation"]):
+        raise UserError("conversation needs {id}")
+    special = fields.get("special_ids", ())
+    for each in special:
+        check_fields(each, {"id": TEXT, "run": TEXTS}, required=("id", "run"))
+    return Resuming(
+        special_ids=tuple((each["id"], tuple(each["run"])) for each in special),
+        **{key: tuple(fields.get(key, ())) for key in _RESUME_LISTS},
+    )
+
+
+@inside("reports")
+def _reporting(fields: Fields, kind: str) -> Reporting:
+    check_fields(fields, _REPORT_KEYS)
+    return Reporting(
+        fields.get("source", f"herdr:{kind}"),
+        fields.get("decides_state", False),
+        tuple(fields.get("replaces_on", ("clear", "new", "resume"))),
+        fields.get("uses_path", False),
+    )
+
+
+def _region(names: str | list[str]) -> Region:
+    return Region([names] if isinstance(names, str) else names)

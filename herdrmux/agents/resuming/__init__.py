@@ -1,0 +1,1 @@
+"""The line that brings an agent's conversation back."""

@@ -1,0 +1,1 @@
+"""Typing into panes, reading them and following them."""

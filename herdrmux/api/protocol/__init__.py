@@ -1,0 +1,1 @@
+"""Declaring methods, checking requests and answering them."""

@@ -1,0 +1,76 @@
+"""A method is a function with typed keyword parameters. Checking and the schema follow from it."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar
+
+from herdrmux.api import methods
+from herdrmux.api.protocol.shapes import Json, check_fields, fields_of
+
+B = TypeVar("B", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    body: Callable[..., Any]
+    tag: str
+    key: str
+    fails: str
+    streams: bool
+    own: bool
+
+    @property
+    def summary(self) -> str:
+        return (self.body.__doc__ or "").partition("\n")[0]
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        return {k: shape for k, shape in fields_of(self.body).items() if k not in ("api", "return")}
+
+    @property
+    def defaults(self) -> Json:
+        return self.body.__kwdefaults__ or {}
+
+    def arguments(self, params: object) -> Json:
+        return check_fields(params, self.parameters, "params", self.defaults)
+
+    def result(self, value: Any) -> Json:
+        return {"type": self.tag, **({self.key: value} if self.key else value or {})}
+
+
+_DECLARED: dict[str, Method] = {}
+
+
+def method(
+    name: str,
+    tag: str = "ok",
+    key: str = "",
+    *,
+    fails: str = "invalid_params",
+    streams: bool = False,
+    own: bool = False,
+) -> Callable[[B], B]:
+    """Declare `def body(api: Api, *, parameter: type, ...)`, which may be async.
+
+    The result is `{"type": tag}` with the body's value under `key`, or else with that value's own
+    fields. `fails` is the code for a plain UserError. With `streams` the connection stays open
+    after the reply. `own` marks a method that herdr lacks.
+    """
+
+    def declare(body: B) -> B:
+        _DECLARED[name] = Method(name, body, tag, key, fails, streams, own)
+        return body
+
+    return declare
+
+
+@cache
+def declarations() -> dict[str, Method]:
+    """Live: a package above this one may declare more by using `method`."""
+    for module in pkgutil.iter_modules(methods.__path__):
+        importlib.import_module(f"{methods.__name__}.{module.name}")
+    return _DECLARED

@@ -1,0 +1,1 @@
+"""`herdrmux doctor`."""

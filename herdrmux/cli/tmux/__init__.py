@@ -1,0 +1,1 @@
+"""Being tmux's client: its flags, its protocol, and starting a server."""

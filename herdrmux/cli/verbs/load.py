@@ -1,0 +1,54 @@
+"""`herdrmux load FILE`: run tmuxp or tmuxinator with herdrmux as its tmux."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from argparse import ArgumentParser
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from herdrmux.cli.failure import Failure
+from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.system.paths import read_text
+
+_INSTALLING = {"tmuxp": "pipx install tmuxp", "tmuxinator": "gem install tmuxinator"}
+
+
+def main(invocation: Invocation, socket_path: str) -> int:
+    parser = ArgumentParser("herdrmux load", description="Open a tmuxp or tmuxinator project.")
+    parser.add_argument("-d", "--detached", action="store_true", help="do not attach")
+    parser.add_argument("file", type=Path)
+    options = parser.parse_args(invocation.command[1:])
+    words = _command(options.file.absolute(), options.detached or not os.isatty(0))
+    if shutil.which(words[0]) is None:
+        raise Failure(
+            f"{options.file} needs {words[0]}, which is not installed: {_INSTALLING[words[0]]}"
+        )
+    socket_path, environment = os.path.abspath(socket_path), dict(os.environ)
+    if not environment.get("TMUX", "").startswith(f"{socket_path},"):
+        environment = {
+            name: text for name, text in environment.items() if name not in ("TMUX", "TMUX_PANE")
+        }
+    with TemporaryDirectory() as folder:
+        (named := Path(folder, "named")).mkdir()
+        (named / "tmux").symlink_to(os.path.realpath(invocation.executable))
+        line = shlex.join([str(named / "tmux"), "-S", socket_path])
+        Path(folder, "tmux").write_text(f'#!/bin/sh\nexec {line} "$@"\n')
+        Path(folder, "tmux").chmod(0o700)
+        path = f"{folder}:{environment.get('PATH', os.defpath)}"
+        return subprocess.call(words, env=environment | {"PATH": path})
+
+
+def _command(file: Path, is_detached: bool) -> list[str]:
+    """tmuxinator's files are templates, and may be no YAML until it has filled them in."""
+    try:
+        text = read_text(file.read_bytes())
+    except OSError as error:
+        raise Failure(f"{file}: {error.strerror}") from None
+    if re.search(r"""(?m)^[\s{]*["']?session_name["']?\s*:|"session_name"\s*:""", text):
+        return ["tmuxp", "load", *["-d"] * is_detached, str(file)]
+    if re.search(r"(?m)^(name|project_name)\s*:", text):
+        return ["tmuxinator", "start", *["--no-attach"] * is_detached, "-p", str(file)]
+    raise Failure(f"{file} has neither tmuxp's session_name nor tmuxinator's name")

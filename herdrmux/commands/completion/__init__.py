@@ -1,0 +1,1 @@
+"""Finishing a command that is being typed."""

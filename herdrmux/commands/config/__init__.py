@@ -1,0 +1,1 @@
+"""Loading config files, keymaps and manifests."""

@@ -1,0 +1,1 @@
+"""What the commands that show a prompt, picker, popup or editor share."""

@@ -1,0 +1,1 @@
+"""Declaring commands and running them."""

@@ -1,0 +1,1 @@
+"""What herdr's vocabulary adds to tmux's model."""

@@ -1,0 +1,1 @@
+"""Key tables, and the keymaps that fill them."""

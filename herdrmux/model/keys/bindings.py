@@ -1,0 +1,33 @@
+"""Key tables."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from herdrmux.language.syntax import CommandList
+from herdrmux.terminal.input.keys import Key
+
+
+@dataclass
+class Binding:
+    """A keymap's bindings stay text until they are used: parsing them all would slow the start."""
+
+    source: CommandList | str
+    note: str | None = None
+    repeat: bool = False
+    from_keymap: bool = False
+
+    def commands(self, parse: Callable[[str], CommandList]) -> CommandList:
+        if isinstance(self.source, str):
+            self.source = parse(self.source)
+        return self.source
+
+
+KeyTables = dict[str, dict[Key, Binding]]
+
+
+@dataclass
+class KeyChoices:
+    """What the user has decided besides binding keys. No keymap undoes it."""
+
+    unbound: set[tuple[str, Key | None]] = field(default_factory=set)  # None is the whole table
+    has_prefix: bool = False

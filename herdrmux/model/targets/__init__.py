@@ -1,0 +1,1 @@
+"""What a command acts on, and how it is named."""

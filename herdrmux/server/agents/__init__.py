@@ -1,0 +1,1 @@
+"""Watching the agents in panes, and telling people about them."""

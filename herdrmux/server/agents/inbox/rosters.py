@@ -1,0 +1,66 @@
+"""This server's roster, and what else the connections that watch it share."""
+
+from herdrmux.commands.running.runner import Runner
+from herdrmux.model.client import Client
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
+from herdrmux.model.herdr.workspaces import panes_of, presentation
+from herdrmux.model.operations.inbox import place_of, summary_of
+from herdrmux.model.pane import Pane
+from herdrmux.model.targets.target import Target
+from herdrmux.server.agents.inbox.answerer import Answerer
+from herdrmux.server.agents.inbox.branches import Branches
+from herdrmux.server.agents.notifier import AgentNotifier
+from herdrmux.wire.roster import AgentEntry, Roster
+
+
+class Rosters:
+    def __init__(self, runner: Runner, notifier: AgentNotifier) -> None:
+        self.runner, self.world, self.notifier = runner, runner.world, notifier
+        self.answerer = Answerer(self.world)
+        self._branches = Branches(
+            lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))
+        )
+
+    def roster(self, client: Client | None) -> Roster:
+        world, session = self.world, client.session if client else None
+        panes = dict.fromkeys(
+            pane
+            for each in world.sessions_by_name
+            for link in each.ordered_links
+            for pane in link.window.panes
+        )
+        listed, view = [pane for pane in panes if pane.agent], world.agent_view
+        if view is not None:
+            tab_id = session.current.window.herdr_id if session else ""
+            listed = view.apply(panes_of(world, world.sessions.values()), tab_id)
+        return Roster(
+            [(each.id, each.name) for each in world.sessions_by_name],
+            list(filter(None, map(self._entry, panes))),
+            session.id if session else -1,
+            session.current.window.active.id if session else -1,
+            [pane.id for pane in listed],
+        )
+
+    def _entry(self, pane: Pane) -> AgentEntry | None:
+        agent, world = pane.agent, self.world
+        if agent is None or not pane.window.links:
+            return None
+        link, shown = pane.window.links[0], presentation(pane)
+        directory = (pane.process and pane.process.foreground_directory()) or ""
+        home = (world.environment.value("HOME") or "").rstrip("/")
+        is_at_home = home and f"{directory}/".startswith(f"{home}/")
+        is_named = not pane.window.options.flag("automatic-rename")
+        given_name = pane.window.name if is_named and pane.window.name != agent.kind else ""
+        return AgentEntry(
+            pane.id,
+            link.session.id,
+            place_of(Target.of_link(link, pane)),
+            shown.display_agent or agent.kind,
+            agent.name or pane.label or given_name,
+            agent.state,
+            agent.since,
+            "~" + directory.removeprefix(home) if is_at_home else directory,
+            self._branches.of(directory),
+            summary_of(world, pane) or shown.state_labels.get(agent.state) or shown.title or "",
+        )

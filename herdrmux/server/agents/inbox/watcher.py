@@ -1,0 +1,183 @@
+"""One connection's view of the agents: their roster, one preview, and the answers that it gives.
+
+A connection needs no attached client for this, and one that asks for nothing costs nothing.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from herdrmux.errors import UserError
+from herdrmux.model.client import Client
+from herdrmux.model.clients.program import MERGES
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
+from herdrmux.model.operations import clients
+from herdrmux.model.operations.access import is_admitted
+from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of
+from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
+from herdrmux.model.pane import Pane
+from herdrmux.server.agents.inbox.rosters import Rosters
+from herdrmux.system.channel import Channel
+from herdrmux.wire.frames import frame
+from herdrmux.wire.roster import Preview, Roster
+
+UPDATE_SECONDS = 0.1
+_MOST_UNSENT = 1 << 20
+_NO_NEWS = (
+    EventName.CLIENT_CHANGED,
+    EventName.MESSAGE_SHOWN,
+    EventName.PANE_BELL,
+    EventName.PANE_TITLE_CHANGED,
+    EventName.PANE_CHANGED,
+    EventName.PANE_NOTIFICATION,
+)
+
+
+class Watcher:
+    def __init__(self, rosters: Rosters, channel: Channel, uid: int) -> None:
+        self.client: Client | None = None  # once the connection is a display too
+        self._rosters, self._world, self._channel, self._uid = rosters, rosters.world, channel, uid
+        self._loop = asyncio.get_running_loop()
+        self._is_watching = self._is_stale = False
+        self._looked_at: Pane | None = None
+        self._sent_roster: Roster | None = None
+        self._sent_preview: Preview | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._rests_until = 0.0
+        self._handlers: dict[str, Callable[..., None]] = {
+            "watch": self._watch,
+            "look": self._look,
+            "answer": self._answer,
+            "ping": lambda: self._send("pong"),
+            "go": self._go,
+            "inbox": self._set_inbox,
+            "message": self._show_message,
+            "merges": self._merge,
+            "relay": self._relay,
+        }
+
+    def take(self, message: list[Any]) -> bool:
+        """False if it is not about agents."""
+        name, *fields = message
+        if (handler := self._handlers.get(name)) is not None:
+            handler(*fields)
+        return handler is not None
+
+    def _send(self, *message: object) -> None:
+        if not is_admitted(self._world, self._uid):
+            self._channel.close()
+        elif len(self._channel.writer.backlog) < _MOST_UNSENT:
+            self._channel.writer.write(frame(message))
+        else:
+            self._channel.close()  # its client comes back, and starts afresh
+
+    def _watch(self, wanted: bool) -> None:
+        events = self._world.events
+        events.unsubscribe(self._changed)
+        self._is_watching, self._sent_roster = bool(wanted), None
+        if wanted:
+            events.subscribe(self._changed)
+            self._is_stale = True
+            self._update()
+
+    def _look(self, pane_id: int | None) -> None:
+        events = self._world.events
+        events.unsubscribe(self._printed)
+        self._looked_at = None if pane_id is None else self._world.panes.get(pane_id)
+        self._sent_preview = None
+        if self._looked_at is not None:
+            events.subscribe(self._printed, EventName.PANE_OUTPUT)
+            self._update()
+
+    def _changed(self, event: Event) -> None:
+        if event.name == EventName.NOTIFICATION and not self._channel.closed:
+            facts, number = self._world.facts, self._world.counters["notice"]
+            identity = f"{facts.host}/{facts.pid}/{facts.started}/{number}"
+            self._send("notification", identity, *event.detail.split("\n"))
+        elif event.name not in _NO_NEWS:
+            self._is_stale = True
+            self._update_soon()
+
+    def _printed(self, event: Event) -> None:
+        if event.pane is self._looked_at:
+            self._update_soon()
+
+    def _update_soon(self) -> None:
+        if self._timer is None:
+            self._timer = self._loop.call_at(self._rests_until, self._update)
+
+    def _update(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+        self._timer, self._rests_until = None, self._loop.time() + UPDATE_SECONDS
+        if self._channel.closed:
+            self._world.events.unsubscribe(self._changed)
+            self._world.events.unsubscribe(self._printed)
+            return
+        if self._channel.writer.backlog:
+            self._rests_until += 5 * UPDATE_SECONDS
+            self._update_soon()
+            return
+        if self._is_watching and self._is_stale:
+            self._is_stale, roster = False, self._rosters.roster(self.client)
+            if roster != self._sent_roster:
+                self._sent_roster = roster
+                self._send("roster", self._world.clock(), *roster)
+        if self._looked_at is not None:
+            preview = preview_of(self._world, self._looked_at)
+            if preview != self._sent_preview:
+                self._sent_preview = preview
+                self._send("preview", *preview)
+
+    def _answer(self, pane_id: int, ticket: str, how: str, value: object) -> None:
+        async def deliver() -> None:
+            try:
+                if not self._may_write():
+                    raise UserError("This client is read-only.")
+                if (pane := self._world.panes.get(pane_id)) is None:
+                    raise UserError("The agent has gone, so nothing was sent.")
+                await self._rosters.answerer.answer(pane, ticket, how, value, lambda: report(""))
+            except UserError as error:
+                report(str(error))
+
+        def report(problem: str) -> None:
+            self._send("answered", pane_id, problem)
+
+        self._rosters.runner.in_background(deliver())
+
+    def _may_write(self) -> bool:
+        world, client = self._world, self.client
+        is_read_only = client is not None and "read-only" in client.flags
+        is_guest_who_looks = not world.guests.get(self._uid, True)
+        return is_admitted(world, self._uid) and not (is_read_only or is_guest_who_looks)
+
+    def _go(self, session_id: int, pane_id: int | None) -> None:
+        world, client = self._world, self.client
+        pane = None if pane_id is None else world.panes.get(pane_id)
+        session = world.sessions.get(session_id)
+        if client is None or client.session is None:
+            return
+        if pane is not None and self._may_write():
+            go_to_pane(world, client, pane)
+        elif session is not None:
+            go_to_pane(world, client, session.current.window.active)
+
+    def _set_inbox(self, is_open: bool) -> None:
+        client = self.client
+        if client is not None and isinstance(client.overlay, InboxOpen) and not is_open:
+            client.overlay.is_closed = True
+            clients.set_overlay(self._world, client, None)
+
+    def _show_message(self, text: str) -> None:
+        client = self.client
+        if client is not None and client.session is not None and client.prompt is None:
+            clients.show_message(self._world, client, str(text)[:1000], MESSAGE_MILLISECONDS)
+
+    def _merge(self, merges: bool) -> None:
+        if self.client is not None:
+            (self.client.flags.add if merges else self.client.flags.discard)(MERGES)
+
+    def _relay(self, identity: str, title: str, body: str) -> None:
+        if self.client is not None and self._may_write():
+            self._rosters.notifier.relay(self.client, str(identity), str(title), str(body))

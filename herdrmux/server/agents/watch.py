@@ -1,0 +1,222 @@
+"""Keeps each pane's agent and its state up to date. A quiet pane with no agent costs nothing."""
+
+import asyncio
+import time
+from contextvars import Context
+from dataclasses import dataclass
+
+from herdrmux.agents.detection.identify import AgentProcess, identify, program_name
+from herdrmux.agents.detection.reading import SlowRule, printable, program_status, read_state
+from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.tracking import LINGER_SECONDS
+from herdrmux.commands.config.manifest_loading import reload_manifests, report_problem
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
+from herdrmux.model.operations import agents
+from herdrmux.model.pane import Pane
+from herdrmux.model.world import World
+from herdrmux.server.agents.catalog_check import CatalogCheck
+from herdrmux.system import processes
+from herdrmux.system.files.manifest_files import manifest_files
+
+LOOK_SECONDS = 0.15
+# The first look after a quiet spell waits only for the rest of a frame.
+_FRAME_SECONDS = 0.03
+# A program may become an agent without a new process group: by exec, or by starting a child.
+_PROBE_SECONDS = 0.5
+_KNOWN_PROBE_SECONDS = 2.0
+# It may do so silently, too, so a pane is probed at growing intervals after its last output.
+_FOLLOW_SECONDS = 2.0
+_RELOAD_SECONDS = 2.0
+# However slow the rules are, a pane's looks take about this share of the time at most.
+_MOST_LOAD = 0.05
+_ATTENTION = (
+    EventName.SESSION_WINDOW_CHANGED,
+    EventName.CLIENT_SESSION_CHANGED,
+    EventName.CLIENT_FOCUS_IN,
+)
+_MOVES = (EventName.PANE_MOVED, EventName.WINDOW_LINKED, EventName.WINDOW_UNLINKED)
+
+
+@dataclass
+class _Watch:
+    timer: asyncio.TimerHandle | None = None
+    due: float = 0
+    rests_until: float = 0
+    stirred: float = 0
+    is_stale: bool = True  # the screen has changed since it was read
+    probed: float = 0
+    group: int | None = None
+    status: str = ""  # the OSC 7501 records, as last noticed
+    status_group: int | None = None  # who was in the foreground then
+    reporter_gone_since: float | None = None
+
+
+class AgentWatch:
+    def __init__(self, world: World) -> None:
+        self._world, self._loop = world, asyncio.get_running_loop()
+        self._watches: dict[Pane, _Watch] = {}
+        self._reload: asyncio.Task[object] | None = None
+        self._reloaded = 0.0
+        world.manifests.read = manifest_files
+        CatalogCheck(world)
+        subscribe = world.events.subscribe
+        subscribe(
+            self._notice,
+            EventName.PANE_OUTPUT,
+            EventName.PANE_CREATED,
+            EventName.PANE_DIED,
+            EventName.PANE_RESIZED,
+        )
+        subscribe(self._notice, EventName.AGENT_CHANGED, EventName.AGENT_DESCRIBED)
+        subscribe(self._forget, EventName.PANE_CLOSED)
+        subscribe(self._start_over, EventName.MANIFESTS_CHANGED)
+        subscribe(self._mark_seen_soon, *_ATTENTION, *_MOVES)
+
+    def _notice(self, event: Event) -> None:
+        pane = event.pane
+        if pane is None or pane.closed:
+            return
+        watch, now = self._watches.get(pane) or self._watches.setdefault(pane, _Watch()), self._now
+        watch.stirred, due = now, max(now + _FRAME_SECONDS, watch.rests_until)
+        if pane.screen.declared.program_status != watch.status:
+            watch.status = pane.screen.declared.program_status
+            watch.status_group = pane.process.foreground_group() if pane.process else None
+            due = now  # a turn may be shorter than the pause between looks
+        elif watch.is_stale and watch.timer is not None:
+            return
+        watch.is_stale = True
+        self._look_at(due, pane, watch)
+
+    @property
+    def _now(self) -> float:
+        return self._loop.time()
+
+    def _look_at(self, due: float, pane: Pane, watch: _Watch) -> None:
+        if watch.timer is not None:
+            if watch.due <= due:
+                return
+            watch.timer.cancel()
+        # A context of its own, or a look that a hook had caused would count as part of that hook.
+        watch.timer = self._loop.call_at(due, self._look, pane, watch, context=Context())
+        watch.due = due
+
+    def _forget(self, event: Event) -> None:
+        if event.pane and (watch := self._watches.pop(event.pane, None)) and watch.timer:
+            watch.timer.cancel()
+
+    def _start_over(self, event: Event) -> None:
+        for pane, watch in self._watches.items():
+            watch.probed, watch.is_stale = 0, True
+            self._look_at(self._now, pane, watch)
+
+    def _mark_seen_soon(self, event: Event) -> None:
+        self._loop.call_soon(self._mark_seen)
+
+    def _mark_seen(self) -> None:
+        world = self._world
+        unseen = [pane for pane in world.panes.values() if pane.agent and pane.agent.completed]
+        agents.mark_seen(world, [pane for pane in unseen if agents.is_watched(world, pane)])
+
+    def _look(self, pane: Pane, watch: _Watch) -> None:
+        watch.timer, now, started = None, self._now, time.thread_time()
+        if now - self._reloaded > _RELOAD_SECONDS and (not self._reload or self._reload.done()):
+            self._reload = asyncio.create_task(reload_manifests(self._world))
+            self._reloaded = now
+        if not self._world.manifests.is_loaded:
+            return  # every pane is looked at once they are
+        is_stale, watch.is_stale = watch.is_stale, False
+        watch.rests_until = now + LOOK_SECONDS
+        group = pane.process.foreground_group() if pane.process and not pane.exit else None
+        pause = _KNOWN_PROBE_SECONDS if pane.tracking.process else _PROBE_SECONDS
+        if group != watch.group or now - watch.probed >= pause:
+            watch.group, watch.probed = group, now
+            is_stale |= self._probe(pane, group)
+        self._follow_announcer(pane, watch)
+        self._follow_reporter(pane, watch)
+        if pane.agent is not None and (is_stale or self._is_unsettled(pane)):
+            self._read_screen(pane)
+        watch.rests_until = now + max(LOOK_SECONDS, (time.thread_time() - started) / _MOST_LOAD)
+        if pane.agent is not None and (self._is_unsettled(pane) or watch.reporter_gone_since):
+            self._look_at(watch.rests_until, pane, watch)
+        elif pane.agent is not None:
+            self._look_at(now + _KNOWN_PROBE_SECONDS, pane, watch)
+        elif now - watch.stirred < _FOLLOW_SECONDS:
+            self._look_at(now + max(_PROBE_SECONDS, now - watch.stirred), pane, watch)
+
+    def _is_unsettled(self, pane: Pane) -> bool:
+        """Its state may change with time alone."""
+        known = pane.tracking
+        is_starting = known.is_starting(self._world.clock() - 2 * LOOK_SECONDS)
+        is_due = known.launch is not None and known.launch.deadline is not None
+        return is_starting or is_due or known.screen.quiet_since is not None
+
+    def _probe(self, pane: Pane, group: int | None) -> bool:
+        """Whether there is a new agent."""
+        known, found = pane.tracking.process, self._agent_in_front(pane, group)
+        if known is not None:
+            if found is not None and (found.kind, found.pid) == (known.kind, known.pid):
+                return False
+            if group is not None and processes.descends_from(group, known.pid):
+                return False  # it has lent the terminal to a child, such as an editor
+            self._lose(pane, keep_status=found is not None)
+        if found is not None:
+            agents.agent_arrived(self._world, pane, found)
+        return found is not None
+
+    def _agent_in_front(self, pane: Pane, group: int | None) -> AgentProcess | None:
+        if group is None or pane.process is None:
+            return None
+        return identify(
+            processes.group_members(group, pane.process.pid),
+            self._world.manifests,
+            lambda pid: processes.environment_value(pid, "HERDR_AGENT"),
+            processes.resolve_path,
+        )
+
+    def _lose(self, pane: Pane, keep_status: bool = False) -> None:
+        declared, watch = pane.screen.declared, self._watches[pane]
+        declared.progress = declared.program_title = ""
+        if not (keep_status and watch.status_group == watch.group):
+            declared.program_status = watch.status = ""
+        agents.agent_left(self._world, pane)
+
+    def _follow_announcer(self, pane: Pane, watch: _Watch) -> None:
+        """Any program counts as an agent for as long as it reports its own status."""
+        known = pane.tracking
+        if known.process is not None:
+            return
+        if watch.status_group != watch.group:
+            pane.screen.declared.program_status = watch.status = ""
+        said = program_status(watch.status)
+        if said is None and known.announced:
+            self._lose(pane)
+        elif said is not None and not known.announced:
+            command = pane.process.foreground_command() if pane.process else None
+            label = said.app or printable(program_name(command or ""), 32) or "program"
+            manifest = self._world.manifests.find(label)
+            agents.agent_arrived(self._world, pane, None, manifest.id if manifest else label)
+
+    def _follow_reporter(self, pane: Pane, watch: _Watch) -> None:
+        holder = pane.tracking.holder
+        has_ended = pane.exit is not None or (holder and holder.group not in (None, watch.group))
+        if holder is None or pane.tracking.process is not None or not has_ended:
+            watch.reporter_gone_since = None
+        elif watch.reporter_gone_since is None:
+            watch.reporter_gone_since = self._now
+        elif self._now - watch.reporter_gone_since >= LINGER_SECONDS:
+            watch.reporter_gone_since = None
+            agents.reporter_left(self._world, pane)
+
+    def _read_screen(self, pane: Pane) -> None:
+        world, manifest = self._world, agents.manifest_of(self._world, pane)
+        try:
+            seen = read_state(manifest, Evidence.of(pane.screen)).observation
+        except SlowRule as error:
+            if error.is_dropped and (
+                entry := world.manifests.selection.find(pane.tracking.screen_kind)
+            ):
+                report_problem(world, f"{entry.file.path}: {error}")
+            self._watches[pane].is_stale = True
+        else:
+            agents.observe_agent(world, pane, seen)

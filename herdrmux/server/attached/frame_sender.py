@@ -1,0 +1,120 @@
+"""When one client gets a frame, and which of its rows are in it."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+from herdrmux.errors import UserError
+from herdrmux.model.client import Client
+from herdrmux.model.operations.sizing import fit_windows
+from herdrmux.model.pane import Pane
+from herdrmux.model.variables.context import FormatContext
+from herdrmux.server.attached.busy_panes import BusyPanes
+from herdrmux.system.channel import Writer
+from herdrmux.view.composer import Composer, Frame
+from herdrmux.wire.frames import frame
+
+FRAME_SECONDS = 1 / 60
+# Frames that may follow each other at once after a quiet spell. A key often makes two or three.
+_BURST = 3
+# Under load, drawing may take this share of the server's time.
+_DRAWING_SHARE = 0.05
+_SLOWEST_FRAME_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
+
+class FrameSender:
+    """A client that is not reading gets no frames, then one with all that it missed."""
+
+    def __init__(self, client: Client, formats: FormatContext) -> None:
+        self._client, self._world = client, formats.world
+        self.composer = Composer(replace(formats, client=client), client)
+        self._loop = asyncio.get_running_loop()
+        self._writer: Writer | None = None
+        self._sent: Frame | None = None
+        self._scheduled: asyncio.Handle | None = None
+        self._refresh: asyncio.TimerHandle | None = None
+        self._paced_until = 0.0
+        self._sizes_stale = True
+        self._busy = BusyPanes(self.request)
+
+    def connect(self, writer: Writer) -> None:
+        self._writer, writer.on_drained = writer, self.request
+        self.start_afresh()
+
+    def stop(self) -> None:
+        self._writer = None
+        for handle in (self._scheduled, self._refresh):
+            if handle is not None:
+                handle.cancel()
+
+    def start_afresh(self) -> None:
+        self._sent = None
+        self.invalidate()
+
+    def invalidate(self) -> None:
+        """More than the text in panes may have changed."""
+        self._sizes_stale = True
+        self.composer.invalidate()
+        self.request()
+
+    def hurry(self) -> None:
+        """A key was pressed: what answers it need not wait its turn."""
+        self._busy.note_key()
+        self._paced_until = min(self._paced_until, self._loop.time() + FRAME_SECONDS)
+        if isinstance(self._scheduled, asyncio.TimerHandle):
+            self._scheduled.cancel()
+            self._scheduled = None
+            self.request()
+
+    def show_output(self, pane: Pane, size: int) -> None:
+        if pane is self._client.active_pane(pane.window) or not self._busy.defers(pane, size):
+            self.request()
+
+    def request(self) -> None:
+        if self._scheduled is None and self._writer is not None:
+            wait = self._paced_until - _BURST * FRAME_SECONDS - self._loop.time()
+            self._scheduled = (
+                self._loop.call_later(wait, self._send)
+                if wait > 0
+                else self._loop.call_soon(self._send)
+            )
+
+    def _send(self) -> None:
+        started, client = self._loop.time(), self._client
+        try:
+            if self._writer and not self._writer.backlog and "suspended" not in client.flags:
+                self._draw(self._writer)
+        except UserError as error:
+            log.warning("cannot draw %s: %s", client.name, error)
+        finally:
+            self._scheduled = None
+        cost = min((self._loop.time() - started) / _DRAWING_SHARE, _SLOWEST_FRAME_SECONDS)
+        self._paced_until = max(self._paced_until, started) + max(FRAME_SECONDS, cost)
+
+    def _draw(self, writer: Writer) -> None:
+        session, old = self._client.session, self._sent
+        if session is None:
+            return
+        if self._sizes_stale:
+            fit_windows(self._world)
+            self._sizes_stale = False
+            self._refresh_later(session.options.number("status-interval"))
+        left_out = self._busy.left_out(self._client.active_pane(session.current.window))
+        new = self._sent = self.composer.compose(session, left_out)
+        data = b""
+        if old is None or len(old.rows) != len(new.rows):
+            data = frame(("frame", list(enumerate(new.rows)), new.state, len(new.rows)))
+        elif new != old:
+            changed = [(y, row) for y, row in enumerate(new.rows) if row != old.rows[y]]
+            data = frame(("frame", changed, new.state, None))
+        if data:
+            writer.write(data)
+            self._client.written += len(data)
+
+    def _refresh_later(self, seconds: int) -> None:
+        if self._refresh is not None:
+            self._refresh.cancel()
+        if seconds:
+            self._refresh = self._loop.call_later(seconds, self.invalidate)

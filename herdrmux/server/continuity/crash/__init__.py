@@ -1,0 +1,1 @@
+"""What the keeper holds for the server that follows a crash."""

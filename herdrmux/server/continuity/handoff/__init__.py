@@ -1,0 +1,1 @@
+"""Passing everything to a new server, for an upgrade."""

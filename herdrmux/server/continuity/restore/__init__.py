@@ -1,0 +1,1 @@
+"""Snapshots on disk, and making sessions from them or from an import."""

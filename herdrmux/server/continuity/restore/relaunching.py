@@ -1,0 +1,124 @@
+"""Starting the shells of restored panes, and typing into them what is to run again."""
+
+import asyncio
+import os
+import shlex
+from contextlib import suppress
+
+from herdrmux.agents.manifests.manifest import Words
+from herdrmux.agents.resuming.saved import resume_lines
+from herdrmux.commands.config.manifest_loading import reload_manifests
+from herdrmux.commands.running.runner import Runner
+from herdrmux.errors import UserError
+from herdrmux.language.quoting import escape_unprintable
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
+from herdrmux.model.operations.agents import expect_agent
+from herdrmux.model.operations.closing import kill_pane
+from herdrmux.model.operations.panes import show_text
+from herdrmux.model.pane import Launch, Pane
+from herdrmux.model.panes.pending_input import unsent_after
+from herdrmux.model.saving.outline import PaneOutline
+from herdrmux.server.continuity.restore.snapshot_contents import restorable_programs
+from herdrmux.system.paths import is_usable_shell
+
+# A shell is taken to be at its prompt when it has printed and then been quiet.
+_QUIET_SECONDS = 0.15
+_SLOWEST_SHELL_SECONDS = 5.0
+_SPACING_SECONDS = 0.1
+_ARRIVAL_SECONDS = 60.0
+
+
+class Relaunching:
+    def __init__(self, runner: Runner) -> None:
+        self._runner, self._world = runner, runner.world
+        self._loop = asyncio.get_running_loop()
+        self._printed: dict[Pane | None, float] = {}
+
+    async def start(self, panes: list[tuple[Pane, PaneOutline]]) -> list[str]:
+        """Returns what went wrong. The typing goes on afterwards."""
+        directories = {saved.directory for _, saved in panes}
+        present = await asyncio.to_thread(lambda: set(filter(os.path.isdir, directories)))
+        lines = await self._lines(panes)
+        for pane, saved in panes:
+            if saved.directory not in present:
+                self._explain(pane, saved, lines.pop(pane, ()))
+            elif saved.history and not (saved.agent and pane in lines):
+                show_text(self._world, pane, saved.history.encode(errors="replace") + b"\x1b[m\n")
+        typed = {pane: shlex.join(words) + "\r" for pane, words in lines.items()}
+        return await self.launch([pane for pane, _ in panes], typed)
+
+    async def launch(self, panes: list[Pane], lines: dict[Pane, str]) -> list[str]:
+        """Each gets a shell, unless it has a program already, and then its line."""
+        self._world.events.subscribe(self._note_output, EventName.PANE_OUTPUT)
+        problems = await asyncio.gather(*map(self._start_shell, panes))
+        self._runner.in_background(self._type_lines(lines))
+        return list(dict.fromkeys(filter(None, problems)))
+
+    async def _lines(self, panes: list[tuple[Pane, PaneOutline]]) -> dict[Pane, Words]:
+        world, programs = self._world, restorable_programs(self._world)
+        lines = {
+            pane: saved.program
+            for pane, saved in panes
+            if saved.program and os.path.basename(saved.program[0]) in programs
+        }
+        agents = {pane: (saved.agent, saved.directory) for pane, saved in panes if saved.agent}
+        if agents and world.session_options.text("@restore-agents") != "off":
+            await reload_manifests(world)
+            found = resume_lines(list(agents.values()), world.manifests.find)
+            for (pane, (agent, _)), line in zip(agents.items(), found, strict=True):
+                if line:
+                    lines[pane], pane.resumed = line, agent
+        # Typed, a control character would be a key.
+        return {pane: line for pane, line in lines.items() if "".join(line).isprintable()}
+
+    def _explain(self, pane: Pane, saved: PaneOutline, line: Words) -> None:
+        text = f"herdrmux: {escape_unprintable(saved.directory)} is gone\n"
+        text += f"herdrmux: so this was not run there: {shlex.join(line)}\n" * bool(line)
+        show_text(self._world, pane, text.encode(errors="replace"))
+
+    async def _start_shell(self, pane: Pane) -> str | None:
+        if pane.closed:
+            return None
+        session = pane.window.links[0].session
+        command, shell = (
+            session.options.text("default-command"),
+            session.options.text("default-shell"),
+        )
+        shell = shell if is_usable_shell(shell) else "/bin/sh"
+        argv = pane.launch.argv or ((command,) if command else ())
+        pane.launch = Launch(argv, pane.launch.directory, shell)
+        try:
+            await self._runner.services.panes.start(pane, session, {})
+        except UserError as error:
+            if not pane.closed:
+                kill_pane(self._world, pane)
+            return f"a pane was not restored: {error}"
+        return None
+
+    def _note_output(self, event: Event) -> None:
+        self._printed[event.pane] = self._loop.time()
+
+    async def _type_lines(self, lines: dict[Pane, str]) -> None:
+        deadline = self._loop.time() + _SLOWEST_SHELL_SECONDS
+        while lines:
+            await asyncio.sleep(_SPACING_SECONDS)
+            now = self._loop.time()
+            quiet = (pane for pane in lines if now - self._printed.get(pane, now) > _QUIET_SECONDS)
+            if pane := next(iter(lines) if now > deadline else quiet, None):
+                self._type(pane, lines.pop(pane))
+        self._world.events.unsubscribe(self._note_output)
+
+    def _type(self, pane: Pane, line: str) -> None:
+        if pane.closed:
+            return
+        if pane.last_input:  # somebody got there first, and the two must not be joined
+            show_text(self._world, pane, f"\nherdrmux: not run: {line.strip()}\n".encode())
+            return
+        if pane.resumed is not None and pane.resumed.name:
+            with suppress(UserError):  # the name has been taken
+                expect_agent(
+                    self._world, pane, pane.resumed.kind, pane.resumed.name, _ARRIVAL_SECONDS
+                )
+        pane.reply(line)  # if it fails at once, nobody has asked it to end
+        pane.unsent = unsent_after("", line)

@@ -1,0 +1,1 @@
+"""Work that runs outside any pane: shell commands and hooks."""

@@ -1,0 +1,1 @@
+"""The programs in panes and popups, and what follows from their output."""

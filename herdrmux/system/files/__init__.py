@@ -1,0 +1,1 @@
+"""Reading and writing herdrmux's own files and agents' settings."""

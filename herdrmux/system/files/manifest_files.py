@@ -1,0 +1,84 @@
+"""Where manifests are kept, and reading them."""
+
+import os
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from herdrmux.agents.manifests.library import ManifestFile, Source
+from herdrmux.errors import UserError
+from herdrmux.system.files.yaml_files import parse_yaml
+from herdrmux.system.paths import config_folder, data_path
+
+MAX_MANIFEST_BYTES = 256 << 10
+SUFFIXES = (".yaml", ".yml", ".toml")
+
+
+def user_folder() -> Path:
+    return config_folder() / "manifests"
+
+
+def catalog_folder() -> Path:
+    return platformdirs.user_state_path("herdrmux") / "catalog"
+
+
+def manifest_files() -> list[ManifestFile]:
+    """The weakest first. A file that has not changed is not parsed again."""
+    config_home = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
+    folders = (
+        (Source.BUNDLED, data_path("manifests")),
+        (Source.CATALOG, catalog_folder()),
+        (Source.USER, config_home / "herdr/agent-detection"),
+        (Source.USER, user_folder()),
+    )
+    return [manifest_file(source, path) for source, folder in folders for path in _listed(folder)]
+
+
+def manifest_file(source: Source, path: Path) -> ManifestFile:
+    try:
+        found = path.stat()
+    except OSError as error:
+        return ManifestFile(source, str(path), error=f"{path}: {error.strerror}")
+    return _parsed(source, path, found.st_size, (found.st_ino, found.st_ctime_ns))
+
+
+def parse_document(data: bytes, name: str, suffix: str) -> Any:
+    if suffix.lower() != ".toml":
+        return parse_yaml(data, name)
+    import tomllib  # few have any
+
+    try:
+        return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise UserError(f"{name}: not UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name}: {error}") from None
+
+
+def _listed(folder: Path) -> list[Path]:
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError:
+        return []
+    return [folder / name for name in names if name.lower().endswith(SUFFIXES) and name[0] != "."]
+
+
+@lru_cache(maxsize=512)
+def _parsed(source: Source, path: Path, size: int, stamp: object) -> ManifestFile:
+    file = ManifestFile(source, str(path), stamp=stamp)
+    try:
+        if size > MAX_MANIFEST_BYTES or not path.is_file():
+            raise UserError(f"{path}: not a file of at most {MAX_MANIFEST_BYTES >> 10} KiB")
+        data = path.read_bytes()
+        if source is not Source.BUNDLED:
+            return replace(file, document=parse_document(data, file.path, path.suffix))
+        # A bundled file names its agent in its first paragraph. The rest waits until that runs.
+        parse = partial(parse_yaml, name=file.path, is_ours=True)
+        return replace(file, document=parse(data.partition(b"\n\n")[0]), whole=partial(parse, data))
+    except OSError as error:
+        return replace(file, error=f"{path}: {error.strerror}")
+    except UserError as error:
+        return replace(file, error=str(error))

@@ -1,0 +1,1 @@
+"""Keys and the mouse: from a terminal's bytes, and to a program's."""
