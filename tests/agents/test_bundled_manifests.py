@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from compat.detection import bundled_library
+from compat.agents.detection import bundled_library
 from herdrmux.agents.answers import read_draft, read_question
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence

@@ -1,6 +1,6 @@
 import pytest
 
-from compat.detection import bundled_library
+from compat.agents.detection import bundled_library
 from herdrmux.agents.detection.identify import identify
 from herdrmux.agents.resuming.resume import resume_line
 from herdrmux.system.processes import ProcessInfo

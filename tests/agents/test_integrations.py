@@ -5,7 +5,7 @@ import tomllib
 import pytest
 import yaml
 
-from compat.detection import bundled_library
+from compat.agents.detection import bundled_library
 from herdrmux.errors import UserError
 from herdrmux.system.files.integrations import hookable, install, status, uninstall
 

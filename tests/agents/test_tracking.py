@@ -1,6 +1,6 @@
 import pytest
 
-from compat.detection import bundled_library
+from compat.agents.detection import bundled_library
 from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation

@@ -3,8 +3,7 @@ import socket
 
 import pytest
 
-from compat import stand_in_agent
-from compat.harness import PATIENCE
+from compat.harness import PATIENCE, stand_in_agent
 from herdrmux.errors import CodedError
 
 

@@ -6,7 +6,7 @@ import stat
 import psutil
 
 from compat.harness import wait_until
-from compat.lifecycle import server_pid
+from compat.harness.lifecycle import server_pid
 
 
 def test_bad_requests_get_herdrs_answers_and_cost_nobody_else(herd, line):

@@ -1,6 +1,6 @@
 import re
 
-from compat.configs import server_named_tmux
+from compat.external.configs import server_named_tmux
 from compat.harness import HERDRMUX
 from herdrmux.cli.verbs import VERBS
 from herdrmux.cli.verbs.manual import read_passages, render

@@ -4,7 +4,7 @@ import re
 import shlex
 from functools import cache
 
-from compat.transcripts import CASES
+from compat.recorded.commands import CASES
 from herdrmux.commands.copy_mode.commands import COPY_COMMANDS
 from herdrmux.commands.running.registry import declarations
 from herdrmux.errors import UserError
@@ -18,7 +18,7 @@ SIGNATURES = Signatures(TMUX_COMMANDS)
 @cache
 def steps():
     """What was typed in the command, screen and control cases, without the answers."""
-    folders = (CASES.with_name(name) for name in ("cases", "screen_cases", "control_cases"))
+    folders = (CASES.with_name(name) for name in ("command_cases", "screen_cases", "control_cases"))
     lines = (line for f in folders for p in f.glob("*.txt") for line in p.read_text().split("\n"))
     return [line[2:] for line in lines if line.startswith(("$ ", "~ ", "& ", "@ ", "c ", "< "))]
 

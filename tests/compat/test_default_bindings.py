@@ -1,6 +1,6 @@
 """Recording a screen case notes each binding that tmux ran. Together they must be all of them."""
 
-from compat import screens, transcripts
+from compat.recorded import commands, screens
 from herdrmux.language.key_names import parse_key
 from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.system.files.yaml_files import load_yaml
@@ -11,7 +11,7 @@ OURS = {("prefix", parse_key(name)) for name in "gGB"}
 
 def bindings_run():
     for path in screens.CASES.glob("*.txt"):
-        for steps in transcripts.read_cases(path).values():
+        for steps in commands.read_cases(path).values():
             for step in steps:
                 if step.line.startswith("b "):
                     _, table, *names = step.line.split()

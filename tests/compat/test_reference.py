@@ -1,9 +1,9 @@
-from compat import reference
+from compat.generate import reference
 
 
 def test_the_manual_follows_the_tables():
     stale = [path.name for path, text in reference.pages().items() if path.read_text() != text]
-    assert stale == [], "run: python -m compat.reference"
+    assert stale == [], "run: python -m compat.generate.reference"
 
 
 def test_text_cannot_become_a_roff_request():

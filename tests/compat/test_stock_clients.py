@@ -7,7 +7,7 @@ from copy import copy
 
 import pytest
 
-from compat.control import ControlClient
+from compat.recorded.control import ControlClient
 
 FOUND = [shutil.which("tmux"), *os.environ.get("STOCK_TMUX", "").split(":")]
 BINARIES = [path for path in FOUND if path and os.path.basename(os.path.realpath(path)) == "tmux"]

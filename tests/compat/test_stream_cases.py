@@ -1,12 +1,12 @@
 import pytest
 
-from compat import streams, transcripts
 from compat.harness import Server
+from compat.recorded import commands, streams
 
 CASES = [
     pytest.param(name, steps, id=f"{path.stem}: {name}")
     for path in sorted(streams.CASES.glob("*.txt"))
-    for name, steps in transcripts.read_cases(path).items()
+    for name, steps in commands.read_cases(path).items()
 ]
 
 
@@ -18,4 +18,4 @@ def server():
 
 @pytest.mark.parametrize(("name", "steps"), CASES)
 def test_emulates_as_tmux_did(name, steps, server):
-    assert transcripts.render(name, streams.play(steps, server)) == transcripts.render(name, steps)
+    assert commands.render(name, streams.play(steps, server)) == commands.render(name, steps)

@@ -1,10 +1,10 @@
-"""Control mode on a terminal and under load. What it prints is in compat/control_cases."""
+"""Control mode on a terminal and under load. What it prints is in compat/recorded/control_cases."""
 
 import re
 import termios
 
-from compat.control import ControlClient
 from compat.harness import wait_until
+from compat.recorded.control import ControlClient
 from herdrmux.server.control.outbox import MOST_BYTES
 from herdrmux.wire.control_protocol import MAX_LINE
 

@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 from compat.harness import Server
-from compat.screens import snapshot
-from compat.typing_keys import bytes_for
+from compat.harness.typing_keys import bytes_for
+from compat.recorded.screens import snapshot
 
 
 def needs(program):

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from compat.screens import describe_row, snapshot
+from compat.recorded.screens import describe_row, snapshot
 
 BEGIN_UPDATE, END_UPDATE = "\x1b[?2026h", "\x1b[?2026l"
 

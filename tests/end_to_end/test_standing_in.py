@@ -1,7 +1,7 @@
 """What tmux's plugins and scripts take for granted, and a program in Python could get wrong.
 
 The version, a pane's variables, signals and process, and racing starts are in test_starting.py.
-Background panes are in compat/test_tools.py, and agent teams in compat/cases/tools.txt.
+Background panes are in compat/test_tools.py, and agent teams in command_cases/tools.txt.
 """
 
 import os
@@ -11,7 +11,7 @@ import sys
 
 import psutil
 
-from compat.configs import server_named_tmux
+from compat.external.configs import server_named_tmux
 from compat.harness import HERDRMUX, wait_until
 
 

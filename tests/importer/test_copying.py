@@ -2,9 +2,8 @@ import shutil
 
 import pytest
 
-from compat import stand_in_agent
-from compat.harness import wait_until
-from compat.importing import compare, import_from, listing
+from compat.fuzz.importing import compare, import_from, listing
+from compat.harness import stand_in_agent, wait_until
 
 
 @pytest.mark.parametrize("seed", [1, 2])

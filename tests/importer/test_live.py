@@ -1,10 +1,9 @@
 import os
 import signal
 
-from compat import stand_in_agent
-from compat.harness import wait_until
-from compat.importing import SHAPE, import_from
-from compat.lifecycle import COUNTER, counted, pane_pids, server_pid
+from compat.fuzz.importing import SHAPE, import_from
+from compat.harness import stand_in_agent, wait_until
+from compat.harness.lifecycle import COUNTER, counted, pane_pids, server_pid
 
 
 def test_programs_keep_running_through_upgrade_and_go_back_as_they_were(mux, tmux):

@@ -5,9 +5,8 @@ import socket
 
 import pytest
 
-from compat import stand_in_agent
-from compat.harness import HERDRMUX, wait_until
-from compat.machines import SSHD, Machine
+from compat.harness import HERDRMUX, stand_in_agent, wait_until
+from compat.harness.machines import SSHD, Machine
 from herdrmux.machines.link import retry_seconds
 from herdrmux.machines.ssh import control_path
 

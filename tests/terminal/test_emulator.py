@@ -1,4 +1,4 @@
-"""Known faults of emulators. What tmux does byte for byte is in compat/stream_cases."""
+"""Known faults of emulators. What tmux does byte for byte is in compat/recorded/stream_cases."""
 
 import pytest
 

@@ -1,6 +1,6 @@
 import pytest
 
-from compat import keys as recorded
+from compat.recorded import keys as recorded
 from herdrmux.language.key_names import key_name, parse_key
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.input.key_decoder import MAX_PENDING, KeyDecoder

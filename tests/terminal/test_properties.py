@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from compat.streams import random_output
-from compat.versus import STREAMS
+from compat.bench.versus import STREAMS
+from compat.recorded.streams import random_output
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.state import load_state, save_state
 

@@ -1,0 +1,1 @@
+"""Benchmarks, and checks at full size."""

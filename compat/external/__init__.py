@@ -1,0 +1,1 @@
+"""Other people's suites, configs and tools, run against herdrmux."""

@@ -1,0 +1,53 @@
+"""Attach tmux 3.6a and herdrmux with each of some config files, and compare their screens.
+
+python -m compat.external.themes TMUX CONFIG...
+
+A config runs as it is, shell commands included, under a temporary HOME.
+"""
+
+import sys
+from pathlib import Path
+
+from compat.harness.attached_pair import attached_pair
+
+# Each scene's commands; the screens are compared after each.
+_SCENES = {
+    "one pane": [],
+    "windows and panes": [
+        ("new-window", "-d", "-n", "two", "-c", "/usr", "cat"),
+        ("split-window", "-h", "-c", "/usr", "cat"),
+        ("split-window", "-v", "-c", "/usr", "cat"),
+    ],
+    "zoomed": [("resize-pane", "-Z")],
+    "copy mode": [("resize-pane", "-Z"), ("copy-mode",)],
+    "a message": [("copy-mode", "-q"), ("display-message", "-d", "0", "hello")],
+}
+
+
+def compare(tmux, path):
+    """The first scene that differs and how, or nothing."""
+    with attached_pair(tmux, path.read_bytes(), 120, 24) as pair:
+        pair.run("copy-mode", "-q")  # it shows the config's errors
+        for name, commands in _SCENES.items():
+            for words in commands:
+                pair.run(*words)
+            pair.run("refresh-client", "-S")
+            if differences := pair.differences():
+                return f"{name}\n{differences}"
+    return ""
+
+
+def main(tmux, *files):
+    equal = 0
+    for path in map(Path, files):
+        differences = compare(tmux, path)
+        equal += not differences
+        print(
+            f"{path.name}: {f'differs in: {differences}' if differences else 'equal'}", flush=True
+        )
+    print(f"{equal} of {len(files)} configs gave equal screens in {len(_SCENES)} scenes")
+    sys.exit(equal != len(files))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if sys.argv[2:] else sys.exit(__doc__)

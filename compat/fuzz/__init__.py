@@ -1,0 +1,1 @@
+"""Random input, most of it given to tmux too."""

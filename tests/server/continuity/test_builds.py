@@ -1,0 +1,65 @@
+"""Upgrades between separate copies of the package, each in an environment of its own."""
+
+import re
+import shutil
+import site
+import venv
+from pathlib import Path
+
+import psutil
+
+from compat.harness import Server
+from compat.harness.lifecycle import pane_pids, server_pid
+from herdrmux import __version__
+
+ROOT = Path(__file__).parents[3]
+
+
+def install(folder, version):
+    """Laid out as the wheel is. The dependencies are borrowed, so that no network is needed."""
+    venv.create(folder, symlinks=True)
+    (packages,) = folder.glob("lib/*/site-packages")
+    package = shutil.copytree(ROOT / "herdrmux", packages / "herdrmux")
+    for data in ("keymaps", "manifests", "man"):
+        shutil.copytree(ROOT / data, package / "data" / data)
+    (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
+    start = package / "__init__.py"
+    start.write_text(start.read_text().replace(f'"{__version__}"', f'"{version}"'))
+    launcher = folder / "bin/herdrmux"
+    launcher.write_text(
+        re.sub("#!.*", f"#!{folder}/bin/python", (ROOT / "bin/herdrmux").read_text())
+    )
+    launcher.chmod(0o755)
+    return package, str(launcher)
+
+
+def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
+    (old_package, old), (_, new) = install(tmp_path / "a", "1.0"), install(tmp_path / "b", "1.1")
+    with Server(old) as mux:
+        terminal = mux.terminal("new", "sh")
+        terminal.wait_for("[0]")
+        pids, mux.argv[0] = pane_pids(mux), new
+        shutil.rmtree(old_package)
+
+        # The old server and its client import nothing late.
+        mux("copy-mode", ";", "send", "-X", "search-backward", "x", ";", "choose-tree")
+        mux("copy-mode", "-q", ";", "run", "true", ";", "display", "-p", "#{t:start_time}")
+        terminal.type("\x02:new-\t")
+        terminal.wait_for("new-window")
+        terminal.type("\x03")
+        terminal.wait_until(lambda: "new-window" not in terminal.text)
+        terminal.type("\x02G")
+        terminal.wait_for("No agent is running")
+        terminal.type("q")
+
+        mux.terminal("nonsense", columns=120).wait_for("runs herdrmux 1.0, not 1.1")
+        assert mux("upgrade") == "the server now runs herdrmux 1.1, not 1.0"
+        assert (
+            psutil.Process(server_pid(mux))
+            .environ()["PYTHONEXECUTABLE"]
+            .startswith(str(tmp_path / "b"))
+        )
+        terminal.type("tmux splitw cat\r")
+        mux.wait_for_format("#{window_panes}", "2")
+        assert pids.items() < pane_pids(mux).items()
+        assert "Traceback" not in mux.log, mux.log
