@@ -4,20 +4,18 @@ import asyncio
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from herdrmux.api.feed import EventFeed
 from herdrmux.api.pane_io.executions import Executions
 from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.prompter import Prompter
 from herdrmux.api.protocol.shapes import Json
+from herdrmux.commands.running.ports import Services
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-
-if TYPE_CHECKING:
-    from herdrmux.plugins.host import PluginHost
 
 T = TypeVar("T")
 
@@ -50,18 +48,15 @@ class TimedOut(CodedError):
 class Api:
     """One request."""
 
+    world: World
+    services: Services
     runner: Runner
     watches: Watches
     feed: EventFeed
     prompter: Prompter
     executions: Executions
-    plugins: "PluginHost"
     peer: Peer
     due_hooks: list[tuple[str, Pane]] = field(default_factory=list)
-
-    @property
-    def world(self) -> World:
-        return self.runner.world
 
     def after(self, command: str, pane: Pane) -> None:
         """Before the reply, run the hook of the tmux command that does the same."""

@@ -2,11 +2,12 @@
 
 import asyncio
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from herdrmux.api.context import Api
 from herdrmux.api.describe import AXES
 from herdrmux.api.records import SplitDirection
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.environment import Environment
 from herdrmux.model.event_names import EventName
@@ -20,11 +21,11 @@ from herdrmux.model.operations.sizing import size_for_new_window
 from herdrmux.model.operations.windows import create_window
 from herdrmux.model.operations.workspaces import focus_workspace, name_for_label
 from herdrmux.model.options.table import OPTIONS
-from herdrmux.model.pane import Launch, Pane
+from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import best_client
 from herdrmux.model.world import World
-from herdrmux.system.paths import home_of, is_usable_shell
+from herdrmux.system.paths import home_of
 
 HEADLESS_SIZE = "120x40"
 
@@ -54,13 +55,6 @@ async def start_directory(world: World, cwd: str | None, default: str) -> str:
     return path
 
 
-def plan_launch(session: Session, directory: str, argv: Sequence[str] = ()) -> Launch:
-    """Unlike in tmux, a command of one word is a program, not a line for the shell."""
-    default, shell = session.options.text("default-command"), session.options.text("default-shell")
-    words = ("env", *argv) if len(argv) == 1 else tuple(argv) or ((default,) if default else ())
-    return Launch(words, directory, shell if is_usable_shell(shell) else "/bin/sh")
-
-
 def window_size(world: World, session: Session) -> tuple[int, int]:
     return size_for_new_window(world, session, best_client(world, session))
 
@@ -75,7 +69,7 @@ async def start(api: Api, pane: Pane, environment: Mapping[str, str]) -> None:
     """If the program cannot start, the pane goes again."""
     session = workspaces.home_of_window(pane.window)
     try:
-        await api.runner.services.panes.start(pane, session, environment)
+        await api.services.panes.start(pane, session, environment)
     except UserError:
         if not pane.closed:
             kill_pane(api.world, pane)

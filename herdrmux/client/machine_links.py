@@ -2,21 +2,18 @@
 
 import asyncio
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from herdrmux.client.panels.sidebar import Spot
 from herdrmux.client.remote_server import RemoteServer
+from herdrmux.client.servers import Viewer
 from herdrmux.errors import UserError
 from herdrmux.machines.saved import Machine, machines_path, read_machines
-
-if TYPE_CHECKING:
-    from herdrmux.client.main import ClientApp
 
 _LOOK_SECONDS = 3.0
 
 
 class MachineLinks:
-    def __init__(self, client: "ClientApp") -> None:
+    def __init__(self, client: Viewer) -> None:
         self._client, self._path, self._changed = client, machines_path(), 0
         self._servers: dict[Machine, RemoteServer] = {}
         client.panels.show_spot = self._show_spot

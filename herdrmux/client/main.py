@@ -15,7 +15,7 @@ from herdrmux.client.machine_links import MachineLinks
 from herdrmux.client.painter import Painter
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.remote_server import RemoteServer
-from herdrmux.client.servers import LocalServer, Server
+from herdrmux.client.servers import LocalServer, Server, Viewer
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.environment import original_environment
 from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
@@ -45,7 +45,7 @@ def attach_remotely(machine: "Machine", relay: "Relay", words: list[str]) -> int
     return _attach(lambda client: RemoteServer(client, machine, relay, words))
 
 
-def _attach(connect: Callable[["ClientApp"], Server]) -> int:
+def _attach(connect: Callable[[Viewer], Server]) -> int:
     try:
         terminal = UserTerminal()
         with terminal.taken():
@@ -89,7 +89,7 @@ class ClientApp:
         self._painter = Painter(terminal.output)
         self._awaits_whole_frame = False
 
-    async def run(self, connect: Callable[["ClientApp"], Server]) -> ExitReason:
+    async def run(self, connect: Callable[[Viewer], Server]) -> ExitReason:
         loop = asyncio.get_running_loop()
         self._ending: asyncio.Future[ExitReason] = loop.create_future()
         loop.set_exception_handler(

@@ -3,19 +3,15 @@
 import os
 import socket
 from functools import partial
-from typing import TYPE_CHECKING
 
 from herdrmux.client.panels.feed import RosterFeed
-from herdrmux.client.servers import Server
+from herdrmux.client.servers import Server, Viewer
 from herdrmux.machines.link import MachineLink
 from herdrmux.machines.saved import Machine
 from herdrmux.machines.ssh import Relay
 from herdrmux.model.clients.program import MERGES, REMOTE
 from herdrmux.wire.records import Codec
 from herdrmux.wire.screen_protocol import VERSION, RemoteAttach
-
-if TYPE_CHECKING:
-    from herdrmux.client.main import ClientApp
 
 _OF_TERMINAL = ("TERM", "COLORTERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION")
 
@@ -25,7 +21,7 @@ class RemoteServer(Server):
 
     def __init__(
         self,
-        client: "ClientApp",
+        client: Viewer,
         machine: Machine,
         relay: Relay | None = None,
         words: list[str] | None = None,

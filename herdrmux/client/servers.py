@@ -4,18 +4,36 @@ from __future__ import annotations
 
 import socket
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 from herdrmux.client.panels.feed import RosterFeed
+from herdrmux.client.panels.manager import PanelManager
+from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.channel import Channel
+from herdrmux.system.tty import TtySize
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings
 
-if TYPE_CHECKING:
-    from herdrmux.client.main import ClientApp
-
 _MOST_UNANSWERED = 10
+
+
+class Viewer(Protocol):
+    """The client, as its servers see it."""
+
+    terminal: UserTerminal
+    size: TtySize
+    terminfo: dict[str, str]
+    panels: PanelManager
+    home: Server
+    view: Server
+
+    @property
+    def has_ended(self) -> bool: ...
+
+    def lose_home(self) -> None: ...
+    def show(self, server: Server, words: list[str]) -> None: ...
+    def handle(self, server: Server, name: str, fields: list[Any]) -> None: ...
 
 
 class Server(ABC):
@@ -35,7 +53,7 @@ class Server(ABC):
 class LocalServer(Server):
     is_local = True
 
-    def __init__(self, client: ClientApp, socket_path: str, token: str) -> None:
+    def __init__(self, client: Viewer, socket_path: str, token: str) -> None:
         self._client, self._socket_path, self._token = client, socket_path, token
         self.feed, self._unanswered = RosterFeed(self._send), 0
         self._connect()

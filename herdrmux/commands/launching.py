@@ -6,24 +6,17 @@ from herdrmux.commands.running.call import Call
 from herdrmux.errors import UserError
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.closing import kill_pane
-from herdrmux.model.pane import Launch, Pane
+from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target
-from herdrmux.system.paths import is_usable_shell
 
 PANE_LOCATION = "#{session_name}:#{window_index}.#{pane_index}"
 
 
 def start_directory(call: Call) -> str:
+    """Ask before the model changes, because -c is a format about the target as it was."""
     given = call.args.get("c")
     return os.path.join(call.directory, call.expand(given)) if given else call.directory
-
-
-def plan_launch(call: Call, session: Session, directory: str) -> Launch:
-    """Made before the model changes, because -c is a format about the target as it was."""
-    default, shell = session.options.text("default-command"), session.options.text("default-shell")
-    argv = tuple(call.args.strings) or ((default,) if default else ())
-    return Launch(argv, directory, shell if is_usable_shell(shell) else "/bin/sh")
 
 
 def launch_environment(call: Call) -> dict[str, str]:
@@ -38,7 +31,7 @@ def launch_environment(call: Call) -> dict[str, str]:
 async def start_new_pane(call: Call, session: Session, pane: Pane, failure: str) -> None:
     """If the program cannot start, the pane goes again."""
     try:
-        await call.runner.services.panes.start(pane, session, launch_environment(call))
+        await call.services.panes.start(pane, session, launch_environment(call))
     except UserError as error:
         if not pane.closed:
             kill_pane(call.world, pane)

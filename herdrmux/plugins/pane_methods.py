@@ -13,6 +13,7 @@ from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import Json
 from herdrmux.api.records import PaneInfo, SplitDirection
 from herdrmux.commands.dialogs.popups import centred_popup, run_popup
+from herdrmux.commands.launch_plan import as_program, plan_launch
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -25,8 +26,10 @@ from herdrmux.model.operations.windows import create_window
 from herdrmux.model.operations.workspaces import focus_pane
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.world import World
+from herdrmux.plugins.host import PluginHost
 from herdrmux.plugins.invocation import context_at, plugin_variables
 from herdrmux.plugins.manifest import Placement, PluginPane, PopupSize, popup_cells, runs_here
+from herdrmux.system.background import in_background
 from herdrmux.view.overlays.popup import Popup
 
 _popups: WeakSet[Popup] = WeakSet()
@@ -41,6 +44,7 @@ class PluginPaneInfo(TypedDict):
 @method("plugin.pane.open", "plugin_pane_opened", fails="plugin_pane_open_failed")
 async def open_pane(
     api: Api,
+    host: PluginHost,
     *,
     plugin_id: str,
     entrypoint: str,
@@ -55,8 +59,8 @@ async def open_pane(
     focus: bool = False,
 ) -> Json:
     """Run one of a plugin's programs in a pane. For a popup the reply is `ok`."""
-    await api.plugins.reload()
-    world, plugin = api.world, api.plugins.usable(plugin_id)
+    await host.reload()
+    world, plugin = api.world, host.usable(plugin_id)
     entry = next((each for each in plugin["panes"] if each["id"] == entrypoint), None)
     if entry is None:
         raise not_found("plugin pane", entrypoint, "plugin_pane_not_found")
@@ -66,7 +70,7 @@ async def open_pane(
     if workspace_id is not None and target_pane_id is None:
         target_pane_id = find_workspace(world, workspace_id).current.window.active.herdr_id
     beside = find_pane(world, target_pane_id, "" if target_pane_id else "no_active_pane")
-    launch = launching.plan_launch(home_of_window(beside.window), directory, entry["command"])
+    launch = plan_launch(home_of_window(beside.window), directory, as_program(entry["command"]))
     environment = {
         **launching.checked_environment(env),
         **plugin_variables(plugin, context_at(world, beside, invocation_source="api")),
@@ -130,15 +134,15 @@ def _open_popup(
         raise CodedError("ui_busy", "a popup or a menu is open already")
     columns = popup_cells(width or entry["width"], client.terminal.width)
     rows = popup_cells(height or entry["height"], client.terminal.height)
-    popup = centred_popup(api.runner, client, launch, columns, rows)
+    popup = centred_popup(api.runner.formats, client, launch, columns, rows)
     popup.box = popup.box._replace(title=entry["title"].replace("#", "##"))
     _popups.add(popup)
 
     async def show() -> None:
         with suppress(UserError):
-            await run_popup(api.runner, client, popup, environment)
+            await run_popup(api.world, api.services.popups, client, popup, environment)
 
-    api.runner.in_background(show())
+    in_background(show())
 
 
 def _info(world: World, pane: Pane) -> PluginPaneInfo:

@@ -8,6 +8,7 @@ from herdrmux.api.context import Api
 from herdrmux.api.lookup import find_pane, find_tab, find_workspace
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import SplitDirection
+from herdrmux.commands.launch_plan import as_program, plan_launch
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.herdr.ids import workspace_of
@@ -139,7 +140,7 @@ async def apply(
     window.panes = [make_pane(world, window, each, limit) for each in cell.leaves()]
     window.active, panes = window.panes[0], list(window.panes)
     for pane, leaf, folder in zip(panes, leaves, folders, strict=True):
-        pane.launch = launching.plan_launch(session, folder, leaf["command"] or ())
+        pane.launch = plan_launch(session, folder, as_program(leaf["command"] or ()))
         pane.label = leaf["label"]
     name_new_window(window, old.label if old and tab_label is None else tab_label)
     link_window(world, session, window, max(session.links) + 1)

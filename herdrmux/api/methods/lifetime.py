@@ -15,7 +15,7 @@ from herdrmux.errors import UserError
 @method("server.stop")
 def stop(api: Api) -> None:
     """Save the layout, and end every pane."""
-    api.runner.services.server.stop(keep_sessions=True)
+    api.services.lifetime.stop(keep_sessions=True)
 
 
 @method("server.live_handoff", fails="handoff_failed")
@@ -32,7 +32,7 @@ async def live_handoff(
         raise UserError(f"herdrmux speaks version {records.VERSION}, protocol {records.PROTOCOL}")
     build, peer = await asyncio.to_thread(_build_of, import_exe) if import_exe else None, api.peer
     peer.is_waiting = True
-    await api.runner.services.continuity.upgrade(
+    await api.services.continuity.upgrade(
         build, None, lambda: peer.say_last({"id": peer.request_id, "result": {"type": "ok"}})
     )
 

@@ -9,6 +9,7 @@ from herdrmux.api.lookup import find_pane, find_workspace, find_workspaces
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt32
 from herdrmux.api.records import PaneInfo, RightClick, SplitDirection
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.model.herdr.workspaces import home_of_window, panes_of
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.metadata import label_pane
@@ -39,7 +40,7 @@ async def split(
     target = find_pane(world, target.herdr_id)
     session, how = home_of_window(target.window), launching.split_of(target, direction, ratio)
     pane = split_pane(world, target, how, session.options.number("history-limit"))
-    pane.launch = launching.plan_launch(session, directory)
+    pane.launch = plan_launch(session, directory)
     pane.takes_right_clicks = right_click == "pane"
     if focus:
         focus_pane(world, pane)

@@ -6,6 +6,7 @@ from herdrmux.api.lookup import find_tab, find_workspace, find_workspaces
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt64
 from herdrmux.api.records import TabCreated, TabInfo
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.errors import UserError
 from herdrmux.model.herdr.workspaces import home_of_window, tabs_of
 from herdrmux.model.operations.closing import kill_window
@@ -27,7 +28,7 @@ async def create(
     world, environment = api.world, launching.checked_environment(env)
     session = find_workspace(world, workspace_id)
     default = describe.directory_of(session.current.window.active) or session.directory
-    launch = launching.plan_launch(session, await launching.start_directory(world, cwd, default))
+    launch = plan_launch(session, await launching.start_directory(world, cwd, default))
     session = find_workspace(world, session.workspace.id)
     index, size = max(session.links) + 1, launching.window_size(world, session)
     window = create_window(world, session, index, size, launch=launch, name=label).window

@@ -49,7 +49,7 @@ class _Source:
             directory = checkout.path
         else:
             directory = describe.directory_of(session.current.window.active)
-        git = Git(api.runner.services.jobs, directory, trusted)
+        git = Git(api.services.jobs, directory, trusted)
         return cls(world, git, await git.repository())
 
     def workspace_of(self, worktree: Worktree) -> Session | None:

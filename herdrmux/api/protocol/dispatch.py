@@ -3,8 +3,7 @@
 import inspect
 import json
 import logging
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from collections.abc import Awaitable, Callable, Iterable
 
 from herdrmux.api.context import Api, HungUp, Peer
 from herdrmux.api.feed import EventFeed
@@ -15,13 +14,12 @@ from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.prompter import Prompter
 from herdrmux.api.protocol.registry import Method, declarations
 from herdrmux.api.protocol.shapes import Json, check_fields, without_nulls
+from herdrmux.commands.running.ports import Services, Veto
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.targets.target import target_of_window
-
-if TYPE_CHECKING:
-    from herdrmux.plugins.host import PluginHost
+from herdrmux.model.world import World
 
 log = logging.getLogger(__name__)
 
@@ -38,15 +36,20 @@ def failure(request_id: str, code: str, message: str) -> Json:
 class Dispatcher:
     def __init__(
         self,
+        world: World,
+        services: Services,
         runner: Runner,
         feed: EventFeed,
-        plugins: "PluginHost",
+        vet: Veto,
         load_config: Callable[[], Awaitable[None]],
+        parts: Iterable[object],
     ) -> None:
-        self._runner, self._world, self._load_config = runner, runner.world, load_config
+        """`parts` are for the methods of packages above this one, which ask for them by class."""
+        self._world, self._services, self._runner, self.feed = world, services, runner, feed
+        self._veto, self._load_config = vet, load_config
         self._methods = declarations()
         self._watches = Watches(self._world)
-        self.feed, self._plugins = feed, plugins
+        self._parts = {type(part): part for part in parts}
         self._prompter = Prompter(self._world, self._watches)
         self._executions = Executions(self._world)
         self._metadata_clock = MetadataClock(self._world)
@@ -77,7 +80,7 @@ class Dispatcher:
         return failure(request_id, code, message), False
 
     def _find(self, name: str) -> Method:
-        if self._runner.services.server.is_stopping and name != "ping":
+        if self._services.lifetime.is_ending and name != "ping":
             raise CodedError("server_unavailable", "the server is stopping")
         if name.startswith("pane.graphics."):
             raise CodedError("cell_size_unavailable", "panes show no graphics")
@@ -88,17 +91,18 @@ class Dispatcher:
     async def _call(self, method: Method, arguments: Json, peer: Peer) -> Json:
         await self._load_config()
         api = Api(
+            self._world,
+            self._services,
             self._runner,
             self._watches,
             self.feed,
             self._prompter,
             self._executions,
-            self._plugins,
             peer,
         )
         self._vet(method, arguments)
         try:
-            value = method.body(api, **arguments)
+            value = method.body(api, *(self._parts[kind] for kind in method.parts), **arguments)
             result = method.result(await value if inspect.isawaitable(value) else value)
         finally:
             fit_windows(self._world)
@@ -114,7 +118,7 @@ class Dispatcher:
 
         named = arguments.get("pane_id") or arguments.get("target")
         pane = pane_named(self._world, named) if named else None
-        self._runner.vet(method.name, words, pane)
+        self._veto(method.name, words, pane)
 
 
 def _parse(line: str) -> Json:

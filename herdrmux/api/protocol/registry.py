@@ -29,7 +29,16 @@ class Method:
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {k: shape for k, shape in fields_of(self.body).items() if k not in ("api", "return")}
+        others = (*self._positional, "return")
+        return {name: shape for name, shape in fields_of(self.body).items() if name not in others}
+
+    @property
+    def parts(self) -> list[type]:
+        return [fields_of(self.body)[name] for name in self._positional[1:]]
+
+    @property
+    def _positional(self) -> tuple[str, ...]:
+        return self.body.__code__.co_varnames[: self.body.__code__.co_argcount]
 
     @property
     def defaults(self) -> Json:
@@ -56,6 +65,7 @@ def method(
 ) -> Callable[[B], B]:
     """Declare `def body(api: Api, *, parameter: type, ...)`, which may be async.
 
+    A positional parameter after `api` gets the server's part of that class.
     The result is `{"type": tag}` with the body's value under `key`, or else with that value's own
     fields. `fails` is the code for a plain UserError. With `streams` the connection stays open
     after the reply. `own` marks a method that herdr lacks.

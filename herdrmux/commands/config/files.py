@@ -71,5 +71,5 @@ def parse_config(
 async def run_config(runner: Runner, commands: CommandList, path: str, origin: Origin) -> None:
     origin = origin.nested()
     origin.formats["current_file"] = path
-    with runner.world.config.sourcing(path, origin.depth):
+    with runner.formats.world.config.sourcing(path, origin.depth):
         await runner.run(commands, origin)

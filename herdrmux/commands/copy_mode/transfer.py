@@ -5,6 +5,7 @@ from herdrmux.errors import UserError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.clipboard import send_to_clipboard
+from herdrmux.system.background import in_background
 
 
 def copy(call: Call, text: str, prefix: str, to_buffer: bool, to_clipboard: bool) -> None:
@@ -29,12 +30,12 @@ def pipe(call: Call, command: str, text: str) -> None:
     async def run() -> None:
         try:
             data = text.encode(errors="surrogateescape")
-            await call.runner.services.jobs.run(command, session, call.directory, stdin=data)
+            await call.services.jobs.run(command, session, call.directory, stdin=data)
         except UserError as error:
             call.complain(str(error))
 
     if command:
-        call.runner.in_background(run())
+        in_background(run())
 
 
 def _set_clipboard(call: Call, data: bytes) -> None:

@@ -30,7 +30,7 @@ def run_at_client(call: Call, word: Word, origin: Origin | None = None) -> None:
             origin.output.error(str(error))
 
     if client.session is not None:
-        call.runner.services.server.enqueue(client, run)
+        call.services.displays.enqueue(client, run)
 
 
 class FollowUp:

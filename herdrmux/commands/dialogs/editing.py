@@ -7,21 +7,24 @@ import tempfile
 from pathlib import Path
 
 from herdrmux.commands.dialogs.popups import run_in_large_popup
-from herdrmux.commands.running.runner import Runner
+from herdrmux.commands.running.ports import PopupLauncher
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
+from herdrmux.model.variables.context import FormatContext
 
 
-async def edit_in_popup(runner: Runner, client: Client, data: bytes) -> bytes:
+async def edit_in_popup(
+    formats: FormatContext, launcher: PopupLauncher, client: Client, data: bytes
+) -> bytes:
     """What the `editor` option's program saved."""
-    editor = runner.world.server_options.text("editor")
+    editor = formats.world.server_options.text("editor")
     try:
         folder = await asyncio.to_thread(tempfile.mkdtemp, prefix="herdrmux-")
         try:
             path = Path(folder, "buffer")
             await asyncio.to_thread(path.write_bytes, data)
             if status := await run_in_large_popup(
-                runner, client, f"{editor} {shlex.quote(str(path))}"
+                formats, launcher, client, f"{editor} {shlex.quote(str(path))}"
             ):
                 raise UserError(f"Not changed: {editor} returned {status}")
             return await asyncio.to_thread(path.read_bytes)

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from herdrmux.commands.dialogs.choices import commands_for
 from herdrmux.commands.dialogs.editing import edit_in_popup
+from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import Output
-from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
@@ -18,6 +18,7 @@ from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
+from herdrmux.system.background import in_background
 from herdrmux.system.files.yaml_files import load_yaml
 from herdrmux.system.paths import data_path, is_usable_shell
 from herdrmux.terminal.input.keys import Key
@@ -28,8 +29,9 @@ from herdrmux.view.overlays.prompt import CharacterPrompt
 
 
 class CommandHost:
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._world = runner, runner.world
+    def __init__(self, call: Call) -> None:
+        self._runner, self._world = call.runner, call.world
+        self._displays, self._popups = call.services.displays, call.services.popups
 
     def parse(self, text: str) -> CommandList:
         return self._runner.parse(text)
@@ -44,9 +46,9 @@ class CommandHost:
                 await self._runner.run(commands, origin)
 
         if client is not None and client.session is not None:
-            self._runner.services.server.enqueue(client, run_each)
+            self._displays.enqueue(client, run_each)
         else:
-            self._runner.in_background(run_each())
+            in_background(run_each())
 
     def ask(
         self, client: Client, label: str, text: str, done: Callable[[str], None], kind: str
@@ -87,11 +89,11 @@ class CommandHost:
     def edit(self, client: Client, data: bytes, done: Callable[[bytes], None]) -> None:
         async def run_editor() -> None:
             try:
-                done(await edit_in_popup(self._runner, client, data))
+                done(await edit_in_popup(self._runner.formats, self._popups, client, data))
             except UserError as error:
                 show_message(self._world, client, str(error))
 
-        self._runner.in_background(run_editor())
+        in_background(run_editor())
 
     def is_usable_shell(self, path: str) -> bool:
         return is_usable_shell(path)

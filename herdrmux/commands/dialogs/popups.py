@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from herdrmux.commands.running.call import required
-from herdrmux.commands.running.runner import Runner
+from herdrmux.commands.running.ports import PopupLauncher
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.layout.splitting import Split
@@ -15,6 +15,7 @@ from herdrmux.model.operations import panes
 from herdrmux.model.operations.clients import set_overlay, show_message
 from herdrmux.model.pane import Launch
 from herdrmux.model.targets.target import Target
+from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
 from herdrmux.view.overlays.box import Box
 from herdrmux.view.overlays.popup import Area, Closing, Popup
@@ -22,34 +23,43 @@ from herdrmux.view.status import option_style
 
 
 async def run_popup(
-    runner: Runner, client: Client, popup: Popup, environment: Mapping[str, str]
+    world: World,
+    launcher: PopupLauncher,
+    client: Client,
+    popup: Popup,
+    environment: Mapping[str, str],
 ) -> int:
     """Its status, once it has closed."""
     closed: asyncio.Future[int] = asyncio.get_running_loop().create_future()
     popup.on_close = closed.set_result
-    popup.on_split = partial(_make_pane, runner.world, client, popup)
-    set_overlay(runner.world, client, popup)
+    popup.on_split = partial(_make_pane, world, client, popup)
+    set_overlay(world, client, popup)
     try:
-        await runner.services.popups.start(popup, client, environment)
+        await launcher.start(popup, client, environment)
     except UserError:
         if client.overlay is popup:
-            set_overlay(runner.world, client, None)
+            set_overlay(world, client, None)
         raise
     return await closed
 
 
-async def run_in_large_popup(runner: Runner, client: Client, shell_command: str) -> int:
+async def run_in_large_popup(
+    formats: FormatContext, launcher: PopupLauncher, client: Client, shell_command: str
+) -> int:
     """As for an editor: over nine tenths of the client, until the command ends."""
     session, terminal = required(client.session, "session"), client.terminal
     width, height = max(terminal.width * 9 // 10, 3), max(terminal.height * 9 // 10, 3)
     launch = Launch((shell_command,), session.directory, "/bin/sh")
-    return await run_popup(runner, client, centred_popup(runner, client, launch, width, height), {})
+    popup = centred_popup(formats, client, launch, width, height)
+    return await run_popup(formats.world, launcher, client, popup, {})
 
 
-def centred_popup(runner: Runner, client: Client, launch: Launch, width: int, height: int) -> Popup:
+def centred_popup(
+    formats: FormatContext, client: Client, launch: Launch, width: int, height: int
+) -> Popup:
     """It closes when its program ends."""
     session, terminal = required(client.session, "session"), client.terminal
-    context = replace(runner.formats, client=client).at(Target(session))
+    context = replace(formats, client=client).at(Target(session))
     return Popup(
         context,
         session.current.window,

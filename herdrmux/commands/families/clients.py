@@ -52,7 +52,7 @@ def refresh_client(call: Call) -> None:
             return
         world.publish(EventName.CLIENT_REFRESHED, client=client)
         if "S" not in args:
-            call.runner.services.server.redraw(client)
+            call.services.displays.redraw(client)
 
 
 def _pan(call: Call, client: Client) -> None:

@@ -17,19 +17,19 @@ async def upgrade_server(call: Call) -> None:
     if len(call.args) == 1:
         raise UserError("upgrade-server: give both a Python and its herdrmux, or neither")
     build = Build(*map(call.path, call.args.strings)) if len(call.args) else None
-    await call.runner.services.continuity.upgrade(build, call.caller)
+    await call.services.continuity.upgrade(build, call.caller)
 
 
 @command("restore-sessions", flags="w", args=(0, 1), usage="[-w] [snapshot]", own=True)
 async def restore_sessions(call: Call) -> None:
     """Bring back the sessions of a snapshot; with -w, only ones that were not ended on purpose."""
-    continuity, before = call.runner.services.continuity, set(call.world.sessions.values())
+    restorer, before = call.services.restorer, set(call.world.sessions.values())
     choice = next(iter(call.args.strings), None)
     if "w" in call.args:
-        notices = await continuity.restore_waiting(call.caller)
+        notices = await restorer.restore_waiting(call.caller)
     else:
         is_path = choice is not None and "/" in choice
-        notices = await continuity.restore(
+        notices = await restorer.restore(
             call.path(call.args[0]) if is_path else choice, call.caller
         )
     names = [session.name for session in call.world.sessions.values() if session not in before]
@@ -45,11 +45,11 @@ async def import_sessions(call: Call) -> None:
         plan = Codec().load(ImportPlan, json.loads(data))
     except (ValueError, TypeError, RecursionError) as error:
         raise UserError(f"not an import's plan: {error}") from None
-    for note in await call.runner.services.continuity.import_sessions(plan):
+    for note in await call.services.continuity.import_sessions(plan):
         call.print(note)
 
 
 @command("stop-server", own=True)
 def stop_server(call: Call) -> None:
     """End the server and its programs. Unlike after kill-server, the sessions come back."""
-    call.runner.services.server.stop(keep_sessions=True)
+    call.services.lifetime.stop(keep_sessions=True)

@@ -92,7 +92,7 @@ def show_messages(call: Call) -> None:
         clients = [c for c in world.attached() if c.has_terminal and chosen in (None, c)]
         for number, client in enumerate(reversed(clients)):
             lines += _describe_terminal(number, client)
-    if "J" in args and (jobs := call.runner.services.jobs.running()):
+    if "J" in args and (jobs := call.services.jobs.running()):
         lines += [""] * bool(lines)
         lines += [f"Job {n}: {text} [pid={pid}]" for n, (text, pid) in enumerate(reversed(jobs))]
     if "T" not in args and "J" not in args:

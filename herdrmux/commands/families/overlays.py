@@ -22,6 +22,7 @@ from herdrmux.model.operations.layouts import set_zoom
 from herdrmux.model.operations.panes import enter_mode
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.system.background import in_background
 from herdrmux.view.modes.clock import ClockMode
 from herdrmux.view.overlays.menu import SEPARATOR, Menu, MenuItem, MenuLook
 from herdrmux.view.overlays.pane_numbers import PaneNumbers
@@ -118,7 +119,7 @@ def clock_mode(call: Call) -> None:
     if not isinstance(pane.mode, ClockMode):
         pane.modes[:] = [mode for mode in pane.modes if not isinstance(mode, ClockMode)]
         enter_mode(call.world, pane, clock := ClockMode(call.world, pane))
-        call.runner.in_background(_keep_time(call.world, pane, clock))
+        in_background(_keep_time(call.world, pane, clock))
 
 
 async def _keep_time(world: World, pane: Pane, clock: ClockMode) -> None:

@@ -1,7 +1,8 @@
 """Splitting, choosing, resizing and ending panes."""
 
 from herdrmux.commands.files import show_input
-from herdrmux.commands.launching import plan_launch, print_if_asked, start_directory, start_new_pane
+from herdrmux.commands.launch_plan import plan_launch
+from herdrmux.commands.launching import print_if_asked, start_directory, start_new_pane
 from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.registry import PANE, WINDOW, command
 from herdrmux.errors import UserError
@@ -43,7 +44,7 @@ def read_split(call: Call) -> Split:
 async def split_window(call: Call) -> None:
     """Split a pane in two."""
     world, args, session = call.world, call.args, call.session
-    launch = plan_launch(call, session, start_directory(call))
+    launch = plan_launch(session, start_directory(call), call.args.strings)
     pane = panes.split_pane(
         world, call.pane, read_split(call), session.options.number("history-limit"), "d" not in args
     )

@@ -49,7 +49,7 @@ def _open(call: Call, kind: type[Picker[Any]], settings: Settings) -> None:
         earlier.come_to_front()
     else:
         origin = Target.of_link(call.link, pane)
-        kind(CommandHost(call.runner), call.runner.formats, origin, settings).open("Z" in call.args)
+        kind(CommandHost(call), call.runner.formats, origin, settings).open("Z" in call.args)
 
 
 @command(

@@ -15,4 +15,4 @@ from herdrmux.commands.running.registry import PANE, command
 )
 async def plugin_action(call: Call) -> None:
     """Start a plugin's action, named PLUGIN.ACTION, about a pane."""
-    await call.runner.services.plugins.run_action(call.args[0], call.target.pane)
+    await call.services.plugins.run_action(call.args[0], call.target.pane)

@@ -4,6 +4,7 @@ import os
 
 from herdrmux.commands.dialogs.asking import asked_client, box_lines, box_position
 from herdrmux.commands.dialogs.popups import run_popup
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.registry import PANE, command
 from herdrmux.language.numbers import parse_size
@@ -12,7 +13,6 @@ from herdrmux.model.environment import Environment
 from herdrmux.model.operations.clients import set_overlay
 from herdrmux.model.pane import Launch
 from herdrmux.model.targets.target import Target
-from herdrmux.system.paths import is_usable_shell
 from herdrmux.view.overlays.box import Box, flagged_style, recoloured
 from herdrmux.view.overlays.popup import Area, Closing, Popup
 
@@ -64,7 +64,9 @@ async def _open(call: Call, client: Client) -> None:
     environment, style = Environment(), flagged_style(context, "popup-style", args.get("s"))
     environment.put(args.all("e"))
     popup = Popup(context, call.window, _launch(call), area, box, style, _closing(call))
-    status = await run_popup(call.runner, client, popup, environment.exported())
+    status = await run_popup(
+        call.world, call.services.popups, client, popup, environment.exported()
+    )
     if call.caller is not None and call.caller.session is None:
         call.caller.exit_status = status
 
@@ -87,11 +89,7 @@ def _closing(call: Call) -> Closing:
 
 
 def _launch(call: Call) -> Launch:
-    options, given = call.session.options, call.args.get("d")
-    words = call.args.strings or [options.text("default-command")]
-    shell = options.text("default-shell")
-    return Launch(
-        () if words == [""] else tuple(words),
-        os.path.join(call.directory, call.expand(given)) if given else call.session.directory,
-        shell if is_usable_shell(shell) else "/bin/sh",
-    )
+    given, session = call.args.get("d"), call.session
+    directory = os.path.join(call.directory, call.expand(given)) if given else session.directory
+    launch = plan_launch(session, directory, call.args.strings)
+    return launch._replace(argv=()) if launch.argv == ("",) else launch

@@ -1,6 +1,7 @@
 """Restarting a pane's program, and piping to and from it."""
 
-from herdrmux.commands.launching import launch_environment, plan_launch, start_directory
+from herdrmux.commands.launch_plan import plan_launch
+from herdrmux.commands.launching import launch_environment, start_directory
 from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.ports import PipeRequest
 from herdrmux.commands.running.registry import PANE, WINDOW, command
@@ -23,7 +24,7 @@ def pipe_pane(call: Call) -> None:
     args, pane, was_piped = call.args, call.pane, call.pane.piped
     if not panes.is_running(pane):
         raise UserError("target pane has exited")
-    pipes = call.runner.services.pipes
+    pipes = call.services.pipes
     pipes.close(pane)
     if any(args.strings) and not ("o" in args and was_piped):
         shell_command = call.formats().expand(args[0], with_time=True)
@@ -72,7 +73,7 @@ async def respawn_window(call: Call) -> None:
 
 def _next_launch(call: Call, pane: Pane) -> Launch:
     old = pane.launch
-    new = plan_launch(call, call.session, start_directory(call))
+    new = plan_launch(call.session, start_directory(call), call.args.strings)
     return Launch(
         new.argv if len(call.args) else old.argv,
         new.directory if "c" in call.args else old.directory,
@@ -84,6 +85,6 @@ async def _restart(call: Call, pane: Pane, launch: Launch, what: str) -> None:
     pane.launch = launch
     panes.reset_pane(call.world, pane)
     try:
-        await call.runner.services.panes.start(pane, call.session, launch_environment(call))
+        await call.services.panes.start(pane, call.session, launch_environment(call))
     except UserError as error:
         raise UserError(f"respawn {what} failed: {error}") from None

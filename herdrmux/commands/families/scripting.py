@@ -12,6 +12,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.format_values import parse_real
 from herdrmux.language.syntax import Word
 from herdrmux.model.targets.target import default_target
+from herdrmux.system.background import in_background
 from herdrmux.view.modes.output import show_output
 
 
@@ -34,7 +35,7 @@ async def _now_or_in_background(call: Call, work: Coroutine[Any, Any, None]) -> 
 
     if "b" in call.args:
         call.origin = replace(call.origin.nested(), depth=0)
-        call.runner.in_background(reporting())
+        in_background(reporting())
     else:
         await work
 
@@ -67,7 +68,7 @@ async def run_shell(call: Call) -> None:
 
 
 async def _run_job(call: Call, text: str, directory: str) -> None:
-    jobs, caller = call.runner.services.jobs, call.caller
+    jobs, caller = call.services.jobs, call.caller
     code, output = await jobs.run(
         text, call.target.session, directory, with_errors="E" in call.args
     )
@@ -106,7 +107,7 @@ async def if_shell(call: Call) -> None:
         return call.args.values[1 if holds else 2 :][:1]
 
     async def ask_shell() -> None:
-        result = await call.runner.services.jobs.run(condition, call.target.session, directory)
+        result = await call.services.jobs.run(condition, call.target.session, directory)
         for word in chosen(result.code == 0):
             await _run_later(call, word)
 

@@ -74,7 +74,7 @@ async def _press(call: Call, key: Key, literal: bool = False) -> None:
     table = pane.mode.key_table() if pane.mode is not None else None
     if "K" in call.args:
         if call.client is not None:
-            call.runner.services.server.press(call.client, key)
+            call.services.displays.press(call.client, key)
     elif isinstance(pane.mode, Picker) and call.client is not None:
         pane.mode.press_sent(key, call.client)
     elif table is None:

@@ -1,8 +1,8 @@
 """Making, naming and ending sessions, and the server."""
 
 from herdrmux.commands.families.attaching import attach, check_can_attach
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.commands.launching import (
-    plan_launch,
     print_if_asked,
     start_directory,
     start_new_pane,
@@ -61,7 +61,7 @@ async def new_session(call: Call) -> None:
     if group is not None and "t" in args and call.target.session is not None:
         sessions.join_group(world, call.target.session, group)
     if group not in world.groups:
-        launch, window_name = plan_launch(call, session, directory), args.get("n")
+        launch, window_name = plan_launch(session, directory, call.args.strings), args.get("n")
         window = create_window(world, session, None, size, launch=launch, name=window_name).window
         if window_name:  # a format about the new session, which only now is whole
             name_new_window(window, call.expand(window_name, Target(session)))
@@ -159,4 +159,4 @@ def start_server(call: Call) -> None:
 @command("kill-server")
 def kill_server(call: Call) -> None:
     """End the server and all its sessions."""
-    call.runner.services.server.stop()
+    call.services.lifetime.stop()

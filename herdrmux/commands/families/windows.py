@@ -1,7 +1,7 @@
 """Making, choosing, naming and ending windows."""
 
+from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.commands.launching import (
-    plan_launch,
     print_if_asked,
     start_directory,
     start_new_pane,
@@ -32,7 +32,7 @@ async def new_window(call: Call) -> None:
     name = args.get("n") and call.expand(args.get("n") or "", Target(session))
     if "S" in args and name and index is None and _select_by_name(call, name):
         return
-    launch = plan_launch(call, session, start_directory(call))
+    launch = plan_launch(session, start_directory(call), call.args.strings)
     if ("a" in args or "b" in args) and call.target.link is not None:
         index = call.link.index + ("b" not in args)
         windows.make_room(session, index)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from herdrmux.commands.running.origin import Origin
+from herdrmux.commands.running.ports import Services
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import INT_MAX, parse_number
 from herdrmux.language.parser import parse_string
@@ -37,6 +38,8 @@ def required(value: T | None, what: str) -> T:
 class Call:
     """`caller` ran the command; `client` is the attached client that it is about."""
 
+    world: World
+    services: Services
     runner: Runner
     origin: Origin
     command: Command
@@ -44,10 +47,6 @@ class Call:
     source: Target
     client: Client | None
     hook_target: Target | None = None  # for the after-hook, when it is not the target
-
-    @property
-    def world(self) -> World:
-        return self.runner.world
 
     @property
     def name(self) -> str:

@@ -3,7 +3,6 @@
 from asyncio.subprocess import Process
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from herdrmux.commands.running.queue import Step
@@ -85,22 +84,25 @@ class Continuity(Protocol):
         Raises UserError, or calls `on_success` and ends the process.
         """
 
+    async def import_sessions(self, plan: ImportPlan) -> list[str]: ...
+
+
+class Restoring(Protocol):
     async def restore(self, choice: str | None, client: Client | None) -> list[str]:
         """A snapshot's name or path, or else the latest. Returns what the user should be told."""
 
     async def restore_waiting(self, client: Client | None) -> list[str]:
         """Only what the last server left open."""
 
-    async def import_sessions(self, plan: ImportPlan) -> list[str]: ...
 
-
-class ServerControl(Protocol):
-    @property
-    def is_stopping(self) -> bool: ...
+class ServerLifetime(Protocol):
+    is_ending: bool
 
     def stop(self, keep_sessions: bool = False) -> None:
         """With `keep_sessions`, the next server restores them unasked."""
 
+
+class AttachedClients(Protocol):
     def redraw(self, client: Client) -> None:
         """Send the client its whole screen again."""
 
@@ -122,12 +124,24 @@ class Plugins(Protocol):
 Veto = Callable[[str, Callable[[], Sequence[str]], Pane | None], None]
 
 
-@dataclass(frozen=True)
-class Services:
-    panes: PaneLauncher
-    jobs: JobRunner
-    server: ServerControl
-    popups: PopupLauncher
-    pipes: PipeOpener
-    continuity: Continuity
-    plugins: Plugins
+class Services(Protocol):
+    """Some of these run commands themselves, so each is looked up when a command uses it."""
+
+    @property
+    def panes(self) -> PaneLauncher: ...
+    @property
+    def jobs(self) -> JobRunner: ...
+    @property
+    def popups(self) -> PopupLauncher: ...
+    @property
+    def pipes(self) -> PipeOpener: ...
+    @property
+    def displays(self) -> AttachedClients: ...
+    @property
+    def lifetime(self) -> ServerLifetime: ...
+    @property
+    def continuity(self) -> Continuity: ...
+    @property
+    def restorer(self) -> Restoring: ...
+    @property
+    def plugins(self) -> Plugins: ...

@@ -3,10 +3,8 @@
 import asyncio
 import logging
 import time
-from collections.abc import Coroutine
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any
 
 from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.origin import Origin
@@ -34,15 +32,14 @@ log = logging.getLogger(__name__)
 
 
 class Runner:
-    def __init__(self, formats: FormatContext, services: Services) -> None:
-        self.world, self.formats, self.services = formats.world, formats, services
+    def __init__(self, formats: FormatContext, services: Services, vet: Veto | None = None) -> None:
+        self.formats, self._services, self._vet = formats, services, vet
+        self._world = formats.world
         self.signatures = Signatures(each.signature for each in declarations().values())
         self.loading_directory = ""  # while the config loads, that of the client that started us
-        self.vet: Veto = lambda name, arguments, pane: None
         self.in_hook = ContextVar("in_hook", default=False)
         self.lists_paused = 0  # those that are only giving others a turn
         self.control_outputs: dict[Client, Output] = {}
-        self._background: set[asyncio.Task[None]] = set()
 
     def parse_context(self, formats: FormatContext | None = None) -> ServerParseContext:
         return ServerParseContext(self.signatures, formats or self.formats)
@@ -51,12 +48,7 @@ class Runner:
         return parse_string(text, self.parse_context())
 
     def origin_of(self, client: Client) -> Origin:
-        return Origin(client, self.control_outputs.get(client) or ClientOutput(self.world, client))
-
-    def in_background(self, work: Coroutine[Any, Any, None]) -> None:
-        task = asyncio.create_task(work)
-        self._background.add(task)
-        task.add_done_callback(self._background.discard)
+        return Origin(client, self.control_outputs.get(client) or ClientOutput(self._world, client))
 
     async def run(self, commands: CommandList, origin: Origin) -> None:
         """When a command fails, the rest of its group is dropped."""
@@ -86,11 +78,12 @@ class Runner:
         declaration, call = declarations()[command.signature.name], None
         log.debug("%s: %s", origin.client.name if origin.client else "server", command)
         if not self.loading_directory:
-            log_command(self.world, origin.client, origin.key, command)
+            log_command(self._world, origin.client, origin.key, command)
         with origin.output.running(command):
             try:
                 call = self._prepare(declaration, command, origin)
-                self.vet(call.name, command.args.words, call.target.pane)
+                if self._vet is not None:
+                    self._vet(call.name, command.args.words, call.target.pane)
                 if (waiting := declaration.body(call)) is not None:
                     await waiting
                 failure = None
@@ -103,16 +96,18 @@ class Runner:
                 )
             if failure:
                 origin.output.error(failure, command)
-        fit_windows(self.world)
+        fit_windows(self._world)
         if call is not None and failure is None and declaration.after_hook:
             await self.after(call, f"after-{call.name}")
         elif failure is not None:
-            call = call or Call(self, origin, command, Target(), Target(), None)
+            call = call or Call(
+                self._world, self._services, self, origin, command, Target(), Target(), None
+            )
             await self.after(call, "command-error")
         return failure is None
 
     def _prepare(self, declaration: Declaration, command: Command, origin: Origin) -> Call:
-        world, args = self.world, command.args
+        world, args = self._world, command.args
         is_guests = origin.client and is_onlooker(world, origin.client) and not self.in_hook.get()
         if is_guests and not declaration.read_only:
             raise UserError("client is read-only")
@@ -129,14 +124,14 @@ class Runner:
         )
         source = self._find(declaration, declaration.source, source_text, origin)
         target = self._find(declaration, declaration.target, args.get("t"), origin)
-        return Call(self, origin, command, target, source, client)
+        return Call(self._world, self._services, self, origin, command, target, source, client)
 
     def _find(
         self, declaration: Declaration, kind: TargetKind | None, text: str | None, origin: Origin
     ) -> Target:
         try:
             if kind is None:
-                return default_target(self.world, origin.client) or Target()
+                return default_target(self._world, origin.client) or Target()
             return self.find(kind, text, origin)
         except TargetError as error:
             if declaration.lenient:
@@ -148,18 +143,18 @@ class Runner:
     ) -> Target:
         current = origin.current
         if current is None or not current.is_valid:
-            current = default_target(self.world, origin.client, prefer_unattached)
+            current = default_target(self._world, origin.client, prefer_unattached)
         if current is None:
             raise TargetError("no current target")
         mouse = origin.mouse
         pointed = Target.of_link(mouse.link, mouse.pane) if mouse and mouse.link else None
-        return TargetFinder(self.world, replace(current, index=None), kind, pointed).find(text)
+        return TargetFinder(self._world, replace(current, index=None), kind, pointed).find(text)
 
     async def after(self, call: Call, hook: str) -> None:
         """Run a command's hook, which sees its flags and arguments as formats."""
         known = (call.hook_target or call.target, call.origin.current)
         target = next((each for each in known if each and each.is_valid), None)
-        target = target or default_target(self.world, call.caller) or Target()
+        target = target or default_target(self._world, call.caller) or Target()
         if not target.is_valid or self.in_hook.get():
             return
         if not (commands := self.hook_commands(hook, target)):
@@ -173,9 +168,9 @@ class Runner:
         await self.run_as_hook(commands, origin)
 
     def hook_commands(self, hook: str, target: Target) -> list[CommandList]:
-        window_options = target.window.options if target.window else self.world.window_options
+        window_options = target.window.options if target.window else self._world.window_options
         for options in (
-            target.session.options if target.session else self.world.session_options,
+            target.session.options if target.session else self._world.session_options,
             target.pane.options if target.pane else window_options,
         ):
             if isinstance(value := options.get(hook), str):  # a user option, run by set-hook -R

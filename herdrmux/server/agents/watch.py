@@ -1,9 +1,8 @@
 """Keeps each pane's agent and its state up to date. A quiet pane with no agent costs nothing."""
 
 import asyncio
-import time
-from contextvars import Context
 from dataclasses import dataclass
+from functools import partial
 
 from herdrmux.agents.detection.identify import AgentProcess, identify, program_name
 from herdrmux.agents.detection.reading import SlowRule, printable, program_status, read_state
@@ -12,12 +11,14 @@ from herdrmux.agents.tracking import LINGER_SECONDS
 from herdrmux.commands.config.manifest_loading import reload_manifests, report_problem
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.server.agents.catalog_check import CatalogCheck
 from herdrmux.system import processes
 from herdrmux.system.files.manifest_files import manifest_files
+from herdrmux.system.throttle import Throttle
 
 LOOK_SECONDS = 0.15
 # The first look after a quiet spell waits only for the rest of a frame.
@@ -29,7 +30,7 @@ _KNOWN_PROBE_SECONDS = 2.0
 _FOLLOW_SECONDS = 2.0
 _RELOAD_SECONDS = 2.0
 # However slow the rules are, a pane's looks take about this share of the time at most.
-_MOST_LOAD = 0.05
+_MOST_LOAD = LoadLimit(0.05, shortest_rest=LOOK_SECONDS)
 _ATTENTION = (
     EventName.SESSION_WINDOW_CHANGED,
     EventName.CLIENT_SESSION_CHANGED,
@@ -40,9 +41,7 @@ _MOVES = (EventName.PANE_MOVED, EventName.WINDOW_LINKED, EventName.WINDOW_UNLINK
 
 @dataclass
 class _Watch:
-    timer: asyncio.TimerHandle | None = None
-    due: float = 0
-    rests_until: float = 0
+    looks: Throttle
     stirred: float = 0
     is_stale: bool = True  # the screen has changed since it was read
     probed: float = 0
@@ -77,38 +76,29 @@ class AgentWatch:
         pane = event.pane
         if pane is None or pane.closed:
             return
-        watch, now = self._watches.get(pane) or self._watches.setdefault(pane, _Watch()), self._now
-        watch.stirred, due = now, max(now + _FRAME_SECONDS, watch.rests_until)
+        if (watch := self._watches.get(pane)) is None:
+            watch = self._watches[pane] = _Watch(Throttle(partial(self._look, pane), _MOST_LOAD))
+        watch.stirred = self._now
         if pane.screen.declared.program_status != watch.status:
             watch.status = pane.screen.declared.program_status
             watch.status_group = pane.process.foreground_group() if pane.process else None
-            due = now  # a turn may be shorter than the pause between looks
-        elif watch.is_stale and watch.timer is not None:
-            return
+            watch.looks.hurry()  # a turn may be shorter than the pause between looks
+        elif not (watch.is_stale and watch.looks.is_requested):
+            watch.looks.request(_FRAME_SECONDS)
         watch.is_stale = True
-        self._look_at(due, pane, watch)
 
     @property
     def _now(self) -> float:
         return self._loop.time()
 
-    def _look_at(self, due: float, pane: Pane, watch: _Watch) -> None:
-        if watch.timer is not None:
-            if watch.due <= due:
-                return
-            watch.timer.cancel()
-        # A context of its own, or a look that a hook had caused would count as part of that hook.
-        watch.timer = self._loop.call_at(due, self._look, pane, watch, context=Context())
-        watch.due = due
-
     def _forget(self, event: Event) -> None:
-        if event.pane and (watch := self._watches.pop(event.pane, None)) and watch.timer:
-            watch.timer.cancel()
+        if event.pane and (watch := self._watches.pop(event.pane, None)):
+            watch.looks.cancel()
 
     def _start_over(self, event: Event) -> None:
-        for pane, watch in self._watches.items():
+        for watch in self._watches.values():
             watch.probed, watch.is_stale = 0, True
-            self._look_at(self._now, pane, watch)
+            watch.looks.hurry()
 
     def _mark_seen_soon(self, event: Event) -> None:
         self._loop.call_soon(self._mark_seen)
@@ -118,15 +108,14 @@ class AgentWatch:
         unseen = [pane for pane in world.panes.values() if pane.agent and pane.agent.completed]
         agents.mark_seen(world, [pane for pane in unseen if agents.is_watched(world, pane)])
 
-    def _look(self, pane: Pane, watch: _Watch) -> None:
-        watch.timer, now, started = None, self._now, time.thread_time()
+    def _look(self, pane: Pane) -> None:
+        watch, now = self._watches[pane], self._now
         if now - self._reloaded > _RELOAD_SECONDS and (not self._reload or self._reload.done()):
             self._reload = asyncio.create_task(reload_manifests(self._world))
             self._reloaded = now
         if not self._world.manifests.is_loaded:
             return  # every pane is looked at once they are
         is_stale, watch.is_stale = watch.is_stale, False
-        watch.rests_until = now + LOOK_SECONDS
         group = pane.process.foreground_group() if pane.process and not pane.exit else None
         pause = _KNOWN_PROBE_SECONDS if pane.tracking.process else _PROBE_SECONDS
         if group != watch.group or now - watch.probed >= pause:
@@ -136,13 +125,12 @@ class AgentWatch:
         self._follow_reporter(pane, watch)
         if pane.agent is not None and (is_stale or self._is_unsettled(pane)):
             self._read_screen(pane)
-        watch.rests_until = now + max(LOOK_SECONDS, (time.thread_time() - started) / _MOST_LOAD)
         if pane.agent is not None and (self._is_unsettled(pane) or watch.reporter_gone_since):
-            self._look_at(watch.rests_until, pane, watch)
+            watch.looks.request(LOOK_SECONDS)
         elif pane.agent is not None:
-            self._look_at(now + _KNOWN_PROBE_SECONDS, pane, watch)
+            watch.looks.request(_KNOWN_PROBE_SECONDS)
         elif now - watch.stirred < _FOLLOW_SECONDS:
-            self._look_at(now + max(_PROBE_SECONDS, now - watch.stirred), pane, watch)
+            watch.looks.request(max(_PROBE_SECONDS, now - watch.stirred))
 
     def _is_unsettled(self, pane: Pane) -> bool:
         """Its state may change with time alone."""

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from herdrmux.commands.running.ports import Plugins
 from herdrmux.commands.running.queue import CommandQueue
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.client import Client
@@ -14,6 +15,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
+from herdrmux.model.world import World
 from herdrmux.server.attached.frame_sender import FrameSender
 from herdrmux.server.attached.terminal_link import TerminalLink
 from herdrmux.server.input.client_input import ClientInput
@@ -29,11 +31,15 @@ _MOST_UNSENT = 8 << 20
 class Display:
     """An attached client's `Connection`. Until its process arrives, messages wait."""
 
-    def __init__(self, client: Client, runner: Runner, queue: CommandQueue) -> None:
-        self.client, self._world, self._queue = client, runner.world, queue
+    def __init__(
+        self, world: World, client: Client, runner: Runner, plugins: Plugins, queue: CommandQueue
+    ) -> None:
+        self.client, self._world, self._queue = client, world, queue
         self.frames = FrameSender(client, runner.formats)
-        self.terminal = TerminalLink(runner.world, client, self._send_settings)
-        self.input = ClientInput(client, runner, queue, self.frames, self.terminal.take_report)
+        self.terminal = TerminalLink(world, client, self._send_settings)
+        self.input = ClientInput(
+            world, client, runner, plugins, queue, self.frames, self.terminal.take_report
+        )
         self._channel: Channel | None = None
         self._reader, self._early = FrameReader(), b""
         self.last_error = ""

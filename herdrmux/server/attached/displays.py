@@ -5,6 +5,7 @@ import logging
 import os
 from typing import Any, cast
 
+from herdrmux.commands.running.ports import Plugins
 from herdrmux.commands.running.queue import CommandQueue, Step
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.client import Client, Connection
@@ -12,6 +13,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import close_client
 from herdrmux.model.saving.details import Details
+from herdrmux.model.world import World
 from herdrmux.server.agents.inbox.rosters import Rosters
 from herdrmux.server.agents.inbox.watcher import Watcher
 from herdrmux.server.attached.display import Display
@@ -31,15 +33,22 @@ from herdrmux.wire.tmux_protocol import ProtocolError
 
 # How long a caller has to come back as the client.
 _ARRIVAL_SECONDS = 30.0
+_OF_ONE_CLIENT = (EventName.CLIENT_CHANGED, EventName.MESSAGE_SHOWN)
 
 log = logging.getLogger(__name__)
 
 
 class Displays:
-    commands_for: CommandsFor
-
-    def __init__(self, runner: Runner, rosters: Rosters) -> None:
-        self._runner, self._world, self._rosters = runner, runner.world, rosters
+    def __init__(
+        self,
+        world: World,
+        runner: Runner,
+        plugins: Plugins,
+        rosters: Rosters,
+        commands_for: CommandsFor,
+    ) -> None:
+        self._world, self._runner, self._plugins = world, runner, plugins
+        self._rosters, self._commands_for = rosters, commands_for
         self._displays: dict[Client, Display] = {}
         self._unseen_inputs: dict[Client, ClientInput] = {}
         self._tokens: dict[Client, str] = {}
@@ -50,7 +59,7 @@ class Displays:
     def expect(self, client: Client, queue: CommandQueue, token: str = "") -> str:
         """Give a client a display. Returns the token with which its process claims it."""
         token = self._tokens[client] = token or os.urandom(16).hex()
-        display = Display(client, self._runner, queue)
+        display = Display(self._world, client, self._runner, self._plugins, queue)
         client.connection = self._displays[client] = self._expected[token] = display
         asyncio.get_running_loop().call_later(_ARRIVAL_SECONDS, self._give_up, token)
         return token
@@ -141,7 +150,7 @@ class Displays:
         display.connect(channel, frames)
         display.receive(["resize", request.size])
         queue.add(
-            lambda: run_remote_attach(self._runner, self.commands_for, display, request, words)
+            lambda: run_remote_attach(self._runner, self._commands_for, display, request, words)
         )
         return display
 
@@ -176,7 +185,9 @@ class Displays:
     def take_keys(self, client: Client, queue: CommandQueue) -> None:
         """A control client has no display, but it has key tables and may have a prompt."""
         unsent = FrameSender(client, self._runner.formats)
-        self._unseen_inputs[client] = ClientInput(client, self._runner, queue, unsent)
+        self._unseen_inputs[client] = ClientInput(
+            self._world, client, self._runner, self._plugins, queue, unsent
+        )
 
     def _input_of(self, client: Client) -> ClientInput:
         if client in self._displays:
@@ -205,11 +216,5 @@ class Displays:
                     closed.close()
         elif event.name not in (EventName.PANE_BELL, EventName.PANE_NOTIFICATION):
             for client, display in self._displays.items():
-                if event.name not in (
-                    EventName.CLIENT_CHANGED,
-                    EventName.MESSAGE_SHOWN,
-                ) or event.client in (
-                    None,
-                    client,
-                ):
+                if event.name not in _OF_ONE_CLIENT or event.client in (None, client):
                     display.notice(event)

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
+from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.pane import Pane
 from herdrmux.model.variables.context import FormatContext
@@ -17,9 +18,7 @@ from herdrmux.wire.frames import frame
 FRAME_SECONDS = 1 / 60
 # Frames that may follow each other at once after a quiet spell. A key often makes two or three.
 _BURST = 3
-# Under load, drawing may take this share of the server's time.
-_DRAWING_SHARE = 0.05
-_SLOWEST_FRAME_SECONDS = 0.05
+_DRAWING_LOAD = LoadLimit(0.05, shortest_rest=FRAME_SECONDS, longest_rest=0.05)
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +89,8 @@ class FrameSender:
             log.warning("cannot draw %s: %s", client.name, error)
         finally:
             self._scheduled = None
-        cost = min((self._loop.time() - started) / _DRAWING_SHARE, _SLOWEST_FRAME_SECONDS)
-        self._paced_until = max(self._paced_until, started) + max(FRAME_SECONDS, cost)
+        rest = _DRAWING_LOAD.rest_after(self._loop.time() - started)
+        self._paced_until = max(self._paced_until, started) + rest
 
     def _draw(self, writer: Writer) -> None:
         session, old = self._client.session, self._sent

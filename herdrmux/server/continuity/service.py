@@ -1,4 +1,4 @@
-"""Joins checkpoints, snapshots, restoring and the handoff to a running server."""
+"""Joins checkpoints, snapshots and the handoff to a running server."""
 
 import logging
 import os
@@ -7,22 +7,20 @@ from collections.abc import Callable
 
 from herdrmux.commands.running.ports import Build
 from herdrmux.errors import UserError
-from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
+from herdrmux.model.pane import Pane
 from herdrmux.model.saving.import_plan import ImportPlan
 from herdrmux.server.continuity.arrival import Arrival
-from herdrmux.server.continuity.crash.adoption import match_children
 from herdrmux.server.continuity.crash.checkpoints import Checkpoints
 from herdrmux.server.continuity.handoff.connections import ConnectionHolders
 from herdrmux.server.continuity.handoff.sending import Departure
 from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restore.importing import Importing
-from herdrmux.server.continuity.restore.restoring import Restorer
 from herdrmux.server.continuity.restore.snapshots import Snapshots
 from herdrmux.server.continuity.state import State, details_of, state_of
+from herdrmux.server.lifecycle.keeper_link import KeptChild
 from herdrmux.server.lifecycle.lifetime import StopKind
-from herdrmux.system.files.snapshot_files import snapshot_folder
 from herdrmux.system.first_start import finds_tmux_at_first_start
 
 CRASH_NOTICE = "herdrmux crashed and has restarted; your programs kept running"
@@ -32,28 +30,25 @@ log = logging.getLogger(__name__)
 
 
 class ContinuityService:
-    """Commands need it before the rest of the server exists, so it starts in two steps."""
-
-    def __init__(self, arrival: Arrival) -> None:
-        self._arrival, self._world, self._keeper = arrival, arrival.world, arrival.keeper
-        self._details = details_of(self._world)
+    def __init__(
+        self,
+        arrival: Arrival,
+        adopted: dict[Pane, KeptChild],
+        holders: ConnectionHolders,
+        snapshots: Snapshots,
+        notices: Notices,
+    ) -> None:
+        """Takes up the programs and connections that came with the state. Nothing is sent yet."""
+        self._arrival, self._holders = arrival, holders
+        self._snapshots, self._notices = snapshots, notices
+        self._world = world = arrival.world
+        self._keeper, self._details = arrival.keeper, details_of(world)
         self._is_upgrading = self._is_ending = False
-        connections, children = arrival.connections, self._keeper.holdings.children
-        self._unsent = connections.unsent_input if connections else {}
-        pids = arrival.state.pids if arrival.state else {}
-        self._adopted = match_children(self._world, pids, list(children.values()))
-
-    def join(self, holders: ConnectionHolders) -> None:
-        """Take up the programs and connections that came with the state. Nothing is sent yet."""
-        arrival, world, runner = self._arrival, self._world, holders.context.runner
-        self._holders, self._notices = holders, Notices(world)
-        folder = snapshot_folder(world.facts.socket_path)
-        self._snapshots = Snapshots(world, folder, self._notices)
-        is_new = arrival.state is None and not arrival.follows_crash
-        self._restorer = Restorer(runner, folder, self._snapshots, self._notices, is_new)
+        unsent = arrival.connections.unsent_input if arrival.connections else {}
+        self._adopted = adopted
         self._checkpoints = Checkpoints(world, self._keeper, self._state)
         for pane, child in self._adopted.items():
-            holders.panes.adopt(pane, child, self._unsent.get(pane.id, b""))
+            holders.panes.adopt(pane, child, unsent.get(pane.id, b""))
         channels = arrival.connections.displays if arrival.connections else {}
         for token, saved in arrival.state.clients.items() if arrival.state else ():
             holders.context.displays.resume(token, saved, self._details, channels.get(token))
@@ -76,7 +71,7 @@ class ContinuityService:
                 self._holders.panes.ask_to_redraw(pane)
         for client in world.attached():
             world.publish(EventName.CLIENT_FLOW_CHANGED, client=client)
-        self._adopted, self._unsent, arrival.state, arrival.connections = {}, {}, None, None
+        self._adopted, arrival.state, arrival.connections = {}, None, None
 
     def end(self, ending: StopKind) -> None:
         self._is_ending = True
@@ -114,14 +109,6 @@ class ContinuityService:
         self._checkpoints.store_state()
         self._snapshots.wait_for_disk()
 
-    async def prepare(self, commands: CommandList | None, client: Client) -> None:
-        await self._restorer.before(commands, client)
-
-    async def restore(self, choice: str | None, client: Client | None) -> list[str]:
-        return await self._restorer.restore(choice, client)
-
     async def import_sessions(self, plan: ImportPlan) -> list[str]:
-        return await Importing(self._holders.context.runner, plan).run()
-
-    async def restore_waiting(self, client: Client | None) -> list[str]:
-        return await self._restorer.restore_waiting(client)
+        holders = self._holders
+        return await Importing(self._world, holders.context.runner, holders.panes, plan).run()

@@ -10,6 +10,7 @@ from herdrmux.commands.running.output import Output, readable
 from herdrmux.commands.running.runner import Runner
 from herdrmux.language.syntax import Command
 from herdrmux.model.client import Client
+from herdrmux.model.world import World
 
 # These wait for a job, a file or a person. As in tmux, their block ends when the waiting starts.
 _WAITING = (
@@ -32,14 +33,14 @@ _current: ContextVar[_Block | None] = ContextVar("block", default=None)
 class Blocks:
     """A block is sent whole when it ends, so nothing else can get inside it."""
 
-    def __init__(self, runner: Runner, send: Callable[[str], None]) -> None:
-        self._runner, self._send = runner, send
+    def __init__(self, world: World, runner: Runner, send: Callable[[str], None]) -> None:
+        self._world, self._runner, self._send = world, runner, send
         self.unfinished: set[_Block] = set()
 
     @contextmanager
     def block(self, was_typed: bool, waits: bool = False) -> Iterator[None]:
         self.finish()  # the commands that a command runs come after its block
-        world, flags = self._runner.world, int(was_typed and not self._runner.in_hook.get())
+        world, flags = self._world, int(was_typed and not self._runner.in_hook.get())
         block = _Block(f"{int(world.clock())} {world.next_number('block')} {flags}")
         self.unfinished.add(block)
         token = _current.set(block)

@@ -14,6 +14,7 @@ from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.clients.control import ControlState
 from herdrmux.model.operations.clients import release_client
+from herdrmux.model.world import World
 from herdrmux.server.control.blocks import Blocks, ControlOutput
 from herdrmux.server.control.notifier import ControlNotifier
 from herdrmux.server.control.outbox import Outbox
@@ -38,6 +39,7 @@ class ControlConnection:
 
     def __init__(
         self,
+        world: World,
         client: Client,
         runner: Runner,
         queue: CommandQueue,
@@ -46,7 +48,7 @@ class ControlConnection:
         dismiss: Callable[[str], None],
         saved: SavedControl | None = None,
     ) -> None:
-        self.client, self._runner, self._world = client, runner, runner.world
+        self.client, self._runner, self._world = client, runner, world
         self._queue, self._dismiss = queue, dismiss
         self._input, output = self._streams = descriptors
         self._were_blocking = {each: os.get_blocking(each) for each in descriptors}
@@ -64,7 +66,7 @@ class ControlConnection:
             self.outbox.continue_with(saved.unsent)
         elif self._input == output:  # -CC
             self.outbox.add_text(OPENING)
-        self._blocks = Blocks(runner, self._send_text)
+        self._blocks = Blocks(world, runner, self._send_text)
         self._notifier = ControlNotifier(client, state, runner, self._blocks, self.outbox)
         runner.control_outputs[client] = ControlOutput(client, self._blocks, was_typed=False)
         self.write = self.write_error = self._blocks.write

@@ -43,7 +43,7 @@ class ControlNotifier:
         self._waiting: list[Event] = []
         self._holds_output = False
         self._timer: asyncio.TimerHandle | None = None
-        events = runner.world.events
+        events = self._formats.world.events
         events.subscribe(self._notice, *NOTIFIED)
         events.subscribe(self._take_output, EventName.PANE_OUTPUT)
         events.subscribe(self._follow_requests, *_OWN_EVENTS)

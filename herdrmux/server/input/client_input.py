@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterable
 from typing import NamedTuple
 
+from herdrmux.commands.running.ports import Plugins
 from herdrmux.commands.running.queue import CommandQueue, Step
 from herdrmux.commands.running.registry import declarations
 from herdrmux.commands.running.runner import Runner
@@ -17,6 +18,7 @@ from herdrmux.model.operations import clients
 from herdrmux.model.operations import input as pane_input
 from herdrmux.model.pane import Pane
 from herdrmux.model.targets.target import Target
+from herdrmux.model.world import World
 from herdrmux.server.attached.frame_sender import FrameSender
 from herdrmux.server.input.key_burst import KeyBurst
 from herdrmux.server.input.key_lookup import KeyLookup
@@ -46,17 +48,19 @@ class ClientInput:
 
     def __init__(
         self,
+        world: World,
         client: Client,
         runner: Runner,
+        plugins: Plugins,
         queue: CommandQueue,
         frames: FrameSender,
         on_report: Callable[[str], None] = lambda report: None,
     ) -> None:
-        self._client, self._runner, self._world = client, runner, runner.world
+        self._client, self._runner, self._world = client, runner, world
         self._queue, self._frames, self._on_report = queue, frames, on_report
         self._mouse = MouseInput(client, frames.composer, queue, self._route)
-        self._lookup, self._burst = KeyLookup(runner.world, client), KeyBurst()
-        self._plugins = runner.services.plugins
+        self._lookup, self._burst = KeyLookup(world, client), KeyBurst()
+        self._plugins = plugins
         self._held: deque[_Held] = deque()
         self._steps: deque[Step] = deque()
 

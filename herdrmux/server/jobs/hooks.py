@@ -18,8 +18,8 @@ _AGENT_HOOKS = (EventName.AGENT_BLOCKED, EventName.AGENT_DONE, EventName.AGENT_C
 
 
 class Hooks:
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._world = runner, runner.world
+    def __init__(self, world: World, runner: Runner) -> None:
+        self._world, self._runner = world, runner
         self._due: deque[tuple[str, Target | None, dict[str, Value]]] = deque()
         self._task: asyncio.Task[None] | None = None
         self._starting = 0  # programs; in tmux, starting one is no wait

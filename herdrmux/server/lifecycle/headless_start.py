@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from herdrmux.commands.running.ports import Continuity
+from herdrmux.server.continuity.restore.restoring import Restorer
 from herdrmux.server.lifecycle.startup_config import StartupConfig
 
 # The config's own jobs may be among those who wait.
@@ -13,8 +13,8 @@ log = logging.getLogger(__name__)
 
 
 class HeadlessStart:
-    def __init__(self, config: StartupConfig, continuity: Continuity) -> None:
-        self._config, self._continuity = config, continuity
+    def __init__(self, config: StartupConfig, restorer: Restorer) -> None:
+        self._config, self._restorer = config, restorer
         self._task: asyncio.Task[None] | None = None
 
     def begin(self, restores: bool) -> asyncio.Task[None]:
@@ -27,5 +27,5 @@ class HeadlessStart:
 
     async def _open(self, restores: bool) -> None:
         await self._config.load_once(None)
-        for notice in await self._continuity.restore_waiting(None) if restores else ():
+        for notice in await self._restorer.restore_waiting(None) if restores else ():
             log.warning("%s", notice)

@@ -40,9 +40,12 @@ class Lifetime:
             EventName.CLIENT_SESSION_CHANGED,
         )
         for number in (signal.SIGTERM, signal.SIGINT):
-            self._loop.add_signal_handler(number, self.stop, StopKind.SIGNAL)
+            self._loop.add_signal_handler(number, self._end, StopKind.SIGNAL)
 
-    def stop(self, ending: StopKind) -> None:
+    def stop(self, keep_sessions: bool = False) -> None:
+        self._end(StopKind.STOP if keep_sessions else StopKind.KILL)
+
+    def _end(self, ending: StopKind) -> None:
         if self.is_ending:
             return
         self.is_ending = True
@@ -79,4 +82,4 @@ class Lifetime:
             for acceptor in self._acceptors:
                 acceptor.accept()  # somebody may be waiting to be let in
             if not world.clients:
-                self.stop(StopKind.SPENT)
+                self._end(StopKind.SPENT)

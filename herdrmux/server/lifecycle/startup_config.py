@@ -10,6 +10,7 @@ from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.world import World
 from herdrmux.server.input.prompt_history_file import load_prompt_history
 from herdrmux.system.paths import default_config_files
 from herdrmux.view.modes.output import show_output
@@ -18,8 +19,8 @@ from herdrmux.view.modes.output import show_output
 class StartupConfig:
     """Only the first client waits for it: the config's own jobs call the server meanwhile."""
 
-    def __init__(self, runner: Runner, files: list[str] | None) -> None:
-        self._runner, self._world = runner, runner.world
+    def __init__(self, world: World, runner: Runner, files: list[str] | None) -> None:
+        self._world, self._runner = world, runner
         self._are_optional = files is None
         if not self._world.facts.config_files:
             self._world.facts.config_files = default_config_files() if files is None else files

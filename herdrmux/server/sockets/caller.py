@@ -8,22 +8,21 @@ import os
 import shlex
 import socket
 import sys
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from herdrmux.commands.running.queue import CommandQueue
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
-from herdrmux.language.parser import parse_words
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
 from herdrmux.model.operations.access import REFUSAL, is_admitted, is_onlooker
 from herdrmux.model.operations.clients import close_client
 from herdrmux.model.saving.details import Data, Details
+from herdrmux.model.world import World
 from herdrmux.server.attached.displays import Displays
+from herdrmux.server.attached.remote_attach import CommandsFor
 from herdrmux.server.control.connection import ControlConnection, SavedControl
-from herdrmux.server.lifecycle.startup_config import StartupConfig
 from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.system.channel import Channel, OpenChannel, peer_user
 from herdrmux.system.tty import get_size
@@ -40,28 +39,11 @@ log = logging.getLogger(__name__)
 class CallerContext:
     """What every caller needs, and who is there now."""
 
+    world: World
     runner: Runner
-    config: StartupConfig
     displays: Displays
-    # Gets the caller's commands before they run; None is a bare `herdrmux`.
-    prepare: Callable[[CommandList | None, Client], Awaitable[None]]
+    commands_for: CommandsFor
     callers: list[Caller] = field(default_factory=list)
-
-    async def commands_for(self, words: list[str], client: Client) -> CommandList:
-        await self.config.load_once(client)
-        if words == [protocol.ATTACH_OR_CREATE]:
-            await self.prepare(None, client)
-            return self._parse(words)
-        await self.prepare(commands := self._parse(words), client)
-        return commands
-
-    def _parse(self, words: list[str]) -> CommandList:
-        runner, world = self.runner, self.runner.world
-        if words == [protocol.ATTACH_OR_CREATE] and world.sessions:
-            words = ["attach-session"]
-        if words in ([], [protocol.ATTACH_OR_CREATE]):
-            return runner.parse(str(world.server_options.get("default-client-command")))
-        return parse_words(words, runner.parse_context())
 
 
 class SavedCaller(NamedTuple):
@@ -77,7 +59,7 @@ class Caller:
 
     def __init__(self, connection: socket.socket, context: CallerContext) -> None:
         self._context, self._displays = context, context.displays
-        self._runner, self._world = context.runner, context.runner.world
+        self._runner, self._world = context.runner, context.world
         self._commands = CommandList()
         context.callers.append(self)
         self._reader, self._queue = protocol.MessageReader(), CommandQueue()
@@ -233,7 +215,14 @@ class Caller:
 
     def _open_control(self, streams: tuple[int, int], saved: SavedControl | None = None) -> None:
         self.client.connection = self._control = ControlConnection(
-            self.client, self._runner, self._queue, self._files, streams, self._exit, saved
+            self._world,
+            self.client,
+            self._runner,
+            self._queue,
+            self._files,
+            streams,
+            self._exit,
+            saved,
         )
         self._displays.take_keys(self.client, self._queue)
 

@@ -1,6 +1,5 @@
 """This server's roster, and what else the connections that watch it share."""
 
-from herdrmux.commands.running.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -8,6 +7,7 @@ from herdrmux.model.herdr.workspaces import panes_of, presentation
 from herdrmux.model.operations.inbox import place_of, summary_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.targets.target import Target
+from herdrmux.model.world import World
 from herdrmux.server.agents.inbox.answerer import Answerer
 from herdrmux.server.agents.inbox.branches import Branches
 from herdrmux.server.agents.notifier import AgentNotifier
@@ -15,8 +15,8 @@ from herdrmux.wire.roster import AgentEntry, Roster
 
 
 class Rosters:
-    def __init__(self, runner: Runner, notifier: AgentNotifier) -> None:
-        self.runner, self.world, self.notifier = runner, runner.world, notifier
+    def __init__(self, world: World, notifier: AgentNotifier) -> None:
+        self.world, self.notifier = world, notifier
         self.answerer = Answerer(self.world)
         self._branches = Branches(
             lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))

@@ -18,6 +18,7 @@ from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of
 from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Pane
 from herdrmux.server.agents.inbox.rosters import Rosters
+from herdrmux.system.background import in_background
 from herdrmux.system.channel import Channel
 from herdrmux.wire.frames import frame
 from herdrmux.wire.roster import Preview, Roster
@@ -144,7 +145,7 @@ class Watcher:
         def report(problem: str) -> None:
             self._send("answered", pane_id, problem)
 
-        self._rosters.runner.in_background(deliver())
+        in_background(deliver())
 
     def _may_write(self) -> bool:
         world, client = self._world, self.client

@@ -9,6 +9,7 @@ from typing import Any
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.server.continuity.state import State
@@ -23,7 +24,7 @@ MOST_BUFFER_BYTES = 16 << 20
 # How soon a change is stored: one of structure, any other, and one of a screen.
 _URGENT_SECONDS, _STATE_SECONDS, _SCREEN_SECONDS = 0.02, 0.5, 1.0
 # Each kind of work rests in proportion to what it cost.
-_STATE_LOAD, _SCREEN_LOAD = 0.05, 0.02
+_STATE_LOAD, _SCREEN_LOAD = LoadLimit(0.05), LoadLimit(0.02)
 _MOST_UNSENT = 4 << 20
 _URGENT = (
     EventName.PANE_STARTED,

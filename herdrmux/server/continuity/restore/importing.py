@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import ConfigOutput
+from herdrmux.commands.running.ports import PaneLauncher
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.language.parser import parse_file
@@ -19,6 +20,7 @@ from herdrmux.model.saving.import_plan import ImportPlan, PanePlan
 from herdrmux.model.saving.outline import PaneOutline
 from herdrmux.model.saving.rebuilding import Rebuilding, check_outline
 from herdrmux.model.targets.target import Target, target_of_window
+from herdrmux.model.world import World
 from herdrmux.server.continuity.restore.relaunching import Relaunching
 
 # History is dropped a tenth at a time, and the new shell's prompt must not set that off.
@@ -26,8 +28,10 @@ _SPARE_ROWS = 10
 
 
 class Importing:
-    def __init__(self, runner: Runner, plan: ImportPlan) -> None:
-        self._runner, self._world, self._plan = runner, runner.world, plan
+    def __init__(
+        self, world: World, runner: Runner, launcher: PaneLauncher, plan: ImportPlan
+    ) -> None:
+        self._world, self._runner, self._launcher, self._plan = world, runner, launcher, plan
         self._notes: list[str] = []
 
     async def run(self) -> list[str]:
@@ -71,7 +75,9 @@ class Importing:
             for each in plan.outline.panes
             if (wanted := plan.panes[each.id]).line and wanted.line.isprintable()
         }
-        if problems := await Relaunching(self._runner).launch(list(rebuilt.panes.values()), lines):
+        if problems := await Relaunching(self._world, self._launcher).launch(
+            list(rebuilt.panes.values()), lines
+        ):
             raise UserError(problems[0])
 
     def _fill(self, pane: Pane, saved: PaneOutline, wanted: PanePlan, has_directory: bool) -> None:

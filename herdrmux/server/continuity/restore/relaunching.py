@@ -8,7 +8,8 @@ from contextlib import suppress
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.resuming.saved import resume_lines
 from herdrmux.commands.config.manifest_loading import reload_manifests
-from herdrmux.commands.running.runner import Runner
+from herdrmux.commands.launch_plan import plan_launch
+from herdrmux.commands.running.ports import PaneLauncher
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.event_names import EventName
@@ -16,11 +17,12 @@ from herdrmux.model.events import Event
 from herdrmux.model.operations.agents import expect_agent
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.panes import show_text
-from herdrmux.model.pane import Launch, Pane
+from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import unsent_after
 from herdrmux.model.saving.outline import PaneOutline
+from herdrmux.model.world import World
 from herdrmux.server.continuity.restore.snapshot_contents import restorable_programs
-from herdrmux.system.paths import is_usable_shell
+from herdrmux.system.background import in_background
 
 # A shell is taken to be at its prompt when it has printed and then been quiet.
 _QUIET_SECONDS = 0.15
@@ -30,8 +32,8 @@ _ARRIVAL_SECONDS = 60.0
 
 
 class Relaunching:
-    def __init__(self, runner: Runner) -> None:
-        self._runner, self._world = runner, runner.world
+    def __init__(self, world: World, launcher: PaneLauncher) -> None:
+        self._world, self._launcher = world, launcher
         self._loop = asyncio.get_running_loop()
         self._printed: dict[Pane | None, float] = {}
 
@@ -52,7 +54,7 @@ class Relaunching:
         """Each gets a shell, unless it has a program already, and then its line."""
         self._world.events.subscribe(self._note_output, EventName.PANE_OUTPUT)
         problems = await asyncio.gather(*map(self._start_shell, panes))
-        self._runner.in_background(self._type_lines(lines))
+        in_background(self._type_lines(lines))
         return list(dict.fromkeys(filter(None, problems)))
 
     async def _lines(self, panes: list[tuple[Pane, PaneOutline]]) -> dict[Pane, Words]:
@@ -81,15 +83,9 @@ class Relaunching:
         if pane.closed:
             return None
         session = pane.window.links[0].session
-        command, shell = (
-            session.options.text("default-command"),
-            session.options.text("default-shell"),
-        )
-        shell = shell if is_usable_shell(shell) else "/bin/sh"
-        argv = pane.launch.argv or ((command,) if command else ())
-        pane.launch = Launch(argv, pane.launch.directory, shell)
+        pane.launch = plan_launch(session, pane.launch.directory, pane.launch.argv)
         try:
-            await self._runner.services.panes.start(pane, session, {})
+            await self._launcher.start(pane, session, {})
         except UserError as error:
             if not pane.closed:
                 kill_pane(self._world, pane)

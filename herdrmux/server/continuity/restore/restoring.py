@@ -5,7 +5,7 @@ import logging
 from dataclasses import replace
 from pathlib import Path
 
-from herdrmux.commands.running.runner import Runner
+from herdrmux.commands.running.ports import PaneLauncher
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client
@@ -15,9 +15,11 @@ from herdrmux.model.events import Event
 from herdrmux.model.saving.outline import Outline
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.saving.snapshot import NewerSnapshot, read_snapshot
+from herdrmux.model.world import World
 from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restore.relaunching import Relaunching
 from herdrmux.server.continuity.restore.snapshots import Snapshots, life_of
+from herdrmux.system.background import in_background
 from herdrmux.system.files import snapshot_files
 from herdrmux.system.files.snapshot_files import EARLIER, KEPT, OPEN, SnapshotFile
 
@@ -27,13 +29,14 @@ log = logging.getLogger(__name__)
 class Restorer:
     def __init__(
         self,
-        runner: Runner,
+        world: World,
+        launcher: PaneLauncher,
         folder: Path,
         snapshots: Snapshots,
         notices: Notices,
         is_new_server: bool,
     ) -> None:
-        self._runner, self._world, self._folder = runner, runner.world, folder
+        self._world, self._launcher, self._folder = world, launcher, folder
         self._is_first_caller = self._may_restore = is_new_server
         self._turn = asyncio.Lock()
         self._snapshots, self._notices = snapshots, notices
@@ -122,7 +125,7 @@ class Restorer:
             (rebuilt.panes[each.id], each) for each in outline.panes if each.id in rebuilt.panes
         ]
         notices = [f"session {name} exists, and was not restored" for name in taken]
-        notices += await Relaunching(self._runner).start(panes)
+        notices += await Relaunching(self._world, self._launcher).start(panes)
         if entry is not None and entry.life != life_of(world) and entry.state != EARLIER:
             await self._snapshots.save_now()  # before its source stops being open
             await asyncio.to_thread(entry.mark, KEPT if taken else EARLIER)
@@ -131,7 +134,7 @@ class Restorer:
 
     def _attached(self, event: Event) -> None:
         if self._may_restore and event.client is not None and event.client.has_terminal:
-            self._runner.in_background(self._welcome())
+            in_background(self._welcome())
 
     async def _welcome(self) -> None:
         """Once somebody works in a server, what it has not loaded no longer comes back unasked."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.pane import Pane
 from herdrmux.model.saving.snapshot import HEAD, write_snapshot
 from herdrmux.model.world import World
@@ -22,7 +23,7 @@ from herdrmux.system.throttle import Throttle
 SAVE_SECONDS = 0.5
 # A program may change its directory with no event but its output.
 RECHECK_SECONDS = 5.0
-_MOST_LOAD = 0.02
+_MOST_LOAD = LoadLimit(0.02)
 _LAST_SAVE_SECONDS = 10.0
 _CHANGES = (
     *(

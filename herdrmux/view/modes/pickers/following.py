@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
@@ -19,8 +20,7 @@ _WORDING_EVENTS = (EventName.PANE_TITLE_CHANGED, EventName.AGENT_CHANGED)
 _SOON_SECONDS = 0.04
 # Commands, times and jobs in a line change with no event.
 _TICK_SECONDS = 2.0
-# Catching up may take this share of the server's time.
-_SHARE_OF_TIME = 0.1
+_MOST_LOAD = LoadLimit(0.1, shortest_rest=_SOON_SECONDS, longest_rest=_TICK_SECONDS)
 
 
 class Follower:
@@ -74,5 +74,4 @@ class Follower:
         if self._running:
             self._refresh()
             self._reword()
-        spent = self._world.clock() - started
-        self._wait = min(max(_SOON_SECONDS, spent / _SHARE_OF_TIME), _TICK_SECONDS)
+        self._wait = _MOST_LOAD.rest_after(self._world.clock() - started)
