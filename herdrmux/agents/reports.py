@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.state import AgentState
 from herdrmux.errors import CodedError
+from herdrmux.stored import stored
 
 START_SOURCES = ("startup", "resume", "clear", "compact", "branch", "new", "fork", "select")
 MAX_ID_BYTES = 512
@@ -17,6 +18,7 @@ MAX_RESUME_BYTES = 8192
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
+@stored("source kind value is_path")
 @dataclass(frozen=True)
 class Conversation:
     source: str
@@ -25,6 +27,7 @@ class Conversation:
     is_path: bool = False
 
 
+@stored("source kind argv")
 @dataclass(frozen=True)
 class ResumeCommand:
     source: str

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import final
 
+from herdrmux.stored import stored
+
 # Spinners vanish between steps, so the end of a turn that nothing proves has to last this long.
 SETTLE_SECONDS = 0.45
 
@@ -32,6 +34,7 @@ def most_urgent(states: Iterable[AgentState]) -> AgentState | None:
 
 
 @final
+@stored("kind state since change_number completed guessed name message")
 @dataclass(frozen=True)
 class AgentStatus:
     """What everyone reads: `pane.agent`."""
@@ -46,6 +49,7 @@ class AgentStatus:
     message: str = ""  # the agent's own words
 
 
+@stored("state certain guessed message")
 @dataclass(frozen=True)
 class Observation:
     """What one look says. No state means: keep the last one."""
@@ -56,6 +60,7 @@ class Observation:
     message: str = ""
 
 
+@stored("shown quiet_since")
 @dataclass(frozen=True)
 class Debounced:
     shown: Observation = Observation(AgentState.UNKNOWN)

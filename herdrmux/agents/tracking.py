@@ -8,6 +8,7 @@ from herdrmux.agents.manifests.manifest import Manifest, Reporting
 from herdrmux.agents.reports import START_SOURCES, Conversation, Report, ResumeCommand
 from herdrmux.agents.state import AgentState, Debounced, Observation
 from herdrmux.errors import CodedError
+from herdrmux.stored import stored
 
 # A new agent's screen may still be the shell's, and its start may look like a turn.
 STARTING_SECONDS = 3.0
@@ -15,6 +16,7 @@ STARTING_SECONDS = 3.0
 LINGER_SECONDS = 1.0
 
 
+@stored("source kind state message is_own_hook group")
 class Holder(NamedTuple):
     """The source whose report stands."""
 
@@ -26,12 +28,14 @@ class Holder(NamedTuple):
     group: int | None  # the job that was in the foreground, unless that was the pane's own
 
 
+@stored("kind started deadline")
 class PendingLaunch(NamedTuple):
     kind: str
     started: float
     deadline: float | None  # none once it has asked a question
 
 
+@stored("process time name conversation resume")
 class Departed(NamedTuple):
     """Kept for a process that has left the foreground, since `fg` may bring it back."""
 
@@ -43,6 +47,10 @@ class Departed(NamedTuple):
 
 
 @final
+@stored(
+    "process announced arrived has_rested screen dialog_is_newer holder sequences "
+    "conversation resume name launch is_ready departed"
+)
 @dataclass
 class Tracking:
     process: AgentProcess | None = None

@@ -61,7 +61,7 @@ class Prompter:
             if follows_crash:  # the checkpoint may be older than the typing
                 message = "the server crashed; read the agent before sending the prompt again"
                 self._fail_unsent(pane, CodedError("agent_prompt_failed", message))
-            if pane not in self._workers and all(p.stage != "pasted" for p in pane.prompts):
+            if pane not in self._workers and all(p.stage != "pasted" for p in pane.input.prompts):
                 pane.release_input()
             self._wake(pane)
 
@@ -70,10 +70,12 @@ class Prompter:
         obstacle = self._obstacle(pane, prompt)
         if obstacle and obstacle.refusal and not prompt.queued:
             raise obstacle.refusal
-        if sum(each.is_unsent for each in pane.prompts) >= MAX_HELD_PROMPTS:
+        if sum(each.is_unsent for each in pane.input.prompts) >= MAX_HELD_PROMPTS:
             raise CodedError("agent_queue_full", f"{MAX_HELD_PROMPTS} prompts are waiting already")
-        recent = pane.prompts[-KEPT_PROMPTS:]
-        pane.prompts = [p for p in pane.prompts[:-KEPT_PROMPTS] if p.is_unsent] + recent + [prompt]
+        recent = pane.input.prompts[-KEPT_PROMPTS:]
+        pane.input.prompts = (
+            [p for p in pane.input.prompts[:-KEPT_PROMPTS] if p.is_unsent] + recent + [prompt]
+        )
         self._advance(pane, prompt, "held")
         self._wake(pane)
 
@@ -81,14 +83,14 @@ class Prompter:
         return self._obstacle(pane, prompt) is not None
 
     def _wake(self, pane: Pane) -> None:
-        if pane not in self._workers and any(each.is_unsent for each in pane.prompts):
+        if pane not in self._workers and any(each.is_unsent for each in pane.input.prompts):
             self._workers[pane] = asyncio.create_task(self._work(pane), context=Context())
 
     async def _work(self, pane: Pane) -> None:
         changed = asyncio.Event()
         try:
             with self._watches.following(pane, changed.set, output=True):
-                while unsent := [each for each in pane.prompts if each.is_unsent]:
+                while unsent := [each for each in pane.input.prompts if each.is_unsent]:
                     changed.clear()
                     pause = await self._submit_one(pane, unsent)
                     with suppress(TimeoutError):
@@ -118,7 +120,7 @@ class Prompter:
 
     def _obstacle(self, pane: Pane, prompt: AgentPrompt) -> _Obstacle | None:
         world, agent, name = self._world, pane.agent, readiness.name_of(pane)
-        if pane.held_input is not None:
+        if pane.input.held is not None:
             return _BRIEF
         if readiness.is_blocked(world, pane):
             message = f"agent {name} is waiting for an answer; nothing was sent"
@@ -127,7 +129,7 @@ class Prompter:
             return _Obstacle(readiness.not_ready(name))
         if readiness.is_loading(world, pane):
             return _BRIEF
-        last = max(pane.prompts, key=lambda each: each.sent, default=prompt)
+        last = max(pane.input.prompts, key=lambda each: each.sent, default=prompt)
         since = abs(world.clock() - last.sent)
         if prompt.own_turn and agent.state.is_busy:
             return _Obstacle()
@@ -135,7 +137,7 @@ class Prompter:
         if since < ENTER_SECONDS or (prompt.own_turn and is_starting):
             return _BRIEF
         shown = readiness.shown_draft(world, pane)
-        if shown and not pane.unsent and since < STALL_SECONDS:
+        if shown and not pane.input.unsent and since < STALL_SECONDS:
             return _BRIEF  # our last prompt, which the agent has yet to clear away
         return _Obstacle(_draft_pending(name)) if _has_draft(pane, shown) else None
 
@@ -153,10 +155,10 @@ class Prompter:
                 message = "the text was pasted but not submitted: the agent asked something or left"
                 raise CodedError("agent_prompt_failed", message)
             pane.send(spell_keys(self._world, pane, ["enter"]))
-            for earlier in pane.prompts:
+            for earlier in pane.input.prompts:
                 if earlier.stage == "sent" and prompt.own_turn:
                     self._fail(pane, earlier, stalled(pane))
-            pane.unsent, prompt.sent = "", self._world.clock()
+            pane.input.unsent, prompt.sent = "", self._world.clock()
             self._expectant[pane] = prompt.sent + min(prompt.patience, MOST_PATIENCE)
             self._advance(pane, prompt, "sent")
             self._follow_turns(pane)
@@ -167,9 +169,13 @@ class Prompter:
             pane.release_input()
 
     async def _paste(self, pane: Pane, prompt: AgentPrompt) -> bool:
-        if pane.unsent:  # the box looks empty, but the agent may not have shown these keys yet
+        if (
+            pane.input.unsent
+        ):  # the box looks empty, but the agent may not have shown these keys yet
             await self._let_agent_read(pane)
-            pane.unsent = pane.unsent if readiness.shown_draft(self._world, pane) else ""
+            pane.input.unsent = (
+                pane.input.unsent if readiness.shown_draft(self._world, pane) else ""
+            )
             return False
         check_takes_input(pane, "agent_prompt_failed")
         if not takes_pastes(pane) and any(char < " " or char == "\x7f" for char in prompt.text):
@@ -222,11 +228,11 @@ class Prompter:
         if pane is None:
             return
         if event.detail in ("", AgentState.BLOCKED):
-            pane.unsent = ""  # those keys were for the shell, or for a dialog
+            pane.input.unsent = ""  # those keys were for the shell, or for a dialog
         if pane.closed or pane.agent is None:
             self._expectant.pop(pane, None)
             gone = CodedError("agent_not_running", "the agent ended before the prompt's turn did")
-            for prompt in pane.prompts:
+            for prompt in pane.input.prompts:
                 if prompt.stage not in ("ended", "failed"):
                     self._fail(pane, prompt, gone)
         else:
@@ -236,7 +242,7 @@ class Prompter:
         state = pane.agent.state if pane.agent else AgentState.UNKNOWN
         if state.is_busy:
             self._expectant.pop(pane, None)
-        for prompt in pane.prompts:
+        for prompt in pane.input.prompts:
             if prompt.stage == "running" or (prompt.stage == "sent" and state.is_busy):
                 prompt.statuses = [
                     *(each for each in prompt.statuses if each != state),
@@ -257,7 +263,7 @@ class Prompter:
         self._advance(pane, prompt, "failed")
 
     def _fail_unsent(self, pane: Pane, error: CodedError) -> None:
-        for prompt in pane.prompts:
+        for prompt in pane.input.prompts:
             if prompt.is_unsent:
                 self._fail(pane, prompt, error)
 
@@ -271,7 +277,7 @@ def stalled(pane: Pane) -> CodedError:
 
 
 def _has_draft(pane: Pane, shown: str | None) -> bool:
-    return bool(pane.unsent.strip() if shown is None else shown)
+    return bool(pane.input.unsent.strip() if shown is None else shown)
 
 
 def _draft_pending(name: str) -> CodedError:

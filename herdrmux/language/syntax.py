@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from herdrmux.language.quoting import quote
+from herdrmux.stored import stored
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Signature:
     own: bool = False  # tmux lacks it, so it is never listed or abbreviated
 
 
+@stored("flags values left_out")
 @dataclass
 class Arguments:
     """A flag maps to its values, or to a None for each time it was given without one."""

@@ -6,10 +6,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from herdrmux.errors import UserError
+from herdrmux.stored import stored
 from herdrmux.system.paths import config_folder, read_text, replace_file
 from herdrmux.wire.records import Codec
 
 
+@stored("target label session program enabled id")
 @dataclass(frozen=True)
 class Machine:
     target: str  # as ssh takes it

@@ -2,7 +2,10 @@
 
 from typing import NamedTuple
 
+from herdrmux.stored import stored
 
+
+@stored("name data created automatic")
 class PasteBuffer(NamedTuple):
     name: str
     data: bytes

@@ -13,6 +13,7 @@ from herdrmux.model.clients.mouse import MouseEvent
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
+from herdrmux.stored import stored
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.input.keys import Key, Mouse, Paste
 from herdrmux.terminal.screen import Screen
@@ -106,6 +107,10 @@ class Message(NamedTuple):
     ignores_keys: bool = False
 
 
+@stored(
+    "name tty width height cell_width cell_height program features capabilities "
+    "foreground background theme clipboard_requests last_passthrough"
+)
 @dataclass
 class Terminal:
     name: str = ""  # TERM
@@ -126,6 +131,12 @@ class Terminal:
 
 
 @final
+@stored(
+    "created activity pid uid user directory environment terminal has_terminal flags "
+    "session last_session key_table title cut_text pan own_panes control written "
+    "exit_status closed",
+    transient="connection message prompt overlay drag waits_in",
+)
 @dataclass(eq=False)
 class Client:
     connection: Connection

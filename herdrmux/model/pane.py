@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple, Protocol, final
 
-from herdrmux.agents.resuming.saved import SavedAgent
 from herdrmux.agents.state import AgentStatus
 from herdrmux.agents.tracking import Tracking
 from herdrmux.model.herdr.metadata import Metadata
 from herdrmux.model.options.store import Options
-from herdrmux.model.panes.pending_input import AgentPrompt, Execution, unsent_after
+from herdrmux.model.panes.agent_slot import AgentSlot
+from herdrmux.model.panes.pending_input import PendingInput, unsent_after
 from herdrmux.model.panes.scroll_times import ScrollTimes
+from herdrmux.stored import stored
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.input.keys import Key, Mouse
 from herdrmux.terminal.screen import Screen
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from herdrmux.model.window import Window
 
 
+@stored("argv directory shell")
 class Launch(NamedTuple):
     """What to run: a login shell, one shell command, or a program with its arguments."""
 
@@ -31,6 +33,7 @@ class Launch(NamedTuple):
     shell: str = ""
 
 
+@stored("time status signal pid")
 class Exit(NamedTuple):
     time: float
     status: int | None = None
@@ -38,12 +41,21 @@ class Exit(NamedTuple):
     pid: int = 0
 
 
+@stored("pane pid tty")
 class Bridge(NamedTuple):
     """The pane of a tmux server whose program this one shows."""
 
     pane: str
     pid: int
     tty: str
+
+
+@dataclass
+class Extension:
+    """What a plugin, or another client of the API, has made of a pane."""
+
+    plugin: tuple[str, str] | None = None  # the one that opened it, and its entry point
+    takes_right_clicks: bool = False
 
 
 class PaneProgram(Protocol):
@@ -102,6 +114,23 @@ class PaneMode(ABC):
 
 
 @final
+@stored(
+    "id launch x y exit closed input_off search_string search_is_regex scroll_times "
+    "gutter unseen_changes activated label herdr_id former_herdr_ids metadata bridge",
+    agent="agent_slot.status",
+    tracking="agent_slot.tracking",
+    resumed="agent_slot.resumed",
+    token="agent_slot.token",
+    last_announced="agent_slot.last_announced",
+    prompts="input.prompts",
+    executions="input.executions",
+    unsent="input.unsent",
+    interrupted="input.interrupted",
+    held_input="input.held",
+    plugin="extension.plugin",
+    takes_right_clicks="extension.takes_right_clicks",
+    transient="window options emulator process piped modes",
+)
 @dataclass(eq=False)
 class Pane:
     id: int
@@ -123,23 +152,22 @@ class Pane:
     gutter: tuple[int, int] = (0, 0)  # columns that a scrollbar takes, left and right
     unseen_changes: bool = False
     activated: int = 0  # orders panes by when they were last active
-    agent: AgentStatus | None = None
-    tracking: Tracking = field(default_factory=Tracking)  # what `agent` is derived from
-    resumed: SavedAgent | None = None  # what a restore has tried to bring back here
-    token: str = ""  # with which its programs sign a resume command
-    last_announced: float = 0
+    agent_slot: AgentSlot = field(default_factory=AgentSlot)
+    input: PendingInput = field(default_factory=PendingInput)
+    extension: Extension = field(default_factory=Extension)
     label: str | None = None
     herdr_id: str = ""
     former_herdr_ids: list[str] = field(default_factory=list)  # its program may still hold one
     metadata: Metadata = field(default_factory=Metadata)
     bridge: Bridge | None = None
-    plugin: tuple[str, str] | None = None  # the one that opened it, and its entry point
-    takes_right_clicks: bool = False
-    prompts: list[AgentPrompt] = field(default_factory=list)
-    executions: list[Execution] = field(default_factory=list)
-    unsent: str = ""  # typed since the last Enter
-    interrupted: bool = False  # by Ctrl+C, since the last execution began
-    held_input: str | None = None  # others' input, while a prompt or an answer is being typed
+
+    @property
+    def agent(self) -> AgentStatus | None:
+        return self.agent_slot.status
+
+    @property
+    def tracking(self) -> Tracking:
+        return self.agent_slot.tracking
 
     @property
     def screen(self) -> Screen:
@@ -175,18 +203,18 @@ class Pane:
 
     def write(self, text: str) -> None:
         """Input from a person or a script, which waits while the pane is held."""
-        if self.held_input is not None:
-            self.held_input += text
+        if self.input.held is not None:
+            self.input.held += text
         else:
-            self.unsent = unsent_after(self.unsent, text)
-            self.interrupted |= "\x03" in text
+            self.input.unsent = unsent_after(self.input.unsent, text)
+            self.input.interrupted |= "\x03" in text
             self.send(text)
 
     def hold_input(self) -> None:
-        self.held_input = self.held_input or ""
+        self.input.held = self.input.held or ""
 
     def release_input(self) -> None:
-        held, self.held_input = self.held_input, None
+        held, self.input.held = self.input.held, None
         self.write(held or "")
 
     def send(self, text: str) -> None:

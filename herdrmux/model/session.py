@@ -10,9 +10,14 @@ from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.herdr.metadata import Metadata
 from herdrmux.model.options.store import Options
 from herdrmux.model.window import Link, Window
+from herdrmux.stored import stored
 
 
 @final
+@stored(
+    "id name directory environment workspace created activity last_attached closed origin metadata",
+    transient="options current links last_links group",
+)
 @dataclass(eq=False)
 class Session:
     id: int

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, final
 from herdrmux.model.layout.tree import Layout
 from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane
+from herdrmux.stored import stored
 
 if TYPE_CHECKING:
     from herdrmux.model.client import Client
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
 
 
 @final
+@stored(
+    "id width height activity name zoomed manual_size preset previous_layout closed herdr_id label",
+    transient="options layout active panes last_panes links latest_client",
+)
 @dataclass(eq=False)
 class Window:
     id: int
@@ -58,6 +63,7 @@ class Window:
 
 
 @final
+@stored("index alerts", transient="session window")
 @dataclass(eq=False)
 class Link:
     """A window at an index of a session. One window may have many."""

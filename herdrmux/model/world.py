@@ -21,6 +21,7 @@ from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session, SessionGroup
 from herdrmux.model.window import Link, Window
+from herdrmux.stored import stored
 
 
 @dataclass
@@ -34,6 +35,14 @@ class ServerFacts:
     config_files: list[str] = field(default_factory=list)
 
 
+@stored(
+    "environment key_tables key_choices messages prompt_history guests agent_view "
+    "last_api_notification counters",
+    transient=(
+        "clock facts events sessions windows panes groups clients marked server_options "
+        "session_options window_options config buffers channels manifests"
+    ),
+)
 @dataclass(eq=False)
 class World:
     """A field that holds plain data is carried through upgrades and crashes: see saving/details."""

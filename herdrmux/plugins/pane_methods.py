@@ -82,7 +82,7 @@ async def open_pane(
         _open_popup(api, entry, launch, environment, width, height)
         return {"type": "ok"}
     pane = _place(world, beside, placement, direction or "right", entry["title"], focus)
-    pane.launch, pane.label, pane.plugin = launch, entry["title"], (plugin_id, entrypoint)
+    pane.launch, pane.label, pane.extension.plugin = launch, entry["title"], (plugin_id, entrypoint)
     await launching.start(api, pane, environment)
     return {"plugin_pane": _info(world, pane)}
 
@@ -146,11 +146,11 @@ def _open_popup(
 
 
 def _info(world: World, pane: Pane) -> PluginPaneInfo:
-    if pane.plugin is None:
+    if pane.extension.plugin is None:
         raise not_found("plugin pane", pane.herdr_id, "plugin_pane_not_found")
     return {
-        "plugin_id": pane.plugin[0],
-        "entrypoint": pane.plugin[1],
+        "plugin_id": pane.extension.plugin[0],
+        "entrypoint": pane.extension.plugin[1],
         "pane": describe.pane_info(world, pane),
     }
 

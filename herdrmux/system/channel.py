@@ -9,6 +9,8 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+from herdrmux.stored import stored
+
 MOST_DESCRIPTORS = 64
 _ANCILLARY_SIZE = socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
 
@@ -17,6 +19,7 @@ class Descriptor(int):
     """An open file. A handoff passes the file itself, not this number."""
 
 
+@stored("descriptor unread unsent")
 class OpenChannel(NamedTuple):
     """A connection as another process can take it up."""
 

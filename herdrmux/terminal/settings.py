@@ -2,9 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from herdrmux.stored import stored
 from herdrmux.terminal.colours import NONE
 
 
+@stored(
+    "scroll_on_clear alternate_screen allow_set_title max_string_length cell_width "
+    "cell_height foreground background keyboard_job"
+)
 @dataclass(slots=True)
 class TerminalSettings:
     scroll_on_clear: bool = True
@@ -19,6 +24,11 @@ class TerminalSettings:
     keyboard_job: int = 0  # the process group in the foreground at the last keyboard request
 
 
+@stored(
+    "title title_stack directory_url progress program_title program_status "
+    "cursor_style cursor_colour foreground background colours modify_other_keys "
+    "kitty_flags alternate_kitty_flags"
+)
 @dataclass(slots=True)
 class Declared:
     """What a program has said about itself. None of it changes the cells."""

@@ -1,11 +1,12 @@
 """An emulator's whole state as JSON-ready data, and back."""
 
-from dataclasses import asdict
+from copy import deepcopy
 from itertools import accumulate
 from typing import Any
 
 from pyte.screens import Margins
 
+from herdrmux.stored import by_attribute, stored_values
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.history import Block
 from herdrmux.terminal.line import Line
@@ -42,8 +43,9 @@ def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
         "margins": screen.margins,
         "modes": sorted(screen.mode),
         "tab_stops": sorted(screen.tabstops),
-        "declared": {**asdict(screen.declared), "colours": list(screen.declared.colours.items())},
-        "settings": asdict(screen.settings),
+        "declared": deepcopy(stored_values(screen.declared))
+        | {"colours": list(screen.declared.colours.items())},
+        "settings": stored_values(screen.settings),
         "pending_sequence": emulator.pending,
         "pending_bytes": list(emulator.decoder.getstate()[0]),
     }
@@ -72,8 +74,9 @@ def load_state(data: Data) -> Emulator:
         screen.cursor_before_alternate = _load_cursor(data["cursor_before_alternate"])
     screen.margins = Margins(*data["margins"])
     screen.tabstops = set(data["tab_stops"])
-    screen.declared = Declared(**{**data["declared"], "colours": dict(data["declared"]["colours"])})
-    screen.settings = TerminalSettings(**data["settings"])
+    declared = data["declared"] | {"colours": dict(data["declared"]["colours"])}
+    screen.declared = Declared(**by_attribute(Declared, declared))
+    screen.settings = TerminalSettings(**by_attribute(TerminalSettings, data["settings"]))
     emulator.pending = data["pending_sequence"]
     emulator.decoder.setstate((bytes(data["pending_bytes"]), 0))
     return emulator

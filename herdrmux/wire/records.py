@@ -1,18 +1,19 @@
 """Typed values as JSON-ready data, and back, led by their annotations.
 
-A record travels by its fields' names: a reader ignores names that it does not know and gives
+A record travels by its declared names: a reader ignores names that it does not know and gives
 missing ones their defaults, so one version can read another's. A field with Any in its type is
 JSON-ready already.
 """
 
 import base64
-import dataclasses
 from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from enum import Enum
-from functools import cache
+from functools import cache, reduce
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+
+from herdrmux.stored import DECLARED, by_attribute, stored_values
 
 _SCALARS = (str, int, float, bool, NoneType)
 _COLLECTIONS = (list, tuple, set, frozenset, deque)
@@ -40,20 +41,23 @@ class Codec:
         return Codec({**self._converters, kind: converter}, self._names)
 
     def fields(self, record: type) -> dict[str, Any]:
-        """The annotation of each field that is data, and not a live object."""
+        """The annotation of each stored name."""
         if record not in self._fields:
-            hints = get_type_hints(record, localns=self._names)
+            paths = DECLARED[record].paths.items()
             self._fields[record] = {
-                name: hint for name, hint in hints.items() if self._is_data(hint)
+                name: reduce(self.annotation, path.split("."), record) for name, path in paths
             }
         return self._fields[record]
 
-    def _is_data(self, hint: Any) -> bool:
+    def annotation(self, record: type, attribute: str) -> Any:
+        return _annotations(record, tuple(self._names.items()))[attribute]
+
+    def can_save(self, hint: Any) -> bool:
         if get_origin(hint) in (*_COLLECTIONS, dict, Counter, Union, UnionType):
-            return all(part is ... or self._is_data(part) for part in get_args(hint))
-        if hint in _SCALARS or hint in self._converters or hint is Any:
+            return all(part is ... or self.can_save(part) for part in get_args(hint))
+        if hint in _SCALARS or hint in self._converters or hint in DECLARED or hint is Any:
             return True
-        return isinstance(hint, type) and (issubclass(hint, Enum) or _is_record(hint))
+        return isinstance(hint, type) and issubclass(hint, Enum)
 
     def save(self, value: Any) -> Any:
         kind = type(value)
@@ -63,17 +67,17 @@ class Codec:
             return self._converters[kind].save(value)
         if isinstance(value, Enum):
             return value.value
-        if _is_record(kind):
+        if kind in DECLARED:
             return self.save_fields(value)
         if isinstance(value, dict):
             return [[self.save(key), self.save(item)] for key, item in value.items()]
         return [self.save(item) for item in value]
 
-    def save_fields(self, record: Any, skipped: frozenset[str] = frozenset()) -> dict[str, Any]:
+    def save_fields(self, record: Any) -> dict[str, Any]:
+        hints = self.fields(type(record))
         return {
-            name: getattr(record, name) if _is_ready(hint) else self.save(getattr(record, name))
-            for name, hint in self.fields(type(record)).items()
-            if name not in skipped
+            name: value if _is_ready(hints[name]) else self.save(value)
+            for name, value in stored_values(record).items()
         }
 
     def load(self, hint: Any, data: Any) -> Any:
@@ -91,9 +95,11 @@ class Codec:
         return hint(data) if issubclass(hint, Enum) else hint(**self.load_fields(hint, data))
 
     def load_fields(self, record: type, data: Any) -> dict[str, Any]:
+        """By attribute."""
         hints = self.fields(record)
         given = _checked(data, dict).items()
-        return {name: self.load(hints[name], item) for name, item in given if name in hints}
+        known = {name: self.load(hints[name], item) for name, item in given if name in hints}
+        return by_attribute(record, known)
 
     def _load_one_of(self, hints: tuple[Any, ...], data: Any) -> Any:
         if type(data) in hints and type(data) in _SCALARS:
@@ -114,8 +120,9 @@ def _is_ready(hint: Any) -> bool:
     return hint is Any or any(map(_is_ready, get_args(hint)))
 
 
-def _is_record(kind: type) -> bool:
-    return dataclasses.is_dataclass(kind) or (issubclass(kind, tuple) and hasattr(kind, "_fields"))
+@cache
+def _annotations(record: type, names: tuple[tuple[str, type], ...]) -> dict[str, Any]:
+    return get_type_hints(record, localns=dict(names))
 
 
 def _checked(data: Any, *kinds: type) -> Any:

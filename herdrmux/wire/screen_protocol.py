@@ -6,6 +6,7 @@ A receiver ignores names that it does not know. docs/formats.md lists the messag
 
 from typing import Any, NamedTuple
 
+from herdrmux.stored import stored
 from herdrmux.terminal.input.keys import Focus, InputEvent, Key, Mouse, Paste, TerminalReply
 from herdrmux.wire.tmux_protocol import ProtocolError
 
@@ -58,6 +59,7 @@ class InputSettings(NamedTuple):
     utf8: bool = True
 
 
+@stored("version name term size environment directory flags words")
 class RemoteAttach(NamedTuple):
     """A terminal on another machine, which attaches by the message "attach" and not by a token."""
 

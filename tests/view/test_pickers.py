@@ -85,7 +85,7 @@ def test_a_badge_shows_on_the_agents_pane_window_and_session(scene):
     split_pane(scene.world, work.pane, Split(Axis.X), 0)
     scene.open(format="text")
     plain = scene.lines
-    work.pane.agent = AgentStatus("claude", AgentState.BLOCKED, 0)
+    work.pane.agent_slot.status = AgentStatus("claude", AgentState.BLOCKED, 0)
     changed = {n: line for n, line in enumerate(scene.lines) if line != plain[n]}
     assert changed == {n: plain[n] + "  ! blocked" for n in (3, 6, 7)}
     scene.world.session_options.own["@agent-badges"] = "off"
@@ -93,7 +93,7 @@ def test_a_badge_shows_on_the_agents_pane_window_and_session(scene):
 
 
 def test_a_long_line_gives_way_to_its_badge(scene):
-    scene.home.pane.agent = AgentStatus("claude", AgentState.DONE, 0)
+    scene.home.pane.agent_slot.status = AgentStatus("claude", AgentState.DONE, 0)
     scene.open(format="x" * 100)
     assert scene.lines[0].endswith("x ✓ done")
 

@@ -7,6 +7,7 @@ from typing import Protocol
 
 from herdrmux.agents.manifests.library import Library
 from herdrmux.agents.manifests.manifest import Manifest, Words
+from herdrmux.stored import stored
 
 # A runtime's name, and the options after which it runs no script.
 _RUNTIMES = (
@@ -29,6 +30,7 @@ class Process(Protocol):
     def argv(self) -> Sequence[str]: ...
 
 
+@stored("kind pid arguments")
 @dataclass(frozen=True)
 class AgentProcess:
     kind: str

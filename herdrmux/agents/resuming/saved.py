@@ -9,10 +9,12 @@ from herdrmux.agents.reports import Conversation, check_resume_argv
 from herdrmux.agents.resuming.resume import kept_flags, resume_line
 from herdrmux.agents.tracking import Tracking
 from herdrmux.errors import CodedError
+from herdrmux.stored import stored
 
 Finder = Callable[[str], Manifest | None]
 
 
+@stored("kind name flags conversation command source")
 @dataclass(frozen=True)
 class SavedAgent:
     kind: str

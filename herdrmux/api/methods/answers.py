@@ -70,7 +70,7 @@ async def answer(
     if text and any(char < " " or char == "\x7f" for char in text):
         raise CodedError("invalid_params", "an answer is one line, with no control characters")
     world, pane = api.world, await _blocked_agent(api, target)
-    if pane.held_input is not None or (pane.tracking.process and not is_in_front(pane)):
+    if pane.input.held is not None or (pane.tracking.process and not is_in_front(pane)):
         raise not_ready(target)
     check_takes_input(pane)
     asked = question_of(world, pane)

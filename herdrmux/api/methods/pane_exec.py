@@ -40,7 +40,7 @@ async def execute(
 ) -> PaneExec:
     """Run a command at the pane's shell, and wait for its output and status."""
     pane = find_pane(api.world, pane_id)
-    execution = next((each for each in pane.executions if each.id == exec_id), None)
+    execution = next((each for each in pane.input.executions if each.id == exec_id), None)
     if execution is None and (rejoin or command is None) and exec_id is not None:
         raise not_found("exec", exec_id)
     execution = execution or await _start(api, pane, command or "", exec_id)

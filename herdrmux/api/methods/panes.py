@@ -41,7 +41,7 @@ async def split(
     session, how = home_of_window(target.window), launching.split_of(target, direction, ratio)
     pane = split_pane(world, target, how, session.options.number("history-limit"))
     pane.launch = plan_launch(session, directory)
-    pane.takes_right_clicks = right_click == "pane"
+    pane.extension.takes_right_clicks = right_click == "pane"
     if focus:
         focus_pane(world, pane)
     await launching.start(api, pane, environment)
@@ -88,7 +88,7 @@ def rename(api: Api, *, pane_id: str, label: str | None) -> PaneInfo:
 @method("pane.input.set")
 def set_input(api: Api, *, pane_id: str, right_click: RightClick) -> None:
     """Give right clicks to the pane's program, or leave them to the key bindings."""
-    find_pane(api.world, pane_id).takes_right_clicks = right_click == "pane"
+    find_pane(api.world, pane_id).extension.takes_right_clicks = right_click == "pane"
 
 
 @method("pane.close")

@@ -49,7 +49,7 @@ async def prompt_agent(
         raise CodedError("empty_agent_prompt", "the prompt is empty")
     pane, timeout_ms = find_agent(api.world, target), wait["timeout_ms"] if wait else None
     check_paste(text, "invalid_agent_prompt")
-    prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
+    prompt = next((each for each in pane.input.prompts if each.id == prompt_id), None)
     if prompt is None:
         if rejoin:
             raise not_found("prompt", prompt_id)
@@ -140,7 +140,7 @@ async def wait_for_agent(
     """Wait for a status, which may hold already; with `prompt_id`, in that prompt's turn."""
     pane, wanted = find_agent(api.world, target), until or _SETTLED
     if prompt_id is not None:
-        prompt = next((each for each in pane.prompts if each.id == prompt_id), None)
+        prompt = next((each for each in pane.input.prompts if each.id == prompt_id), None)
         if prompt is None:
             raise not_found("prompt", prompt_id)
         return await _turn(api, pane, prompt, wanted, timeout_ms)

@@ -29,10 +29,10 @@ class Executions:
 
     def start(self, pane: Pane, shell: str, command: str, name: str | None) -> Execution:
         marker = os.urandom(4).hex()
-        for earlier in pane.executions:
+        for earlier in pane.input.executions:
             earlier.stage = earlier.stage if earlier.stage == "ended" else "lost"
-        execution, pane.interrupted = Execution(name or marker, marker), False
-        pane.executions = [*pane.executions, execution][-KEPT_EXECUTIONS:]
+        execution, pane.input.interrupted = Execution(name or marker, marker), False
+        pane.input.executions = [*pane.input.executions, execution][-KEPT_EXECUTIONS:]
         # Without `command`, an error in what a POSIX shell evaluates drops the rest of the line.
         run = "eval" if shell in ("bash", "zsh", "fish") else "command eval"
         mark, status = f"printf '\\033]{_OSC};{marker};%s\\007'", "$status" * (shell == "fish")
@@ -44,9 +44,13 @@ class Executions:
 
     def _printed(self, event: Event) -> None:
         pane = event.pane
-        if pane is None or not pane.executions or pane.executions[-1].stage in ("ended", "lost"):
+        if (
+            pane is None
+            or not pane.input.executions
+            or pane.input.executions[-1].stage in ("ended", "lost")
+        ):
             return
-        execution = pane.executions[-1]
+        execution = pane.input.executions[-1]
         take_output(execution, event.data)
         if execution.stage == "ended":
             self._world.publish(EventName.EXECUTION_CHANGED, pane=pane)
@@ -75,7 +79,7 @@ def exit_code(pane: Pane, execution: Execution) -> int | None:
         return None
     if pane.exit is not None:
         return 128 + pane.exit.signal if pane.exit.signal else pane.exit.status or 0
-    is_cut_short = pane.interrupted and "^C" in execution.output[-4096:]
+    is_cut_short = pane.input.interrupted and "^C" in execution.output[-4096:]
     return INTERRUPTED if is_cut_short and waiting_shell(pane) else None
 
 

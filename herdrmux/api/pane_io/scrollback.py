@@ -33,7 +33,7 @@ async def read_far(
     is_long = is_recent(source) and lines is not None and lines > pane.height
     if not is_long or pane.agent is None or pane.screen.main_screen is None:
         return read
-    if reason := _hindrance(api, pane) or (pane.held_input is not None and "the pane is in use"):
+    if reason := _hindrance(api, pane) or (pane.input.held is not None and "the pane is in use"):
         return {**read, "truncated": True, "note": f"Only the screen was read: {reason}."}
     pane.hold_input()
     try:
@@ -52,7 +52,7 @@ def _hindrance(api: Api, pane: Pane) -> str:
         return "the agent is not idle"
     if pane.input_off or modes.MOUSE_TRACKING.isdisjoint(pane.screen.mode):
         return "the agent does not take the mouse wheel"
-    return "somebody is typing in the pane" if pane.held_input else ""
+    return "somebody is typing in the pane" if pane.input.held else ""
 
 
 def _keys(page: Page, width: int) -> list[str]:

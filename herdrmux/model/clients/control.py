@@ -3,8 +3,10 @@
 from dataclasses import dataclass, field
 
 from herdrmux.model.pane import Pane
+from herdrmux.stored import stored
 
 
+@stored("subject template reported")
 @dataclass
 class Subscription:
     """`subject` is empty for the session, else a pane's or window's id, `%*` or `@*`."""
@@ -14,6 +16,7 @@ class Subscription:
     reported: dict[str, str] = field(default_factory=dict)  # the last value, by place
 
 
+@stored("has_size window_sizes is_busy pause_after paused turned_off subscriptions")
 @dataclass
 class ControlState:
     has_size: bool = False  # until it gives one, it has no say in any window's size

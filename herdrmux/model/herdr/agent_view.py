@@ -9,8 +9,10 @@ from typing import Any
 from herdrmux.agents.state import AgentState
 from herdrmux.model.herdr.ids import workspace_of
 from herdrmux.model.pane import Pane
+from herdrmux.stored import stored
 
 
+@stored("source label filter sort")
 @dataclass
 class AgentView:
     source: str

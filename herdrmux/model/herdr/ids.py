@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from herdrmux.stored import stored
+
 _DIGITS = "123456789ABCDEFGHJKMNPQRSTVWXYZ0"
 HERDR_ID = re.compile(f"w[{_DIGITS}]+(?::([tp])[{_DIGITS}]+)?")
 
@@ -28,6 +30,7 @@ def workspace_of(herdr_id: str) -> str:
     return herdr_id.partition(":")[0]
 
 
+@stored("git_folder repository path is_linked")
 @dataclass(frozen=True)
 class Checkout:
     """The git worktree that a workspace was opened for."""
@@ -42,6 +45,7 @@ class Checkout:
         return self.repository.rpartition("/")[2].removesuffix(".git")
 
 
+@stored("number label tabs_made panes_made checkout chosen")
 @dataclass
 class Workspace:
     """Tab and pane numbers count up for each workspace, and are never used again."""

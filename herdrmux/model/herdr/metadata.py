@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from herdrmux.stored import stored
 
+
+@stored("value expires")
 @dataclass
 class MetadataToken:
     value: str
     expires: float | None = None
 
 
+@stored("title display_agent state_labels agent holder expires")
 @dataclass
 class Presentation:
     """One source's words for a pane. `agent` and `holder` limit when they show."""
@@ -21,6 +25,7 @@ class Presentation:
     expires: float | None = None
 
 
+@stored("tokens presentations sequences revision revised_title")
 @dataclass
 class Metadata:
     tokens: dict[str, MetadataToken] = field(default_factory=dict)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from herdrmux.language.syntax import CommandList
+from herdrmux.stored import stored
 from herdrmux.terminal.input.keys import Key
 
 
+@stored("source note repeat from_keymap")
 @dataclass
 class Binding:
     """A keymap's bindings stay text until they are used: parsing them all would slow the start."""
@@ -25,6 +27,7 @@ class Binding:
 KeyTables = dict[str, dict[Key, Binding]]
 
 
+@stored("unbound has_prefix")
 @dataclass
 class KeyChoices:
     """What the user has decided besides binding keys. No keymap undoes it."""

@@ -54,7 +54,7 @@ def is_watched(world: World, pane: Pane) -> bool:
 def mark_seen(world: World, panes: Iterable[Pane]) -> None:
     for pane in panes:
         if pane.agent is not None and pane.agent.state is AgentState.DONE:
-            pane.agent = replace(pane.agent, state=AgentState.IDLE)
+            pane.agent_slot.status = replace(pane.agent, state=AgentState.IDLE)
             world.publish(EventName.AGENT_CHANGED, pane=pane, detail=AgentState.DONE)
 
 
@@ -102,17 +102,17 @@ def report_agent(world: World, pane: Pane, report: Report) -> bool:
 
 def take_announcement(world: World, pane: Pane, text: str) -> None:
     """The resume command of OSC 7577, from whatever program runs in the pane."""
-    said = read_announcement(text, pane.token, world.clock())
-    if said is None or said.time < pane.last_announced:
+    said = read_announcement(text, pane.agent_slot.token, world.clock())
+    if said is None or said.time < pane.agent_slot.last_announced:
         return
-    pane.last_announced, known = said.time, pane.tracking
+    pane.agent_slot.last_announced, known = said.time, pane.tracking
     with _changing(world, pane):
         if said.argv:
             manifest = world.manifests.find(said.argv[0])
             kind = known.screen_kind or (manifest.id if manifest else said.argv[0])
             known.resume = ResumeCommand(IN_BAND, kind, said.argv)
         elif known.resume is not None and known.resume.source == IN_BAND:
-            known.resume = pane.resumed = None
+            known.resume = pane.agent_slot.resumed = None
 
 
 def release_agent(world: World, pane: Pane, source: str, label: str, seq: int | None) -> bool:
@@ -185,7 +185,7 @@ def _description(pane: Pane) -> tuple[object, ...]:
 def _changing(world: World, pane: Pane) -> Iterator[None]:
     before, description = pane.agent, _description(pane)
     yield
-    pane.agent = after = _status(world, pane)
+    pane.agent_slot.status = after = _status(world, pane)
     if (before and before.change_number) != (after and after.change_number):
         world.publish(EventName.AGENT_CHANGED, pane=pane, detail=before.state if before else "")
         if after is not None and after.state in (AgentState.BLOCKED, AgentState.DONE):

@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
+from herdrmux.stored import stored
+
 _MOST_UNSENT = 256
 _INPUT = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b.?|.", re.DOTALL)
 # Enter, Ctrl+C and Ctrl+U, also as the extended keyboard protocols spell them.
 _ENDS_LINE = re.compile(r"[\r\n\x03\x15]|\x1b\[(13(;1)?u|(99|117);5u|27;5;(99|117)~)")
 
 
+@stored("id text queued own_turn patience stage sent statuses error_code error")
 @dataclass
 class AgentPrompt:
     id: str
@@ -27,6 +30,7 @@ class AgentPrompt:
         return self.stage in ("held", "pasted")
 
 
+@stored("id marker stage output truncated exit_code")
 @dataclass
 class Execution:
     id: str
@@ -35,6 +39,15 @@ class Execution:
     output: str = ""  # as printed, a character for each byte
     truncated: bool = False
     exit_code: int = 0
+
+
+@dataclass
+class PendingInput:
+    prompts: list[AgentPrompt] = field(default_factory=list)
+    executions: list[Execution] = field(default_factory=list)
+    unsent: str = ""  # typed since the last Enter
+    interrupted: bool = False  # by Ctrl+C, since the last execution began
+    held: str | None = None  # others' input, while a prompt or an answer is being typed
 
 
 def unsent_after(unsent: str, written: str) -> str:

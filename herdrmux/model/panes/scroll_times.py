@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from bisect import bisect_right
+from dataclasses import dataclass, field
 
+from herdrmux.stored import stored
 from herdrmux.terminal.history import History
 
 
+@stored("_totals _seconds _oldest")
+@dataclass
 class ScrollTimes:
     """One entry for each second in which rows scrolled, so a flood costs next to nothing."""
 
-    def __init__(self) -> None:
-        self._totals: list[int] = []  # the history's total at the end of that second
-        self._seconds: list[int] = []
-        self._oldest = 0
+    # The history's total at the end of that second.
+    _totals: list[int] = field(default_factory=list)
+    _seconds: list[int] = field(default_factory=list)
+    _oldest: int = 0
 
     def note(self, history: History, now: float) -> None:
         totals, seconds, total = self._totals, self._seconds, history.total

@@ -1,12 +1,13 @@
 """All of the model that an outline leaves out, but for screens. It never reaches the disk.
 
-Every field that holds data is carried by name, so a new one needs no line here. Live objects, such
-as processes, modes and overlays, are not.
+Each record's `@stored` declaration says which fields are carried. The transient ones are live
+objects, or are restored from the outline or by a line here.
 """
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import reduce
 from typing import Any
 
 from herdrmux.language.syntax import Arguments, Command, CommandList, Signature
@@ -21,32 +22,12 @@ from herdrmux.model.panes.scroll_times import ScrollTimes
 from herdrmux.model.session import Session
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
+from herdrmux.stored import by_attribute, stored_values
 from herdrmux.wire.records import Codec, Converter
 
 Data = dict[str, Any]
 Record = World | Session | Window | Pane | Link | Client
 
-# What the outline restores, or what belongs to one server's life.
-LEFT_OUT: dict[type, frozenset[str]] = {
-    World: frozenset(
-        {
-            "facts",
-            "sessions",
-            "windows",
-            "panes",
-            "groups",
-            "clients",
-            "marked",
-            "config",
-            "channels",
-        }
-    ),
-    Session: frozenset({"current", "links", "last_links", "group"}),
-    Window: frozenset({"active", "panes", "last_panes", "links", "latest_client"}),
-    Pane: frozenset({"window", "piped"}),
-    Link: frozenset({"session", "window"}),
-    Client: frozenset({"message", "drag", "waits_in"}),
-}
 _GLOBAL_OPTIONS = ("server_options", "session_options", "window_options")
 
 
@@ -60,7 +41,7 @@ class Details:
             {
                 **{kind: Converter(_id, known.get) for kind, known in by_id.items()},  # type: ignore[attr-defined]
                 CommandList: Converter(self._save_commands, self._load_commands),
-                ScrollTimes: Converter(vars, _load_scroll_times),
+                ScrollTimes: Converter(stored_values, _load_scroll_times),
                 Environment: Converter(_save_environment, _load_environment),
             },
             {kind.__name__: kind for kind in (Client, ControlState, Pane, Session, Window)},
@@ -107,10 +88,12 @@ class Details:
             world.marked = world.sessions[session_id].links[index], world.panes[pane_id]
 
     def save_fields(self, record: Record) -> Data:
-        return self.codec.save_fields(record, LEFT_OUT[type(record)])
+        return self.codec.save_fields(record)
 
     def load_fields(self, record: Record, data: Data) -> None:
-        vars(record).update(self.codec.load_fields(type(record), data))
+        for path, value in self.codec.load_fields(type(record), data).items():
+            *parts, attribute = path.split(".")
+            setattr(reduce(getattr, parts, record), attribute, value)
 
     def save_client(self, client: Client) -> Data:
         latest_in = [
@@ -183,9 +166,7 @@ def _id(holder: Session | Window | Pane) -> int:
 
 
 def _load_scroll_times(saved: Data) -> ScrollTimes:
-    times = ScrollTimes()
-    vars(times).update(saved)
-    return times
+    return ScrollTimes(**by_attribute(ScrollTimes, saved))
 
 
 def _save_environment(environment: Environment) -> Data:

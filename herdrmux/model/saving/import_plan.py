@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 
 from herdrmux.model.pane import Bridge
 from herdrmux.model.saving.outline import Outline
+from herdrmux.stored import stored
 
 
+@stored("title history_limit line submits bridge bridge_command settings")
 @dataclass
 class PanePlan:
     title: str = ""
@@ -17,6 +19,7 @@ class PanePlan:
     settings: list[str] = field(default_factory=list)
 
 
+@stored("origin environment settings")
 @dataclass
 class SessionPlan:
     origin: str
@@ -24,6 +27,7 @@ class SessionPlan:
     settings: list[str] = field(default_factory=list)
 
 
+@stored("outline sessions window_settings panes settings buffers")
 @dataclass
 class ImportPlan:
     """Settings are lines of tmux's language, each run with its holder as the current target."""

@@ -15,10 +15,12 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
+from herdrmux.stored import stored
 
 VERSION = 1
 
 
+@stored("size pane axis children")
 @dataclass
 class CellOutline:
     size: tuple[int, int]
@@ -27,6 +29,7 @@ class CellOutline:
     children: list[CellOutline] = field(default_factory=list)
 
 
+@stored("id directory herdr_id label program agent history")
 @dataclass
 class PaneOutline:
     id: int
@@ -38,6 +41,7 @@ class PaneOutline:
     history: str = ""  # lines with SGR codes; only with @restore-history on
 
 
+@stored("id name size layout panes recent_panes zoomed keeps_name herdr_id label")
 @dataclass
 class WindowOutline:
     id: int
@@ -52,6 +56,7 @@ class WindowOutline:
     label: str | None = None
 
 
+@stored("id name directory windows recent_indexes workspace group activity")
 @dataclass
 class SessionOutline:
     id: int
@@ -64,6 +69,7 @@ class SessionOutline:
     activity: float = 0
 
 
+@stored("version sessions windows counters")
 @dataclass
 class Outline:
     version: int

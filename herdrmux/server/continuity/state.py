@@ -12,9 +12,11 @@ from herdrmux.model.saving.details import Details
 from herdrmux.model.saving.outline import Outline, outline_of
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.world import World
+from herdrmux.stored import stored
 from herdrmux.terminal.emulator import Emulator
 
 
+@stored("outline details pids clients")
 @dataclass
 class State:
     """Screens and paste buffers are large, and travel beside it."""

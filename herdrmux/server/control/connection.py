@@ -19,6 +19,7 @@ from herdrmux.server.control.blocks import Blocks, ControlOutput
 from herdrmux.server.control.notifier import ControlNotifier
 from herdrmux.server.control.outbox import Outbox
 from herdrmux.server.sockets.caller_files import CallerFiles
+from herdrmux.stored import stored
 from herdrmux.system.channel import Descriptor
 from herdrmux.wire.control_protocol import OPENING, LineReader
 from herdrmux.wire.tmux_protocol import ProtocolError
@@ -27,6 +28,7 @@ from herdrmux.wire.tmux_protocol import ProtocolError
 _PARTING_SECONDS = 10.0
 
 
+@stored("streams were_blocking unread unsent")
 class SavedControl(NamedTuple):
     streams: tuple[Descriptor, Descriptor]
     were_blocking: dict[Descriptor, bool]

@@ -198,4 +198,4 @@ class ClientInput:
 
 
 def _is_programs_click(key: Key, pane: Pane | None) -> bool:
-    return pane is not None and pane.takes_right_clicks and key.name.endswith("3Pane")
+    return pane is not None and pane.extension.takes_right_clicks and key.name.endswith("3Pane")

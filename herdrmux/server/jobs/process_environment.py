@@ -24,7 +24,7 @@ _OF_ONE_PANE = ("TMUX_PANE", TOKEN_VARIABLE, "HERDR_WORKSPACE_ID", "HERDR_TAB_ID
 
 def pane_variables(pane: Pane) -> dict[str, str]:
     ids = workspace_of(pane.herdr_id), pane.window.herdr_id, pane.herdr_id
-    return dict(zip(_OF_ONE_PANE, (f"%{pane.id}", pane.token, *ids), strict=True))
+    return dict(zip(_OF_ONE_PANE, (f"%{pane.id}", pane.agent_slot.token, *ids), strict=True))
 
 
 def _herdr_variables(world: World, shim_folder: str | None) -> dict[str, str]:

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from herdrmux.errors import UserError
+from herdrmux.stored import stored
 from herdrmux.system.channel import Channel, Descriptor, OpenChannel
 from herdrmux.system.environment import original_environment
 from herdrmux.system.exit_watch import watch_exit
@@ -24,6 +25,7 @@ _RETRY_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
+@stored("pid tty master pane is_orphan")
 class KeptChild(NamedTuple):
     pid: int
     tty: str
@@ -32,6 +34,7 @@ class KeptChild(NamedTuple):
     is_orphan: bool = False  # its keeper has died, so its status will not be known
 
 
+@stored("settings listeners children")
 @dataclass
 class Holdings:
     """What the server and the keeper both hold, so that either can replace the other."""

@@ -62,7 +62,7 @@ class PaneOutput:
                 self.configure(pane)
 
     def take(self, pane: Pane, data: bytes) -> None:
-        if pane.prompts and any(prompt.stage == "sent" for prompt in pane.prompts):
+        if pane.input.prompts and any(prompt.stage == "sent" for prompt in pane.input.prompts):
             # A short turn may come and go in one read, and its start must be seen.
             for piece in filter(None, _FRAME_START.split(data, _MOST_PIECES)):
                 self._take(pane, piece)

@@ -12,6 +12,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.stored import stored
 from herdrmux.system.channel import Channel, Descriptor, OpenChannel
 
 # A job that falls this far behind loses its pipe, so that it cannot fill the server's memory.
@@ -22,6 +23,7 @@ _CATCH_UP_SECONDS = 0.05
 log = logging.getLogger(__name__)
 
 
+@stored("pane channel to_job")
 class SavedPipe(NamedTuple):
     pane: Pane
     channel: OpenChannel

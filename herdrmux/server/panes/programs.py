@@ -103,7 +103,7 @@ class Panes:
         words, directory, shell = pane.launch
         name = os.path.basename(shell)
         argv = list(words) if len(words) > 1 else [name, "-c", *words] if words else [f"-{name}"]
-        pane.token = os.urandom(16).hex()
+        pane.agent_slot.token = os.urandom(16).hex()
         own = {"SHELL": shell, **pane_variables(pane)}
         environment = self._environment.build(session, {**extra, **own})
         backspace = keyboard_mode(self._world, pane).backspace

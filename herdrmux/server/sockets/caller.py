@@ -24,6 +24,7 @@ from herdrmux.server.attached.displays import Displays
 from herdrmux.server.attached.remote_attach import CommandsFor
 from herdrmux.server.control.connection import ControlConnection, SavedControl
 from herdrmux.server.sockets.caller_files import CallerFiles
+from herdrmux.stored import stored
 from herdrmux.system.channel import Channel, OpenChannel, peer_user
 from herdrmux.system.tty import get_size
 from herdrmux.system.users import user_name
@@ -46,6 +47,7 @@ class CallerContext:
     callers: list[Caller] = field(default_factory=list)
 
 
+@stored("channel client flag_bits commands control")
 class SavedCaller(NamedTuple):
     channel: OpenChannel
     client: Data

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from herdrmux.stored import stored
+
 # In the order in which tmux sorts bindings.
 META = 1
 CTRL = 2
@@ -9,6 +11,7 @@ SHIFT = 4
 SUPER = 8  # only in the kitty protocol; to tmux it is Meta
 
 
+@stored("name modifiers")
 class Key(NamedTuple):
     """`name` is one character (Enter is "\\r"), or tmux's name for a key that has none.
 

@@ -11,11 +11,13 @@ from herdrmux.server.panes.pipes import Pipes, SavedPipe
 from herdrmux.server.panes.programs import Panes
 from herdrmux.server.sockets.acceptor import Acceptor
 from herdrmux.server.sockets.caller import Caller, CallerContext, SavedCaller
+from herdrmux.stored import stored
 from herdrmux.system.channel import OpenChannel
 
 RETRY = "the server was upgraded meanwhile; run the command again"
 
 
+@stored("keeper holdings unsent_input displays callers pipes")
 @dataclass
 class Connections:
     keeper: OpenChannel

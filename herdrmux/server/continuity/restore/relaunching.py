@@ -70,7 +70,7 @@ class Relaunching:
             found = resume_lines(list(agents.values()), world.manifests.find)
             for (pane, (agent, _)), line in zip(agents.items(), found, strict=True):
                 if line:
-                    lines[pane], pane.resumed = line, agent
+                    lines[pane], pane.agent_slot.resumed = line, agent
         # Typed, a control character would be a key.
         return {pane: line for pane, line in lines.items() if "".join(line).isprintable()}
 
@@ -111,10 +111,14 @@ class Relaunching:
         if pane.last_input:  # somebody got there first, and the two must not be joined
             show_text(self._world, pane, f"\nherdrmux: not run: {line.strip()}\n".encode())
             return
-        if pane.resumed is not None and pane.resumed.name:
+        if pane.agent_slot.resumed is not None and pane.agent_slot.resumed.name:
             with suppress(UserError):  # the name has been taken
                 expect_agent(
-                    self._world, pane, pane.resumed.kind, pane.resumed.name, _ARRIVAL_SECONDS
+                    self._world,
+                    pane,
+                    pane.agent_slot.resumed.kind,
+                    pane.agent_slot.resumed.name,
+                    _ARRIVAL_SECONDS,
                 )
         pane.reply(line)  # if it fails at once, nobody has asked it to end
-        pane.unsent = unsent_after("", line)
+        pane.input.unsent = unsent_after("", line)

@@ -63,10 +63,14 @@ class SnapshotContents:
         for saved in draft.outline.panes:
             pane = world.panes[saved.id]
             if pane.bridge is None:  # or the conversation may still be open in tmux
-                saved.agent = saved_agent(pane.tracking, world.manifests.find, pane.resumed)
+                saved.agent = saved_agent(
+                    pane.tracking, world.manifests.find, pane.agent_slot.resumed
+                )
             process, agent = None if pane.exit else pane.process, pane.tracking.process
             group = process.foreground_group() if process else None
-            is_astray = saved.agent is not None and saved.agent is pane.resumed and agent is None
+            is_astray = (
+                saved.agent is not None and saved.agent is pane.agent_slot.resumed and agent is None
+            )
             candidates = (agent and agent.pid, group, process and process.pid)
             draft.pids[pane.id] = [] if is_astray else [pid for pid in candidates if pid]
             if group is not None:

@@ -84,7 +84,7 @@ class Snapshots:
 
     def _lost_agent(self, event: Event) -> None:
         if event.pane is not None and not self._lost(event.pane):
-            event.pane.resumed = None
+            event.pane.agent_slot.resumed = None
 
     def _lost(self, pane: Pane) -> bool:
         """What went by itself may be the start of a shutdown, so the time before it is saved."""
