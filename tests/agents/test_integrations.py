@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import tomllib
 
@@ -6,6 +7,7 @@ import pytest
 import yaml
 
 from compat.agents.detection import bundled_library
+from herdrmux.agents.settings import json_text
 from herdrmux.errors import UserError
 from herdrmux.system.files.integrations import hookable, install, status, uninstall
 
@@ -68,6 +70,57 @@ def test_json_settings_keep_all_else_to_the_byte(home, text):
     assert settings == before
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "// mine\n{}",
+        '{\n  // a "quote, }\n  "url": "http://a/*b" // why\n}\n// end',
+        '{\r\n  /* one\r\n two */ "a": 1 /* , */\r\n  // "b": 2\r\n}\r\n',
+        '{"a": 1 // why\n}',
+        '{\n  "hooks": { // none yet\n  }\n}',
+        '{"hooks": {"SessionStart": [ /* herdrmux-hook.sh */ ]}}',
+        f'{{"hooks": {{"SessionStart": [\n  {THEIRS} // mine\n]}}}}',
+    ],
+)
+def test_comments_in_json_stay_on_their_lines(home, text):
+    hooked = round_trip("gemini", text)
+    assert "herdrmux-hook.sh" in str(json_text.loads(hooked)["hooks"]["SessionStart"][-1])
+    for line in filter(re.compile("// ").search, text.splitlines()):
+        assert line.replace(",", "") in hooked.replace(",", "").splitlines()
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ('{"h": [{"c": "ours"}, // a\n 1]}', '{"h": [// a\n 1]}'),
+        ('{"h": [1, // a\n {"c": "ours"}]}', '{"h": [1 // a\n ]}'),
+        ('{"h": [1, {"c": "ours"} /* a */, 2]}', '{"h": [1 /* a */, 2]}'),
+        ('{"h": [{"c": "ours"} /* a */]}', '{"h": [ /* a */]}'),
+    ],
+)
+def test_a_comment_beside_our_entry_outlives_it(text, left):
+    assert json_text.without(text, "ours") == left
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_read_only_file_is_left_alone(home, is_linked):
+    claude = LIBRARY.find("claude")
+    path = folder_of(claude) / "settings.json"
+    if is_linked:
+        path.symlink_to(home / "store.json")
+    path.write_text("{}")
+    for change in (lambda: install(claude, "herdrmux"), lambda: uninstall(claude)):
+        path.chmod(0o444)
+        before = contents(home)
+        with pytest.raises(UserError, match=f"{path}: left as it is: it .*is read-only"):
+            change()
+        assert contents(home) == before
+        path.chmod(0o644)
+        install(claude, "herdrmux")
+    path.chmod(0o444)
+    assert install(claude, "herdrmux") == ["claude: already installed"]
+
+
 @pytest.mark.parametrize("text", ["", "a = 1", '# mine\r\n[[hooks]]\r\nevent = "Mine"\r\n'])
 def test_toml_settings(home, text):
     events = [hook["event"] for hook in tomllib.loads(round_trip("kimi", text))["hooks"]]
@@ -96,7 +149,7 @@ def test_yaml_settings(home, text):
     ("kind", "content", "cause"),
     [
         ("claude", b'{"a": 1,}', "line 1 column"),
-        ("claude", b"// mine\n{}", "line 1 column 1"),
+        ("claude", b"// mine\n{} /* open", "line 2 column 4"),
         ("claude", b"[]", "not a JSON object"),
         ("claude", b'{"hooks": []}', "hooks is not an object"),
         ("claude", b'{"hooks": {"SessionStart": 1}}', "hooks.SessionStart is not a list"),

@@ -1,4 +1,4 @@
-"""Edits to JSON that leave the rest of the text as it was."""
+"""Edits to JSON that leave the rest of the text as it was, comments included."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 _GAP = re.compile(r"[\s,:]*")
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]|\\.)*")|//[^\r\n]*|/\*(?s:.*?)\*/')
 _decode_at = json.JSONDecoder().raw_decode
 
 
@@ -20,13 +21,18 @@ class _Item(NamedTuple):
     value: Any
 
 
+def loads(text: str) -> Any:
+    return json.loads(_blanked(text))
+
+
 def appended(text: str, keys: Sequence[str], value: object) -> str:
     """With the value at the end of the array under those keys, which is made if need be."""
-    place = _document(text)
+    bare = _blanked(text)
+    place = _document(bare)
     for depth, key in enumerate(keys):
         if not isinstance(place.value, dict):
             raise ValueError(f"{'.'.join(keys[:depth])} is not an object")
-        inner = {item.key: item for item in _items(text, place)}.get(key)
+        inner = {item.key: item for item in _items(bare, place)}.get(key)
         if inner is None:
             new: object = reduce(lambda held, name: {name: held}, keys[:depth:-1], [value])  # type: ignore[arg-type,return-value]
             return _inserted(text, place, key, new)
@@ -38,20 +44,37 @@ def appended(text: str, keys: Sequence[str], value: object) -> str:
 
 def without(text: str, word: str) -> str:
     """Without each entry in an array that has the word, and whatever held nothing else."""
-    while trail := next(_trails(text, [_document(text)], word), None):
+    while trail := next(_trails(bare := _blanked(text), [_document(bare)], word), None):
         while len(trail) > 2 and _is_only_content(trail[-2], trail[-3]):
+            holder = slice(trail[-2].start, trail[-2].end)
+            if text[holder] != bare[holder]:  # it holds a comment too
+                break
             trail.pop()
-        *_, parent, item = trail
-        items = _items(text, parent)
-        at = items.index(item)
-        if at:
-            start, end = items[at - 1].end, item.end
-        elif len(items) > 1:
-            start, end = item.start, items[1].start
-        else:
-            start, end = parent.value_start + 1, parent.end - 1
-        text = text[:start] + text[end:]
+        text = _removed(text, trail[-2], trail[-1])
     return text
+
+
+def _blanked(text: str) -> str:
+    """With spaces for the comments, so that all else keeps its place."""
+    return _STRING_OR_COMMENT.sub(lambda found: found[1] or re.sub(r"\S", " ", found[0]), text)
+
+
+def _removed(text: str, parent: _Item, item: _Item) -> str:
+    bare = _blanked(text)
+    items = _items(bare, parent)
+    before, after = text[: item.start], text[item.end :]
+    if item != items[0]:
+        comma = bare.rindex(",", 0, item.start)
+        before = before[:comma] + before[comma + 1 :]
+    elif len(items) > 1:
+        comma = bare.index(",", item.end)
+        return before + (text[item.end : comma] + text[comma + 1 :]).lstrip()
+    elif not (before[parent.value_start + 1 :] + text[item.end : parent.end - 1]).strip():
+        return before.rstrip() + after.lstrip()
+    # What follows must not be drawn up into a comment.
+    tight = before.rstrip() + after
+    is_same = "".join(_blanked(tight).split()) == "".join(_blanked(before + after).split())
+    return tight if is_same else before + after
 
 
 def _is_only_content(holder: _Item, above: _Item) -> bool:
@@ -93,16 +116,20 @@ def _inserted(text: str, parent: _Item, key: str | None, value: object) -> str:
     """In the manner of its neighbours: on one line or many, and indented as they are."""
     newline = "\r\n" if "\r\n" in text else "\n"
     step = found[1] if (found := re.search(r"\n([ \t]+)\S", text)) else "  "
-    if items := _items(text, parent):
-        start = end = items[-1].end
-        before = text[: items[-1].start]
-        comma, lead, closing = ",", before[len(before.rstrip()) :], ""
-    else:
-        start, end = parent.value_start + 1, parent.end - 1
-        line = text[:start].rpartition("\n")[2]
-        closing = newline + line[: len(line) - len(line.lstrip())]
-        comma, lead = "", closing + step
+    inner, close = parent.value_start + 1, parent.end - 1
+    line = text[:inner].rpartition("\n")[2]
+    margin = newline + line[: len(line) - len(line.lstrip())]
+    start = end = len(text[:close].rstrip())  # after any comment
+    lead, closing = margin + step, ""
+    if items := _items(_blanked(text), parent):
+        last = items[-1]
+        before = text[: last.start]
+        if start == last.end or "\n" in before[len(before.rstrip()) :]:
+            lead = before[len(before.rstrip()) :]
+        text, start, end = f"{text[: last.end]},{text[last.end :]}", start + 1, end + 1
+    elif start == inner:
+        end, closing = close, margin
     written = json.dumps(value, indent=step if "\n" in lead else None, ensure_ascii=False)
     written = written.replace("\n", newline + lead.rpartition("\n")[2])
     label = "" if key is None else f"{json.dumps(key)}: "
-    return f"{text[:start]}{comma}{lead}{label}{written}{closing}{text[end:]}"
+    return f"{text[:start]}{lead}{label}{written}{closing}{text[end:]}"

@@ -63,14 +63,12 @@ def install(manifest: Manifest, executable: str) -> list[str]:
     paths = [each for path in (place.script, *wanted) for each in (path, *path.parents)]
     new = {os.path.relpath(each, place.folder) for each in paths if not os.path.lexists(each)}
     script = place.script_text(executable, sorted(new.union(place.made())))
-    changed = [
-        f"{manifest.id}: wrote {path}"
-        for path, text in {place.script: script, **wanted}.items()
-        if _write(path, text)
-    ]
+    files = {place.script: script, **wanted}
+    changed = _write_all(files)
     if not changed:
         return [f"{manifest.id}: already installed"]
-    return changed + [f"{manifest.id}: {place.hook.note}"] * bool(place.hook.note)
+    lines = [*(f"wrote {path}" for path in changed), *filter(None, [place.hook.note])]
+    return [f"{manifest.id}: {line}" for line in lines]
 
 
 def uninstall(manifest: Manifest) -> list[str]:
@@ -81,7 +79,7 @@ def uninstall(manifest: Manifest) -> list[str]:
         cleaned = place.edited(text, hooked=False)
         if place.settings in made and cleaned == place.new_settings():
             unwanted.insert(0, place.settings)
-        elif _write(place.settings, cleaned):
+        elif _write_all({place.settings: cleaned}):
             messages.append(f"{manifest.id}: took the hook out of {place.settings}")
     for path in filter(os.path.lexists, unwanted):
         with _naming(path):
@@ -192,7 +190,7 @@ class _Installation:
 
 
 def _has_exactly(text: str, keys: tuple[str, ...], entries: dict[str, Any]) -> bool:
-    events = json.loads(text)
+    events = json_text.loads(text)
     with suppress(LookupError, TypeError):
         for key in keys:
             events = events[key]
@@ -221,10 +219,26 @@ def _read(path: Path) -> str | None:
     return None
 
 
-def _write(path: Path, text: str) -> bool:
-    """All at once, through a link, with the mode kept. False if the file already says that."""
-    if _read(path) == text:
-        return False
+def _write_all(files: dict[Path, str]) -> list[Path]:
+    """Those that had to change. None is written if one of them is read-only."""
+    changing = [path for path, text in files.items() if _read(path) != text]
+    for path in filter(_is_read_only, changing):
+        target = os.path.realpath(path)
+        subject = f"it links to {target}, which" if path.is_symlink() else "it"
+        raise UserError(f"{path}: left as it is: {subject} is read-only")
+    for path in changing:
+        _write(path, files[path])
+    return changing
+
+
+def _is_read_only(path: Path) -> bool:
+    """The mode counts even for root, and though a rename would get round it."""
+    with _naming(path):
+        return path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _write(path: Path, text: str) -> None:
+    """All at once, through a link, with the mode kept."""
     target = Path(os.path.realpath(path))
     unfinished = target.with_name(f".{target.name}.{os.getpid()}")
     with _naming(path):
@@ -237,4 +251,3 @@ def _write(path: Path, text: str) -> bool:
             unfinished.replace(target)
         finally:
             unfinished.unlink(missing_ok=True)
-    return True
