@@ -4,6 +4,7 @@
 id: hermes
 version: "2026.12.25"
 aliases: [hermes-agent]
+packages: [hermes_cli/main]
 
 resume:
   conversation: [hermes, --resume, "{id}"]

@@ -68,6 +68,13 @@ def environment_value(pid: int, name: str) -> str:
         return ""
 
 
+def executable(pid: int) -> str:
+    try:
+        return psutil.Process(pid).exe()
+    except psutil.Error:
+        return ""
+
+
 def resolve_path(pid: int, path: str) -> str:
     """As that process sees it, with links followed."""
     start = "/" if path.startswith("/") else working_directory(pid) or "/"

@@ -160,6 +160,7 @@ class AgentWatch:
             self._world.manifests,
             lambda pid: processes.environment_value(pid, "HERDR_AGENT"),
             processes.resolve_path,
+            processes.executable,
         )
 
     def _lose(self, pane: Pane, keep_status: bool = False) -> None:
