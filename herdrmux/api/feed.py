@@ -11,7 +11,8 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from herdrmux.api import describe, records
-from herdrmux.api.protocol.shapes import Json, UInt64, fields_of
+from herdrmux.api.protocol.shapes import Json, UInt64
+from herdrmux.checking import fields_of
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.herdr import workspaces

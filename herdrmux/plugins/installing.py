@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from herdrmux.api.errors import not_found
-from herdrmux.api.protocol.shapes import check
+from herdrmux.checking import check
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.plugins import registry

@@ -4,8 +4,9 @@ import json
 from typing import TypedDict, cast
 
 from herdrmux.api import describe
-from herdrmux.api.protocol.shapes import Json, fields_of, without_nulls
+from herdrmux.api.protocol.shapes import Json, without_nulls
 from herdrmux.api.records import Status, WorkspaceWorktreeInfo
+from herdrmux.checking import fields_of
 from herdrmux.model.herdr.workspaces import home_of_window, tab_label
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World

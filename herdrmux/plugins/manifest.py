@@ -9,8 +9,9 @@ from typing import Any, Literal, TypedDict, cast
 
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.api.feed import EVENTS
-from herdrmux.api.protocol.shapes import Json, UInt16, UInt64, check
+from herdrmux.api.protocol.shapes import Json, UInt16, UInt64
 from herdrmux.api.records import VERSION
+from herdrmux.checking import check
 from herdrmux.errors import CodedError, UserError
 from herdrmux.system.paths import read_text
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TypedDict
 
 from herdrmux.api.errors import not_found
-from herdrmux.api.protocol.shapes import check, without_nulls
+from herdrmux.api.protocol.shapes import without_nulls
+from herdrmux.checking import check
 from herdrmux.errors import CodedError
 from herdrmux.plugins.manifest import FILE_NAME, Plugin, PluginSource, blank_plugin, read_manifest
 from herdrmux.system.paths import config_folder, read_text, replace_file, state_folder

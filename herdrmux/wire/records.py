@@ -10,9 +10,10 @@ from collections import Counter, deque
 from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache, reduce
-from types import NoneType, UnionType
+from types import GenericAlias, NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin, get_type_hints
 
+from herdrmux.checking import Checker, Place
 from herdrmux.stored import DECLARED, by_attribute, stored_values
 
 _SCALARS = (str, int, float, bool, NoneType)
@@ -24,7 +25,7 @@ class Converter(NamedTuple):
     load: Callable[[Any], Any]
 
 
-class Codec:
+class Codec(Checker):
     """Loading raises TypeError or ValueError on data of the wrong shape."""
 
     def __init__(
@@ -81,38 +82,44 @@ class Codec:
         }
 
     def load(self, hint: Any, data: Any) -> Any:
-        origin, parts = get_origin(hint), get_args(hint)
-        if _is_ready(hint):
-            return data
-        if origin in (Union, UnionType):
-            return self._load_one_of(parts, data)
-        if origin is not None:
-            return self._load_collection(origin, parts, _checked(data, list))
-        if hint in _SCALARS:
-            return _checked(data, *{float: (float, int), int: (int, bool)}.get(hint, (hint,)))
-        if hint in self._converters:
-            return self._converters[hint].load(data)
-        return hint(data) if issubclass(hint, Enum) else hint(**self.load_fields(hint, data))
+        return self.check(data, hint)
 
-    def load_fields(self, record: type, data: Any) -> dict[str, Any]:
+    def load_fields(self, record: type, data: Any, place: Place = ()) -> dict[str, Any]:
         """By attribute."""
         hints = self.fields(record)
-        given = _checked(data, dict).items()
-        known = {name: self.load(hints[name], item) for name, item in given if name in hints}
-        return by_attribute(record, known)
+        return by_attribute(record, self.check_fields(data, hints, place, optional=hints))
 
-    def _load_one_of(self, hints: tuple[Any, ...], data: Any) -> Any:
-        if type(data) in hints and type(data) in _SCALARS:
-            return data
-        return self.load(next((hint for hint in hints if hint not in _SCALARS), hints[0]), data)
+    def check(self, value: Any, shape: Any, place: Place = ()) -> Any:
+        if (shape in _SCALARS and type(value) is shape) or _is_ready(shape):
+            return value
+        if shape in self._converters:
+            return self._converters[shape].load(value)
+        if shape in DECLARED:
+            return shape(**self.load_fields(shape, value, place))
+        origin = get_origin(shape)
+        if origin in (*_COLLECTIONS, dict, Counter):
+            return self._collection(super().check(value, list, place), shape, place)
+        if origin is None and issubclass(shape, Enum):
+            return shape(value)
+        return super().check(value, shape, place)
 
-    def _load_collection(self, origin: Any, parts: tuple[Any, ...], items: list[Any]) -> Any:
+    def check_union(self, value: Any, union: Any, place: Place) -> Any:
+        """A plain value is itself, even where it could be the id of something else."""
+        is_plain = type(value) in _SCALARS and type(value) in get_args(union)
+        return value if is_plain else super().check_union(value, union, place)
+
+    def fits(self, value: Any, kind: Any, parts: tuple[Any, ...]) -> bool:
+        """A field holds whatever Python lets it, such as True for a number."""
+        return (kind, type(value)) == (int, bool) or super().fits(value, kind, parts)
+
+    def _collection(self, items: list[Any], shape: Any, place: Place) -> Any:
+        origin, parts = get_origin(shape), get_args(shape)
         if origin in (dict, Counter):
-            key, value = (*parts, int)[:2]
-            return origin({self.load(key, name): self.load(value, item) for name, item in items})
-        if origin is tuple and parts[-1] is not ...:
-            return tuple(self.load(*pair) for pair in zip(parts, items, strict=True))
-        return origin(self.load(parts[0], item) for item in items)
+            pair = GenericAlias(tuple, (*parts, int)[:2])
+            return origin(dict(self._collection(items, GenericAlias(list, pair), place)))
+        shapes = parts if origin is tuple and parts[-1] is not ... else parts[:1] * len(items)
+        pairs = enumerate(zip(items, shapes, strict=True))
+        return origin(self.check(item, part, (*place, n)) for n, (item, part) in pairs)
 
 
 @cache
@@ -123,12 +130,6 @@ def _is_ready(hint: Any) -> bool:
 @cache
 def _annotations(record: type, names: tuple[tuple[str, type], ...]) -> dict[str, Any]:
     return get_type_hints(record, localns=dict(names))
-
-
-def _checked(data: Any, *kinds: type) -> Any:
-    if type(data) not in kinds:
-        raise TypeError(f"expected {kinds[0].__name__}, not {type(data).__name__}")
-    return data
 
 
 def _base64(data: bytes) -> str:

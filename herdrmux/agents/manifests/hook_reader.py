@@ -1,44 +1,56 @@
 """A manifest's `hook` section, checked."""
 
 import re
+from typing import Required, TypedDict
 
 from herdrmux.agents.hook import Hook, HookEvent
-from herdrmux.agents.manifests.fields import (
-    FLAG,
-    TABLE,
-    TABLES,
-    TEXT,
-    TEXTS,
-    Fields,
-    check_fields,
-    inside,
-    read_state_name,
-)
+from herdrmux.agents.manifests.fields import Fields, Table, inside, read_state_name
+from herdrmux.checking import check_written, fields_of
 from herdrmux.errors import UserError
 
 MAX_ENTRY_VALUES = 256
 
-_MEANING_KEYS = {"id": TEXTS, "path": TEXT, "start": TEXT}
-_EVENT_KEYS = {"event": TEXT, "when": TABLE, "state": TEXT, **_MEANING_KEYS}
-_PLAIN_KEYS = {
-    **dict.fromkeys(("prints", "directory", "prompt", "note"), TEXT),
-    "makes_folder": FLAG,
-}
-_HOOK_KEYS = {
-    **dict.fromkeys(("folder", "under", "unless"), TEXTS),
-    **dict.fromkeys(("entry", "defaults", "files"), TABLE),
-    "settings": TEXT,
-    "events": TABLES,
-    **_PLAIN_KEYS,
-    **_MEANING_KEYS,
-}
+
+class _MeaningKeys(TypedDict, total=False):
+    id: list[str]
+    path: str
+    start: str
+
+
+class _EventKeys(_MeaningKeys, total=False):
+    event: Required[str]
+    when: Table
+    state: str
+
+
+class _PlainKeys(TypedDict, total=False):
+    """Those that `Hook` takes as they are."""
+
+    prints: str
+    directory: str
+    prompt: str
+    note: str
+    makes_folder: bool
+
+
+class _HookKeys(_MeaningKeys, _PlainKeys, total=False):
+    folder: Required[list[str]]
+    events: Required[list[Table]]
+    settings: str
+    under: list[str]
+    unless: list[str]
+    entry: Table
+    defaults: Table
+    files: dict[str, str]
+
+
 # Claude Code's, which most agents have copied.
 _USUAL_ENTRY = {"hooks": [{"type": "command", "command": "{command}", "timeout": 10}]}
 
 
 @inside("hook")
 def read_hook(fields: Fields) -> Hook:
-    check_fields(fields, _HOOK_KEYS, required=("folder", "events"))
+    check_written(fields, _HookKeys)
     settings, files = fields.get("settings", ""), fields.get("files", {})
     entry, defaults = fields.get("entry", _USUAL_ENTRY), fields.get("defaults", {})
     if not all(re.match(r"~/|\$\w+(/|\Z)", folder) for folder in fields["folder"]):
@@ -47,8 +59,6 @@ def read_hook(fields: Fields) -> Hook:
         raise UserError("it needs settings or files")
     if settings and not settings.endswith((".json", ".toml", ".yaml")):
         raise UserError("settings must name a .json, .toml or .yaml file")
-    if not all(isinstance(each, str) for pair in files.items() for each in pair):
-        raise UserError("files must map names to texts")
     for name in (*files, *filter(None, [settings])):
         if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name):
             raise UserError(f"{name} must be a plain path below the folder")
@@ -64,12 +74,12 @@ def read_hook(fields: Fields) -> Hook:
         defaults=defaults,
         files=files,
         unless=tuple(fields.get("unless", ())),
-        **{key: fields[key] for key in _PLAIN_KEYS if key in fields},
+        **{key: fields[key] for key in fields_of(_PlainKeys) if key in fields},
     )
 
 
 def _event(fields: Fields, hook: Fields) -> HookEvent:
-    check_fields(fields, _EVENT_KEYS, required=("event",))
+    check_written(fields, _EventKeys)
     if not re.fullmatch(r"\w[\w.-]*", fields["event"]):
         raise UserError(f"an event's name may hold only letters, digits and _.-: {fields['event']}")
     fields = {**hook, **fields}

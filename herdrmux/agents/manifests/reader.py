@@ -5,19 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from herdrmux.agents.detection.regions import Region
-from herdrmux.agents.manifests.fields import (
-    FLAG,
-    NUMBER,
-    REGION,
-    TABLE,
-    TABLES,
-    TEXT,
-    TEXTS,
-    Fields,
-    check_fields,
-    inside,
-    read_state_name,
-)
+from herdrmux.agents.manifests import keys
+from herdrmux.agents.manifests.fields import Fields, inside, read_state_name
 from herdrmux.agents.manifests.hook_reader import read_hook
 from herdrmux.agents.manifests.manifest import (
     Answering,
@@ -29,6 +18,7 @@ from herdrmux.agents.manifests.manifest import (
     Rule,
 )
 from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.checking import check_written, fields_of
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import parse_key
 
@@ -40,42 +30,16 @@ MAX_MATCHERS = 1024
 MAX_GATE_MATCHERS = 32
 MAX_MATCHER_LENGTH = 512
 
-_MANIFEST_KEYS = {
-    **dict.fromkeys(("id", "version", "updated_at", "command", "fallback"), TEXT),
-    **dict.fromkeys(("aliases", "processes", "packages", "unless_arguments"), TEXTS),
-    **dict.fromkeys(("answer", "prompt", "resume", "reports", "hook"), TABLE),
-    "min_engine_version": NUMBER,
-    "rules": TABLES,
-}
 _MATCHERS, _NESTED = ("contains", "regex", "line_regex"), ("all", "any", "not")
-_GATE_KEYS = dict.fromkeys(_MATCHERS, TEXTS) | dict.fromkeys(_NESTED, TABLES)
 _VISIBLE = {"idle": "visible_idle", "blocked": "visible_blocker", "working": "visible_working"}
-_RULE_KEYS = {
-    "id": TEXT,
-    "state": TEXT,
-    "priority": NUMBER,
-    "region": REGION,
-    "answer": TABLE,
-    **dict.fromkeys((*_VISIBLE.values(), "skip_state_update", "background"), FLAG),
-    **_GATE_KEYS,
-}
 _KEY_LISTS = ("approve", "deny", "choose", "interrupt")
-_ANSWER_KEYS = {"question": REGION, **dict.fromkeys(_KEY_LISTS, TEXTS)}
-_PROMPT_KEYS = {
-    "region": REGION,
-    "marker": TEXT,
-    "placeholder": TEXT,
-    **dict.fromkeys(("suggests", "needs_focus"), FLAG),
-}
 _RESUME_LISTS = ("conversation", "latest", "keep_switches", "keep_options")
-_RESUME_KEYS = {"special_ids": TABLES, **dict.fromkeys(_RESUME_LISTS, TEXTS)}
-_REPORT_KEYS = {"source": TEXT, "decides_state": FLAG, "replaces_on": TEXTS, "uses_path": FLAG}
 _DEFAULT_ANSWERING = Answering(Region(["bottom_non_empty_lines(16)"]))
 
 
 def declared_names(document: Any) -> list[str]:
     """The id, then the aliases."""
-    check_fields(document, _MANIFEST_KEYS, required=("id",))
+    check_written(document, keys.ManifestKeys)
     return [name.strip().lower() for name in (document["id"], *document.get("aliases", ()))]
 
 
@@ -153,7 +117,7 @@ def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rul
 
 
 def _rule(fields: Fields, answering: Answering, gates: "_GateReader") -> Rule:
-    check_fields(fields, _RULE_KEYS, required=("id",))
+    check_written(fields, keys.RuleKeys)
     state, priority = read_state_name(fields.get("state", "unknown")), fields.get("priority", 0)
     keeps_state = fields.get("skip_state_update", False)
     if keeps_state and (state != "unknown" or any(map(fields.get, _VISIBLE.values()))):
@@ -165,7 +129,7 @@ def _rule(fields: Fields, answering: Answering, gates: "_GateReader") -> Rule:
         state=state,
         priority=priority,
         region=_region(fields.get("region", "whole_recent")),
-        gate=gates.read({key: fields[key] for key in _GATE_KEYS if key in fields}),
+        gate=gates.read({key: fields[key] for key in fields_of(keys.GateKeys) if key in fields}),
         answering=_answering(fields["answer"], answering) if "answer" in fields else answering,
         visible=fields.get(_VISIBLE.get(state, ""), False),
         background=fields.get("background", False),
@@ -180,7 +144,7 @@ class _GateReader:
         self._gates = self._matchers = 0
 
     def read(self, fields: Fields, depth: int = 0, negated: bool = False) -> Gate:
-        check_fields(fields, _GATE_KEYS)
+        check_written(fields, keys.GateKeys)
         matchers = [text for key in _MATCHERS for text in fields.get(key, ())]
         self._gates, self._matchers = self._gates + 1, self._matchers + len(matchers)
         for count, most, what in (
@@ -203,7 +167,7 @@ class _GateReader:
 
 
 def _answering(fields: Fields, inherited: Answering) -> Answering:
-    check_fields(fields, _ANSWER_KEYS)
+    check_written(fields, keys.AnswerKeys)
     changes: dict[str, Any] = {key: tuple(fields[key]) for key in _KEY_LISTS if key in fields}
     for name in (name for names in changes.values() for name in names):
         if name != "{n}" and parse_key(name) is None:
@@ -215,19 +179,17 @@ def _answering(fields: Fields, inherited: Answering) -> Answering:
 
 @inside("prompt")
 def _prompt(fields: Fields) -> PromptBox:
-    check_fields(fields, _PROMPT_KEYS)
+    check_written(fields, keys.PromptKeys)
     region = _region(fields["region"]) if "region" in fields else None
     return replace(PromptBox(**fields), region=region)
 
 
 @inside("resume")
 def _resuming(fields: Fields) -> Resuming:
-    check_fields(fields, _RESUME_KEYS)
+    check_written(fields, keys.ResumeKeys)
     if "conversation" in fields and not any("{id}" in word for word in fields["conversation"]):
         raise UserError("conversation needs {id}")
     special = fields.get("special_ids", ())
-    for each in special:
-        check_fields(each, {"id": TEXT, "run": TEXTS}, required=("id", "run"))
     return Resuming(
         special_ids=tuple((each["id"], tuple(each["run"])) for each in special),
         **{key: tuple(fields.get(key, ())) for key in _RESUME_LISTS},
@@ -236,7 +198,7 @@ def _resuming(fields: Fields) -> Resuming:
 
 @inside("reports")
 def _reporting(fields: Fields, kind: str) -> Reporting:
-    check_fields(fields, _REPORT_KEYS)
+    check_written(fields, keys.ReportKeys)
     return Reporting(
         fields.get("source", f"herdr:{kind}"),
         fields.get("decides_state", False),

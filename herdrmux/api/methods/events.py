@@ -10,7 +10,8 @@ from herdrmux.api.feed import is_status_news
 from herdrmux.api.lookup import find_pane
 from herdrmux.api.pane_io.reading import output_search
 from herdrmux.api.protocol.registry import method
-from herdrmux.api.protocol.shapes import Json, UInt32, UInt64, fields_of
+from herdrmux.api.protocol.shapes import Json, UInt32, UInt64
+from herdrmux.checking import fields_of
 from herdrmux.errors import CodedError
 from herdrmux.model.herdr.ids import workspace_of
 from herdrmux.model.pane import Pane

@@ -13,7 +13,8 @@ from herdrmux.api.pane_io.executions import Executions
 from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.prompter import Prompter
 from herdrmux.api.protocol.registry import Method, declarations
-from herdrmux.api.protocol.shapes import Json, check_fields, without_nulls
+from herdrmux.api.protocol.shapes import Json, without_nulls
+from herdrmux.checking import check_fields
 from herdrmux.commands.running.ports import Services, Veto
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import CodedError, UserError

@@ -8,7 +8,8 @@ from functools import cache
 from typing import Any, TypeVar
 
 from herdrmux.api import methods
-from herdrmux.api.protocol.shapes import Json, check_fields, fields_of
+from herdrmux.api.protocol.shapes import Json
+from herdrmux.checking import check_fields, fields_of
 
 B = TypeVar("B", bound=Callable[..., Any])
 

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, get_args, get_origin, is_typeddict
 from herdrmux.api.feed import EVENTS
 from herdrmux.api.methods.events import PANE_EVENTS
 from herdrmux.api.protocol.registry import Method, declarations
-from herdrmux.api.protocol.shapes import Json, alternatives, fields_of, is_optional
+from herdrmux.api.protocol.shapes import Json
 from herdrmux.api.records import PROTOCOL
+from herdrmux.checking import alternatives, fields_of, is_optional
 
 _DIALECT = "https://json-schema.org/draft/2020-12/schema"
 _PLAIN = {str: "string", bool: "boolean", float: "number", NoneType: "null"}

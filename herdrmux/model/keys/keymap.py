@@ -1,8 +1,9 @@
 """Keymaps: a file's contents as key tables."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
+from herdrmux.checking import FileChecker, ShapeError
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import NO_KEY, parse_key
 from herdrmux.model.keys.bindings import Binding, KeyTables
@@ -17,6 +18,21 @@ class KeymapError(UserError):
     def __init__(self, place: Place, cause: str) -> None:
         super().__init__(cause)
         self.place = place
+
+
+class _KeymapFields(TypedDict, total=False):
+    extends: str
+    prefix: str
+    tables: dict[str, dict[str, Any]]
+
+
+class _BindingFields(TypedDict, total=False):
+    """Every scalar of a keymap is read as text, so a flag is told by its spelling."""
+
+    run: str
+    note: str
+    repeat: Any
+    unbind: Any
 
 
 @dataclass
@@ -44,15 +60,15 @@ def read_keymap(document: Any) -> KeyTables:
 
 
 def parse_keymap(document: Any) -> Keymap:
-    fields = _mapping(document, (), "a keymap", ("extends", "prefix", "tables"))
+    fields = _checked(document, _KeymapFields, ())
     keymap = Keymap()
     if "extends" in fields:
         keymap.extends = _text(fields["extends"], ("extends",))
     if "prefix" in fields:
         keymap.prefix = _key(_text(fields["prefix"], ("prefix",)), ("prefix",))
-    for name, entries in _mapping(fields.get("tables", {}), ("tables",), "tables").items():
+    for name, entries in fields.get("tables", {}).items():
         table = keymap.tables[name] = {}
-        for spelled, entry in _mapping(entries, ("tables", name), f"table {name}").items():
+        for spelled, entry in entries.items():
             place = ("tables", name, spelled)
             if (key := _key(spelled, place)) in table or key == NO_KEY:
                 raise KeymapError(
@@ -64,8 +80,8 @@ def parse_keymap(document: Any) -> Keymap:
 
 
 def _binding(entry: Any, place: Place) -> Binding | None:
-    fields = entry if isinstance(entry, dict) else {"run": entry}
-    fields = _mapping(fields, place, "a binding", ("run", "note", "repeat", "unbind"))
+    is_long = isinstance(entry, dict)
+    fields = _checked(entry, _BindingFields, place) if is_long else {"run": entry}
     if _flag(fields.get("unbind", False), (*place, "unbind")):
         return None
     return Binding(
@@ -76,15 +92,11 @@ def _binding(entry: Any, place: Place) -> Binding | None:
     )
 
 
-def _mapping(value: Any, place: Place, what: str, known: tuple[str, ...] = ()) -> dict[str, Any]:
-    if not isinstance(value, dict):
-        raise KeymapError(
-            place, f"{what} must be a mapping{' of ' * bool(known)}{', '.join(known)}"
-        )
-    for name in value if known else ():
-        if name not in known:
-            raise KeymapError((*place, name), f"unknown field: {name} (known: {', '.join(known)})")
-    return value
+def _checked(value: Any, shape: Any, place: Place) -> Any:
+    try:
+        return FileChecker("field").check(value, shape)
+    except ShapeError as error:
+        raise KeymapError((*place, *map(str, error.place)), str(error)) from None
 
 
 def _text(value: Any, place: Place) -> str:
