@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import final
 
+from herdrmux.agents.outcomes import Ending
 from herdrmux.stored import stored
 
 # Spinners vanish between steps, so the end of a turn that nothing proves has to last this long.
@@ -34,7 +35,7 @@ def most_urgent(states: Iterable[AgentState]) -> AgentState | None:
 
 
 @final
-@stored("kind state since change_number completed guessed name message")
+@stored("kind state since change_number completed guessed name message ending suspended")
 @dataclass(frozen=True)
 class AgentStatus:
     """What everyone reads: `pane.agent`."""
@@ -47,6 +48,11 @@ class AgentStatus:
     guessed: bool = False  # no rule matched
     name: str = ""
     message: str = ""  # the agent's own words
+    ending: Ending | None = None  # of the last turn; none while it is busy, or if nothing tells
+    suspended: bool = False
+
+    def is_limited(self, now: float) -> bool:
+        return self.ending is not None and self.ending.limits(now)
 
 
 @stored("state certain guessed message")
