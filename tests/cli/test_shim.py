@@ -39,8 +39,10 @@ def test_the_link_of_an_installation_that_is_gone_is_renewed(mux):
 @pytest.mark.parametrize(
     "words", ["", "install", "add bin", "install --force", "install bin vim", "install file/bin"]
 )
-def test_misuse_is_one_line_and_changes_nothing(mux, words):
+def test_misuse_is_explained_and_changes_nothing(mux, words):
     (mux.home / "file").touch()
     done = mux.run("shim", *words.split())
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    is_misuse = "usage: herdrmux shim" in done.stderr
+    assert is_misuse or done.stderr == f"Not a directory: {mux.home}/file/bin\n"
+    assert (done.returncode, done.stdout) == (2 if is_misuse else 1, "")
     assert os.listdir(mux.home) == ["file"]

@@ -12,8 +12,10 @@ from typing import cast
 
 from herdrmux.cli.doctor.config_check import FAILS, MAY_FAIL, ConfigCheck
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Subcommand
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.client.description import read_terminfo
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client, Connection, Terminal
@@ -23,7 +25,9 @@ from herdrmux.server.jobs.process_environment import ProcessEnvironment
 from herdrmux.server.lifecycle.setup import new_world
 from herdrmux.system.paths import default_config_files
 
-USAGE = "usage: herdrmux [-f file] doctor"
+_ABOUT = (
+    "The status is 1 if a line of the config fails. For another config: herdrmux -f FILE doctor."
+)
 _PATIENCE = 5
 _OLDEST_TMUX = (3, 2)
 _WANTED_FEATURES = {
@@ -33,13 +37,8 @@ _WANTED_FEATURES = {
 }
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    """Status 1 if a line of the config fails."""
-    if invocation.command[1:] in (["-h"], ["--help"]):
-        print(USAGE)
-        return 0
-    if invocation.command[1:]:
-        raise Failure(USAGE)
+@verb(Subcommand("", "Check the config, the terminal and PATH", details=_ABOUT))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     world = new_world(socket_path, os.environ)
     check, named = ConfigCheck(world), invocation.flags.get("f")
     for path in named or filter(os.path.exists, default_config_files()):

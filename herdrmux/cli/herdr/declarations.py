@@ -35,6 +35,8 @@ class Flag(NamedTuple):
     repeats: bool = False  # `value` then gives a list or a dict, and they add up
     required: bool = False
     aliases: tuple[str, ...] = ()
+    if_bare: Any = None  # what it stores if its value is left out; by default it may not be
+    excludes: tuple[str, ...] = ()  # the flags that do not go with it
 
     @property
     def key(self) -> str:
@@ -63,10 +65,12 @@ class Subcommand(NamedTuple):
 
     name: str  # may be two words, or empty for the bare group
     summary: str
-    action: "str | Callable[[VerbCall], int | None]"
+    action: "str | Callable[[VerbCall], int | None]" = ""
     takes: Sequence[Argument | Flag] = ()
     details: str = ""
     is_local: bool = False  # it acts on this machine's files, so --machine does not go with it
+    # One of our own verbs: it takes no --json, --session or --machine, and flags may be cut short.
+    is_plain: bool = False
 
     @property
     def arguments(self) -> list[Argument]:

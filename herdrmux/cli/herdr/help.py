@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterable
 
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
-from herdrmux.cli.herdr.parsing import COMMON_FLAGS, SERVER_FLAGS
+from herdrmux.cli.herdr.parsing import common_flags
+from herdrmux.cli.herdr.values import SERVER_FLAGS
 
 _WIDTH = 80
 _SHAPES = {
@@ -35,7 +36,7 @@ def group_help(path: str, group: Group) -> str:
         f"usage: {path} {'[COMMAND]' if bare else 'COMMAND'} [OPTIONS]",
         f"{group.summary}.",
         _section("Commands", rows),
-        _section("Options", map(_flag_row, (*bare.flags, *COMMON_FLAGS))) if bare else "",
+        _section("Options", map(_flag_row, (*bare.flags, *common_flags(bare)))) if bare else "",
         f"For more, run `{path} COMMAND --help`.",
     )
 
@@ -46,7 +47,7 @@ def command_help(path: str, command: Subcommand) -> str:
         usage(path, command),
         textwrap.fill(f"{command.summary}. {command.details}", _WIDTH, break_on_hyphens=False),
         _section("Arguments", arguments) if arguments else "",
-        _section("Options", map(_flag_row, (*command.flags, *COMMON_FLAGS))),
+        _section("Options", map(_flag_row, (*command.flags, *common_flags(command)))),
     )
 
 
@@ -60,7 +61,8 @@ def usage(path: str, command: Subcommand) -> str:
 
 
 def _spelled(flag: Flag, names: Iterable[str]) -> str:
-    return ", ".join(names) + (f" {flag.value.label}" if flag.value else "")
+    shape = " {}" if flag.if_bare is None else " [{}]"
+    return ", ".join(names) + (shape.format(flag.value.label) if flag.value else "")
 
 
 def _flag_row(flag: Flag) -> tuple[str, str, str]:

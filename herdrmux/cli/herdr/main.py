@@ -2,19 +2,18 @@
 
 import io
 import sys
+from functools import partial
 
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.connection import HERDR_VERSION
-from herdrmux.cli.herdr.declarations import Group, Misuse, Subcommand, load_group
-from herdrmux.cli.herdr.parsing import parse
+from herdrmux.cli.herdr.declarations import Json, Misuse, Subcommand, load_group
+from herdrmux.cli.herdr.dispatch import dispatch, misused
 from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.cli.launcher import converse
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.verbs import GROUPS
 from herdrmux.errors import CodedError
-
-MISUSE_STATUS = 2
 
 
 def main(invocation: Invocation, socket_path: str) -> int:
@@ -31,8 +30,10 @@ def main(invocation: Invocation, socket_path: str) -> int:
     else:
         name, *rest = words
         if name not in GROUPS:
-            return _misused(f"{program}: unknown command {name!r}", f"See `{program} --help`.")
-        return _run_group(invocation, name, rest)
+            return misused(f"{program}: unknown command {name!r}", f"See `{program} --help`.")
+        return dispatch(
+            f"{program} {name}", load_group(name), rest, partial(_run, invocation, name)
+        )
     return 0
 
 
@@ -49,39 +50,7 @@ def _program_help(program: str) -> str:
     return f"{usage}\n\nWith no command, it attaches.\n{verb_list()}\n{program_options()}"
 
 
-def _run_group(invocation: Invocation, name: str, words: list[str]) -> int:
-    group, path = load_group(name), f"{invocation.name} {name}"
-    command = group.find(words)
-    is_unnamed = command is None or (not command.name and len(group.commands) > 1)
-    wants_help = words[-1:] in (["-h"], ["--help"], ["help"])
-    if command is None or (is_unnamed and wants_help):
-        return _describe_group(path, group, words, wants_help)
-    try:
-        return _run(invocation, name, command, words[len(command.name.split()) :])
-    except Misuse as misuse:
-        from herdrmux.cli.herdr.help import usage
-
-        whole = f"{path} {command.name}".rstrip()
-        return _misused(f"{whole}: {misuse}", usage(path, command), f"See `{whole} --help`.")
-
-
-def _describe_group(path: str, group: Group, words: list[str], wants_help: bool) -> int:
-    from herdrmux.cli.herdr.help import group_help
-
-    if wants_help:
-        print(group_help(path, group))
-        return 0
-    complaint = [f"{path}: unknown command {' '.join(words[:2])!r}"] if words else []
-    return _misused(*complaint, group_help(path, group))
-
-
-def _run(invocation: Invocation, group_name: str, command: Subcommand, words: list[str]) -> int:
-    values = parse(command, words)
-    if values.get("help"):
-        from herdrmux.cli.herdr.help import command_help
-
-        print(command_help(f"{invocation.name} {group_name}", command))
-        return 0
+def _run(invocation: Invocation, group_name: str, command: Subcommand, values: Json) -> int:
     if "session" in values:
         try:
             invocation = invocation.with_session(values.pop("session"))
@@ -100,8 +69,3 @@ def _run(invocation: Invocation, group_name: str, command: Subcommand, words: li
     except CodedError as error:
         call.show_error(error, has_id=group_name != "session")
         return 1
-
-
-def _misused(*lines: str) -> int:
-    print(*lines, sep="\n", file=sys.stderr)
-    return MISUSE_STATUS

@@ -4,22 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
-from herdrmux.cli.herdr.values import JSON, MACHINE, SESSION
 
 HELP = Flag("--help", None, "show this", aliases=("-h",))
-# Every command takes these, before its group's name or among its own flags.
-SERVER_FLAGS = (
-    Flag("--session", SESSION, "which server; the same as -L"),
-    Flag("--machine", MACHINE, "on this saved machine"),
-)
-COMMON_FLAGS = (JSON, *SERVER_FLAGS, HELP)
 
 _LITERAL = (Count.TEXT, Count.TEXTS)
 _OPEN_ENDED = (Count.WORDS, Count.ANY_WORDS, Count.TEXTS, Count.AFTER_DASHES)
 
 
+def common_flags(command: Subcommand) -> tuple[Flag, ...]:
+    if command.is_plain:
+        return (HELP,)
+    from herdrmux.cli.herdr.values import JSON, SERVER_FLAGS  # which a plain verb need not load
+
+    return (JSON, *SERVER_FLAGS, HELP)
+
+
 def flags_of(command: Subcommand) -> dict[str, Flag]:
-    flags = (*COMMON_FLAGS, *command.flags)
+    flags = (*common_flags(command), *command.flags)
     return {name: flag for flag in flags for name in (flag.name, *flag.aliases)}
 
 
@@ -38,6 +39,7 @@ class Parser:
     def __init__(self, command: Subcommand, text_first: bool) -> None:
         self._command, self._flags, self._text_first = command, flags_of(command), text_first
         self._due = command.arguments
+        self._given: set[str] = set()
         self.values: Json = {}
 
     @property
@@ -71,6 +73,8 @@ class Parser:
         for flag in self._command.flags:
             if flag.required and flag.key not in self.values:
                 raise Misuse(f"{flag.name} is missing")
+            if flag.name in self._given and (others := self._given.intersection(flag.excludes)):
+                raise Misuse(f"{flag.name} does not go with {min(others)}")
         return self.values
 
     def _is_flag(self, word: str, wants_text: bool) -> bool:
@@ -98,12 +102,15 @@ class Parser:
 
     def _read_flag(self, word: str, following: list[str]) -> None:
         name, equals, text = word.partition("=")
-        if (flag := self._flags.get(name)) is None:
-            raise Misuse(f"unknown option {name!r}")
+        flag = self._find(name)
+        self._given.add(flag.name)
+        is_bare = not equals and (not following or self._is_flag(following[0], wants_text=False))
         if flag.value is None:
             if equals:
                 raise Misuse(f"{name} takes no value")
             value = flag.sets
+        elif is_bare and flag.if_bare is not None:
+            value = flag.if_bare
         elif equals or following:
             value = _read(name, flag.value, text if equals else following.pop(0), bool(equals))
         else:
@@ -112,6 +119,17 @@ class Parser:
             old = self.values[flag.key]
             value = old | value if isinstance(old, dict) else old + value
         self.values[flag.key] = value
+
+    def _find(self, name: str) -> Flag:
+        if name in self._flags:
+            return self._flags[name]
+        may_be_short = self._command.is_plain and name.startswith("--")
+        longer = [each for each in self._flags if may_be_short and each.startswith(name)]
+        if len(longer) > 1:
+            raise Misuse(f"{name} could be {' or '.join(longer)}")
+        if not longer:
+            raise Misuse(f"unknown option {name!r}")
+        return self._flags[longer[0]]
 
 
 def _read(name: str, kind: Value, word: str, is_joined: bool) -> Any:

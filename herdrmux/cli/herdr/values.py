@@ -60,6 +60,11 @@ SPLIT = choice("DIRECTION", "right", "down")
 
 THE_PANE = Argument("pane_id", PANE, "a pane's id, such as w1:p2 or %3")
 JSON = Flag("--json", None, "print JSON, even on a terminal")
+# Every command takes these, before its group's name or among its own flags.
+SERVER_FLAGS = (
+    Flag("--session", SESSION, "which server; the same as -L"),
+    Flag("--machine", MACHINE, "on this saved machine"),
+)
 LABEL = Flag("--label", TEXT, "its label")
 CWD = Flag("--cwd", PATH, "the directory to start in")
 ENV = Flag("--env", pair("KEY=VALUE"), "a variable for the new process", repeats=True)

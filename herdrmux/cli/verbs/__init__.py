@@ -2,7 +2,7 @@
 
 Each names a module with `main(invocation: Invocation, socket_path: str) -> int`, imported only when
 its verb is used. `invocation.command` starts with the verb. To give up, raise Failure or UserError.
-Each that is no group also has a line in summaries.py.
+One that is no group makes its `main` with `@verb` (declaring.py), and has a line in summaries.py.
 """
 
 HERDR_MAIN = "herdrmux.cli.herdr.main"

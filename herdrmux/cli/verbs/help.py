@@ -7,19 +7,19 @@ import shutil
 import sys
 
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Argument, Count, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.cli.verbs.manual import Passage, read_passages, render
 from herdrmux.system.paths import data_path
 
-USAGE = "usage: herdrmux help [verb | command | option | hook]"
+_TOPICS = Argument("topics", Value("NAME"), "a verb, command, option or hook", Count.ANY_WORDS)
 _WIDEST = 100
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    topics = invocation.command[1:]
-    if topics in (["-h"], ["--help"]):
-        print(USAGE)
-        return 0
+@verb(Subcommand("", "Show the manual, or one entry of it", takes=[_TOPICS]))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
+    topics = options.topics
     passages = read_passages((data_path("man") / "herdrmux.1").read_text())
     width = min(max(shutil.get_terminal_size().columns, 40), _WIDEST) - 1
     if topics:

@@ -4,15 +4,16 @@ import json
 import os
 import sys
 import time
-from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from herdrmux.agents.manifests.library import Library
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Flag, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.errors import UserError
 from herdrmux.importer import live, planning, reading, resurrect
 from herdrmux.importer.found import Found
@@ -26,39 +27,31 @@ _LIVE_NOTICE = """\
 placeholder takes its place. No program is restarted, and tmux must go on running.
 The same command with --undo in place of --live puts the panes back."""
 _BRIDGE_SECONDS = 10.0  # since the last one came
+_TAKES = (
+    Flag("--socket-name", Value("NAME"), "as for tmux -L", excludes=("--socket-path",)),
+    Flag("--socket-path", Value("PATH"), "as for tmux -S"),
+    Flag("--tmux", Value("PROGRAM"), "default: the first real one on PATH"),
+    Flag("--only", Value("NAME", lambda name: [name]), "this session", repeats=True),
+    Flag("--live", None, "keep the programs running, and show them here", excludes=("--undo",)),
+    Flag("--undo", None, "give the panes of --live back"),
+    Flag(
+        "--resurrect",
+        Value("FILE"),
+        "from a save of tmux-resurrect; default: its latest",
+        if_bare="",
+        excludes=("--live", "--undo"),
+    ),
+    Flag("--dry-run", None, "only print the plan"),
+    Flag("--rerun", None, "start the old commands, which are otherwise only typed"),
+    Flag("--resume-agents", None, "likewise for agents, whose conversations may be open in tmux"),
+    Flag("--rename", None, "give a session whose name is taken another"),
+    Flag("--yes", None, "do not ask before --live"),
+)
 
 
-def _parser() -> ArgumentParser:
-    parser = ArgumentParser(
-        "herdrmux import", description="Bring in the sessions of a running tmux."
-    )
-    server, how = parser.add_mutually_exclusive_group(), parser.add_mutually_exclusive_group()
-    server.add_argument("--socket-name", metavar="NAME", help="as for tmux -L")
-    server.add_argument("--socket-path", metavar="PATH", help="as for tmux -S")
-    parser.add_argument("--tmux", metavar="PROGRAM", help="default: the first real one on PATH")
-    parser.add_argument(
-        "--only", metavar="NAME", action="append", default=[], help="this session; may be repeated"
-    )
-    how.add_argument(
-        "--live", action="store_true", help="keep the programs running, and show them here"
-    )
-    how.add_argument("--undo", action="store_true", help="give the panes of --live back")
-    how.add_argument(
-        "--resurrect", metavar="FILE", nargs="?", const="", help="from a save of tmux-resurrect"
-    )
-    for flag, about in (
-        ("--dry-run", "only print the plan"),
-        ("--rerun", "start the old commands, which are otherwise only typed"),
-        ("--resume-agents", "likewise for agents, though their conversations may be open in tmux"),
-        ("--rename", "give a session whose name is taken another"),
-        ("--yes", "do not ask before --live"),
-    ):
-        parser.add_argument(flag, action="store_true", help=about)
-    return parser
-
-
-def main(invocation: Invocation, socket_path: str) -> int:
-    options, library = _parser().parse_args(invocation.command[1:]), Library(manifest_files)
+@verb(Subcommand("", "Bring in the sessions of a running tmux", takes=_TAKES))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
+    library = Library(manifest_files)
     tmux = _source(options) if options.resurrect is None else None
     if tmux and options.undo:
         return _undo(tmux, options.dry_run)
@@ -94,7 +87,7 @@ def main(invocation: Invocation, socket_path: str) -> int:
     return 0
 
 
-def _source(options: Namespace) -> Tmux:
+def _source(options: Options) -> Tmux:
     inherited = os.environ.get("TMUX", "").partition(",")[0]
     path = options.socket_path or (
         inherited if not (options.socket_name or is_ours(inherited)) else ""
@@ -115,7 +108,7 @@ def _existing(invocation: Invocation, socket_path: str) -> dict[str, str]:
     return {}
 
 
-def _announce_live(options: Namespace) -> None:
+def _announce_live(options: Options) -> None:
     print(_LIVE_NOTICE, flush=True)
     if os.isatty(0) and not (options.yes or options.dry_run):
         with suppress(EOFError):

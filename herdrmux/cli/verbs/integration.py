@@ -2,34 +2,29 @@
 
 import os
 import sys
-from argparse import ArgumentParser
 
 from herdrmux.agents.manifests.library import Library
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.errors import UserError
 from herdrmux.system.files import integrations
 from herdrmux.system.files.manifest_files import manifest_files
 
-
-def _parser() -> ArgumentParser:
-    parser = ArgumentParser("herdrmux integration")
-    verbs = parser.add_subparsers(dest="verb", required=True)
-    for verb, summary in (
-        ("install", "add the hook to each agent's settings"),
-        ("uninstall", "take it out again"),
-    ):
-        verbs.add_parser(verb, help=summary).add_argument("names", nargs="+", metavar="AGENT")
-    status = verbs.add_parser("status", help="say which hooks are installed")
-    status.add_argument("names", nargs="*", metavar="AGENT")
-    status.add_argument("--outdated-only", action="store_true")
-    return parser
+_AGENTS = Argument("names", Value("AGENT"), "a kind of agent, such as claude", Count.WORDS)
+_STATUS_TAKES = (
+    _AGENTS._replace(amount=Count.ANY_WORDS),
+    Flag("--outdated-only", None, "only those that should be installed again"),
+)
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    try:
-        options = _parser().parse_args(invocation.command[1:])
-    except SystemExit as ending:
-        return int(ending.code or 0)
+@verb(
+    Subcommand("install", "Add the hook to each agent's settings", takes=[_AGENTS]),
+    Subcommand("uninstall", "Take it out again", takes=[_AGENTS]),
+    Subcommand("status", "Say which hooks are installed", takes=_STATUS_TAKES),
+    summary="Manage the hooks in agents' own settings",
+)
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     library, failed = Library(manifest_files), False
     for name in options.names or sorted(each.id for each in library if each.hook):
         try:

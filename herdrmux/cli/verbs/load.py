@@ -5,22 +5,24 @@ import re
 import shlex
 import shutil
 import subprocess
-from argparse import ArgumentParser
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Argument, Flag, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.system.paths import read_text
 
 _INSTALLING = {"tmuxp": "pipx install tmuxp", "tmuxinator": "gem install tmuxinator"}
+_TAKES = (
+    Argument("file", Value("FILE", Path), "the project's file"),
+    Flag("--detached", None, "do not attach", aliases=("-d",)),
+)
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    parser = ArgumentParser("herdrmux load", description="Open a tmuxp or tmuxinator project.")
-    parser.add_argument("-d", "--detached", action="store_true", help="do not attach")
-    parser.add_argument("file", type=Path)
-    options = parser.parse_args(invocation.command[1:])
+@verb(Subcommand("", "Open a tmuxp or tmuxinator project", takes=_TAKES))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     words = _command(options.file.absolute(), options.detached or not os.isatty(0))
     if shutil.which(words[0]) is None:
         raise Failure(

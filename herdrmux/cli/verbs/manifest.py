@@ -2,14 +2,15 @@
 
 import os
 import sys
-from argparse import ArgumentParser
 from contextlib import suppress
 from pathlib import Path
 
 from herdrmux.agents.manifests.library import ManifestSelection, Source
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Argument, Count, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.errors import UserError
 from herdrmux.system.files.manifest_catalog import (
     URL_OPTION,
@@ -19,22 +20,16 @@ from herdrmux.system.files.manifest_catalog import (
 )
 from herdrmux.system.files.manifest_files import manifest_file, manifest_files
 
-
-def _parser() -> ArgumentParser:
-    parser = ArgumentParser("herdrmux manifest")
-    verbs = parser.add_subparsers(dest="verb", required=True)
-    check = verbs.add_parser("check", help="check files; with none, list the manifests in force")
-    check.add_argument("files", nargs="*", metavar="FILE")
-    update = verbs.add_parser("update", help="fetch newer manifests from a catalog")
-    update.add_argument("url", nargs="?", metavar="URL", help=f"default: {URL_OPTION}")
-    return parser
+_FILES = Argument("files", Value("FILE"), "with none, list the manifests in force", Count.ANY_WORDS)
+_URL = Argument("url", Value("URL"), f"default: {URL_OPTION}", Count.OPTIONAL)
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    try:
-        options = _parser().parse_args(invocation.command[1:])
-    except SystemExit as ending:
-        return int(ending.code or 0)
+@verb(
+    Subcommand("check", "Check manifests' files", takes=[_FILES]),
+    Subcommand("update", "Fetch newer manifests from a catalog", takes=[_URL]),
+    summary="Check or update the files that describe agents",
+)
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     if options.verb == "check":
         problems = _check(options.files) if options.files else _list()
     else:

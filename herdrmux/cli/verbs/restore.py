@@ -3,26 +3,29 @@
 import os
 import sys
 import time
-from argparse import ArgumentParser
 
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.saving.snapshot import read_snapshot
 from herdrmux.system.files.snapshot_files import SnapshotFile, entries, snapshot_folder
 
+_TAKES = (
+    Argument("snapshot", Value("SNAPSHOT"), "a name from the list, or a path", Count.OPTIONAL),
+    Flag("--list", None, "list the snapshots, newest first"),
+)
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    parser = ArgumentParser("herdrmux restore", description="Bring back saved sessions.")
-    parser.add_argument("--list", action="store_true", help="list the snapshots, newest first")
-    parser.add_argument("snapshot", nargs="?", help="a name from the list, or a file's path")
-    arguments = parser.parse_args(invocation.command[1:])
-    if arguments.list:
+
+@verb(Subcommand("", "Bring back saved sessions", takes=_TAKES))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
+    if options.list:
         for entry in entries(snapshot_folder(os.path.abspath(socket_path))):
             print(f"{entry.name}  {_describe(entry)}")
         return 0
-    choice = [] if arguments.snapshot is None else ["--", arguments.snapshot]
+    choice = [] if options.snapshot is None else ["--", options.snapshot]
     answer = ask(invocation, socket_path, ["start-server", ";", "restore-sessions", *choice])
     print(answer.output, end="")
     print(answer.errors, end="", file=sys.stderr)

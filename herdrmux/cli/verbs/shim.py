@@ -5,23 +5,37 @@ import shutil
 from pathlib import Path
 
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Argument, Count, Misuse, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.cli.verbs.declaring import Options, verb
 
 NAMES = ("tmux", "herdr")
-USAGE = "usage: herdrmux shim install|remove DIR [tmux|herdr]"
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    words = invocation.command[1:]
-    if {"-h", "--help"} & set(words):
-        print(USAGE)
-        return 0
-    action, folder, names = "".join(words[:1]), "".join(words[1:2]), words[2:] or NAMES
-    if action not in ("install", "remove") or folder[:1] in ("", "-") or {*names} - {*NAMES}:
-        raise Failure(USAGE)
-    links = [Path(os.path.abspath(os.path.expanduser(folder)), name) for name in names]
+def _name(word: str) -> str:
+    if word not in NAMES:
+        raise ValueError(" or ".join(NAMES))
+    return word
+
+
+_TAKES = (
+    Argument("folder", Value("DIR"), "a folder on PATH"),
+    Argument("names", Value("NAME", _name, lambda: NAMES), "default: both", Count.ANY_WORDS),
+)
+
+
+@verb(
+    Subcommand("install", "Link the names to herdrmux", takes=_TAKES),
+    Subcommand("remove", "Remove those links", takes=_TAKES),
+    summary="Link the names tmux and herdr to herdrmux",
+)
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
+    if not options.folder:
+        raise Misuse("DIR is missing")
+    folder = os.path.abspath(os.path.expanduser(options.folder))
+    links = [Path(folder, name) for name in options.names or NAMES]
     try:
-        if action == "install":
+        if options.verb == "install":
             _install(links, Path(os.path.realpath(invocation.executable)))
         else:
             _remove(links)

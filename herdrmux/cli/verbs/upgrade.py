@@ -2,22 +2,23 @@
 
 import os
 import sys
-from argparse import ArgumentParser
 
 from herdrmux import __version__
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.declarations import Subcommand
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
+from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.system.sockets import server_version
 
 _ABOUT = (
-    "Move the running server to the installed version. Every pane and client stays. "
+    "Every pane and client stays. "
     "Install the new version first, with the package manager that you used before."
 )
 
 
-def main(invocation: Invocation, socket_path: str) -> int:
-    ArgumentParser("herdrmux upgrade", description=_ABOUT).parse_args(invocation.command[1:])
+@verb(Subcommand("", "Move the running server to the installed version", details=_ABOUT))
+def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     before = server_version(socket_path)
     build = sys.executable, os.path.realpath(invocation.executable)
     answer = ask(invocation, socket_path, ["upgrade-server", *build])
