@@ -50,7 +50,7 @@ def emulator(data):
     for piece in data.split(b"\xff"):
         terminal.feed(piece)
         terminal.screen.resize(len(piece) % 7 + 1, len(piece) % 19 + 1)
-    for line in terminal.screen.grid.lines():
+    for line in terminal.screen.rows():
         columns = terminal.screen.columns
         assert sum(run.cells for run in line.runs(0, columns)) == columns
     copy = load_state(json.loads(json.dumps(save_state(terminal))))

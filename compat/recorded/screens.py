@@ -85,7 +85,7 @@ def _label(style):
 
 def snapshot(terminal, chosen=""):
     screen = terminal.screen
-    rows = [f"> {describe_row(line, screen.columns)}".rstrip(" ") for line in screen.grid.lines()]
+    rows = [f"> {describe_row(line, screen.columns)}".rstrip(" ") for line in screen.rows()]
     spans = [span.split("-") for span in chosen.split()]
     rows = [row for span in spans for row in rows[int(span[0]) : int(span[-1]) + 1]] or rows
     return [*rows, f"? cursor {screen.snapshot().cursor or 'hidden'}"]

@@ -82,7 +82,7 @@ def as_cells(captured, width):
     emulator = Emulator(width, len(rows))
     # The capture spells overline as tmux does, and shifts in and out of line drawing.
     emulator.feed(b"\x1b)0" + "\r\n".join(rows).replace("5:3", "53").encode())
-    return [describe_row(line, width) for line in emulator.screen.grid.lines()] + [state]
+    return [describe_row(line, width) for line in emulator.screen.rows()] + [state]
 
 
 def play(steps, server):

@@ -126,7 +126,7 @@ def _occupied(world: World, pane: Pane) -> records.Occupied:
 
 
 def scroll_info(pane: Pane) -> records.PaneScrollInfo:
-    history = 0 if pane.screen.main_screen else pane.screen.grid.history.size
+    history = 0 if pane.screen.main_screen else pane.screen.history.size
     top, most = (pane.mode and pane.mode.scroll_extent()) or (history, history)
     return {
         "offset_from_bottom": most - top,

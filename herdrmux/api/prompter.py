@@ -144,7 +144,7 @@ class Prompter:
     async def _type(self, pane: Pane, prompt: AgentPrompt) -> None:
         """Anybody else's input waits meanwhile, so that none of it can join the prompt."""
         pane.hold_input()
-        text, before = prompt.text, list(pane.screen.grid.text)
+        text, before = prompt.text, pane.screen.text()
         try:
             if prompt.stage == "held" and not await self._paste(pane, prompt):
                 return
@@ -219,7 +219,7 @@ class Prompter:
     ) -> None:
         """An agent that has its reply before its next frame never shows that it works."""
         if prompt.stage == "sent" and readiness.shown_draft(self._world, pane) == "":
-            above_box = list(pane.screen.grid.text)[: pane.screen.cursor.y]
+            above_box = pane.screen.text()[: pane.screen.cursor.y]
             if shows_reply(before, above_box, text):
                 observe_agent(self._world, pane, Observation(AgentState.WORKING))
 

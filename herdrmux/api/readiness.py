@@ -67,6 +67,6 @@ def is_loading(world: World, pane: Pane) -> bool:
         return False
     if now - known.arrived < _SLOWEST_LOADING_SECONDS and _shows_loading(world, pane):
         return True
-    last_row = next((row for row in reversed(pane.screen.grid.text) if row.strip()), None)
+    last_row = next((row for row in reversed(pane.screen.text()) if row.strip()), None)
     has_drawn = last_row is not None and agent.kind not in last_row
     return known.is_starting(now) or (not has_drawn and now - known.arrived < LOADING_SECONDS)

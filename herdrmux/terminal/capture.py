@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from herdrmux.terminal.cells import FILLERS
 from herdrmux.terminal.colours import is_default
 from herdrmux.terminal.line import Line
-from herdrmux.terminal.palette import FILLERS, PLAIN_PEN
 from herdrmux.terminal.sgr import attribute_codes, colour_code
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
+from herdrmux.terminal.style_table import PLAIN_PEN
 
 
 @dataclass(frozen=True)

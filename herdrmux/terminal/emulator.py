@@ -5,9 +5,9 @@ import re
 
 from herdrmux.terminal import bulk
 from herdrmux.terminal.dispatch import ERASE, PEN, SequenceDispatcher, Step
-from herdrmux.terminal.palette import PLAIN_PEN
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal
+from herdrmux.terminal.style_table import PLAIN_PEN
 
 STEP_CACHE_SIZE = 8192
 _LONGEST_CACHED = 128

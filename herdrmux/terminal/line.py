@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from pyte.charsets import VT100_MAP
 
-from herdrmux.terminal.palette import FILLERS, TAB_FILLER, Palette
+from herdrmux.terminal.cells import TAB_FILLER, blank_cut_halves
+from herdrmux.terminal.palette import Palette
 from herdrmux.terminal.style import LINE_DRAWING, Run, Style
 
 WRAPPED = 1  # the text goes on in the next row
@@ -32,6 +33,13 @@ class Line(NamedTuple):
 
     def plain(self, start: int = 0, end: int | None = None) -> str:
         return self.palette.decode(self.text[start:end])
+
+    def decode(self, cells: str) -> str:
+        """The text that some of its cells stand for."""
+        return self.palette.decode(cells)
+
+    def has_attribute(self, attribute: int) -> bool:
+        return any(self.palette.styles[pen].attrs & attribute for pen in set(self.pens))
 
     def spans(self, start: int, end: int) -> Iterator[tuple[int, int, Style]]:
         """Each stretch of one style between two columns."""
@@ -61,16 +69,3 @@ def shown(run: Run) -> Run:
         return run
     style = run.style._replace(attrs=run.style.attrs & ~LINE_DRAWING)
     return Run(run.text.translate(_LINE_DRAWING), run.cells, style)
-
-
-def straddling(cells: str, column: int) -> tuple[int, int]:
-    """The extent of the wide cell that a cut before `column` would split; empty if none."""
-    if column >= len(cells) or cells[column] not in FILLERS:
-        return column, column
-    start = max(len(cells[:column].rstrip(FILLERS)) - 1, 0)
-    return start, len(cells) - len(cells[column:].lstrip(FILLERS))
-
-
-def blank_cut_halves(cells: str, column: int) -> str:
-    start, end = straddling(cells, column)
-    return cells if start == end else cells[:start] + " " * (end - start) + cells[end:]

@@ -7,25 +7,21 @@ points becomes one code point from Unicode's unassigned planes.
 from __future__ import annotations
 
 import re
+from functools import cached_property
 
+from herdrmux.terminal.cells import FILLER, TAB_FILLER
 from herdrmux.terminal.sgr import apply_sgr
-from herdrmux.terminal.style import PLAIN, Style
+from herdrmux.terminal.style import Style
+from herdrmux.terminal.style_table import StyleTable
 from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width, is_accent, is_invisible, may_join
 
-# C1 controls are never drawn, and are not ASCII: `row.isascii()` rules them out at no cost.
-FILLER = "\x80"
-TAB_FILLER = "\x81"
-FILLERS = FILLER + TAB_FILLER
 # In text on its way to a row, these precede a character that may join the cell before it.
 ACCENT_MARK = "\x82"
 JOIN_MARK = "\x83"
 
-# A space, so that `ljust` pads a row's text and its pens alike.
-PLAIN_PEN = " "
-
 _FIRST_CLUSTER = 0x40000
 _CLUSTER = re.compile("[\U00040000-\U000dffff]")
-_SURROGATES = range(0xD800, 0xE000)
+_FEW_CLUSTERS = 16  # looking for each is then quicker than looking at every cell
 
 
 class Pen(dict[str, "Pen"]):
@@ -33,13 +29,13 @@ class Pen(dict[str, "Pen"]):
 
     __slots__ = ("eraser", "id", "palette", "style")
 
-    def __init__(self, palette: Palette, pen_id: str, style: Style) -> None:
-        self.palette, self.id, self.style = palette, pen_id, style
-        self.eraser = pen_id  # the id that erased cells get: background alone
+    def __init__(self, palette: Palette, style: Style) -> None:
+        self.palette, self.id, self.style = palette, palette.styles.intern(style), style
+        self.eraser = palette.styles.intern(Style(bg=style.bg))  # the id that erased cells get
 
     def __missing__(self, sequence: str) -> Pen:
         pen = self[sequence] = self.palette.pen(apply_sgr(self.style, sequence[2:-1]))
-        self.palette.weight += 1
+        self.palette.cached += 1
         return pen
 
 
@@ -60,44 +56,55 @@ class _CellTable(dict[int, str]):
         else:
             cells = self._palette.cells(char, char_width(char))
         self[code] = cells
-        self._palette.weight += 1
+        self._palette.cached += 1
         return cells
 
 
 class Palette:
     """One generation of interned values. A screen starts a new one when `weight` grows large."""
 
-    def __init__(self) -> None:
-        self.weight = 0
+    def __init__(
+        self, styles: StyleTable | None = None, clusters: dict[str, str] | None = None
+    ) -> None:
+        self.styles = StyleTable() if styles is None else styles
+        self.clusters = clusters or {}
         self.has_joiner = False  # some cluster would take the next character in
-        self.styles: dict[str, Style] = {}
-        self.clusters: dict[str, str] = {}
-        self.cell_table = _CellTable(self)
+        self.cached = 0  # how many answers its pens and its cell table hold
         self._pens: dict[Style, Pen] = {}
-        self._cluster_ids: dict[str, str] = {}
-        self.pen(PLAIN)
+        self._cluster_ids = {cluster: cell for cell, cluster in self.clusters.items()}
+        self._next_cluster = max(map(ord, self.clusters), default=_FIRST_CLUSTER - 1) + 1
+
+    @property
+    def weight(self) -> int:
+        return len(self.styles) + len(self.clusters) + self.cached
+
+    @cached_property
+    def cell_table(self) -> _CellTable:
+        return _CellTable(self)
 
     def pen(self, style: Style) -> Pen:
         pen = self._pens.get(style)
         if pen is None:
-            code = ord(PLAIN_PEN) + len(self._pens)
-            pen_id = chr(code if code < _SURROGATES.start else code + len(_SURROGATES))
-            pen = self._pens[style] = Pen(self, pen_id, style)
-            self.styles[pen_id] = style
-            self.weight += 1
-            pen.eraser = self.pen(Style(bg=style.bg)).id
+            pen = self._pens[style] = Pen(self, style)
         return pen
 
     def cells(self, cluster: str, width: int) -> str:
         """The `width` characters that stand for a cluster in a row."""
         if len(cluster) > 1 or _CLUSTER.match(cluster):
             if cluster not in self._cluster_ids:
-                cluster_id = chr(_FIRST_CLUSTER + len(self.clusters))
+                cluster_id = chr(self._next_cluster)
+                self._next_cluster += 1
                 self._cluster_ids[cluster], self.clusters[cluster_id] = cluster_id, cluster
-                self.weight += 1
                 self.has_joiner |= cluster.endswith(ZERO_WIDTH_JOINER)
             cluster = self._cluster_ids[cluster]
         return cluster + FILLER * (width - 1)
+
+    def clusters_in(self, cells: str) -> dict[str, str]:
+        if cells.isascii():
+            return {}
+        is_few = len(self.clusters) <= _FEW_CLUSTERS
+        used = [c for c in self.clusters if c in cells] if is_few else _CLUSTER.findall(cells)
+        return {cell: self.clusters[cell] for cell in used}
 
     def decode(self, cells: str) -> str:
         """The text that cells stand for. A tab stays one tab character."""
@@ -112,5 +119,5 @@ class Palette:
             return text, pens
         if source.clusters and not text.isascii():
             text = _CLUSTER.sub(lambda match: self.cells(source.clusters[match[0]], 1), text)
-        used = set(pens) - {"\n"}
-        return text, pens.translate({ord(old): self.pen(source.styles[old]).id for old in used})
+        used, intern = set(pens) - {"\n"}, self.styles.intern
+        return text, pens.translate({ord(old): intern(source.styles[old]) for old in used})

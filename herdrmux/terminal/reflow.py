@@ -1,27 +1,23 @@
 """Changing a grid's size, with tmux's rules for what moves to and from history."""
 
-from collections.abc import Iterable, Iterator
-
 from herdrmux.terminal.grid import Grid
-from herdrmux.terminal.history import Block
-from herdrmux.terminal.line import WRAPPED, Line, straddling
+from herdrmux.terminal.rows import Rows, line_extents
 
 
 def set_height(grid: Grid, height: int, cursor_y: int) -> int:
     """Returns the cursor's new row."""
-    lines, history = list(grid.lines()), grid.history
-    if height < len(lines):
+    rows, history = grid.rows(), grid.history
+    if height < grid.height:
         # Rows below the cursor go first, then rows from the top.
-        del lines[max(cursor_y + 1, height) :]
-        excess = len(lines) - height
+        rows = rows.cut(0, max(cursor_y + 1, height))
+        excess = len(rows.flags) - height
         if grid.keeps_history:
-            history.extend(lines[:excess])
+            history.extend(rows.cut(0, excess))
             history.restorable += excess
-        grid.set_lines(lines[excess:])
+        grid.set_rows([rows.cut(excess)], height)
         return cursor_y - excess
-    returning = min(height - len(lines), history.restorable) if grid.keeps_history else 0
-    lines[:0] = history.pop(returning)
-    grid.set_lines(lines + [grid.blank_line()] * (height - len(lines)))
+    returning = min(height - grid.height, history.restorable) if grid.keeps_history else 0
+    grid.set_rows([history.pop(returning), rows], height)
     return cursor_y + returning
 
 
@@ -29,104 +25,31 @@ def reflow(grid: Grid, cursor_x: int, cursor_y: int) -> tuple[int, int]:
     """Rewrap the screen and history to the grid's width. Returns where the cursor's cell went."""
     history, height = grid.history, grid.height
     old_size, restorable = history.size, history.restorable
+    history.rewrap(grid.width)
+    begun = int(history.goes_on)  # the screen's first line starts in history
+    before = Rows.joined([history.pop(begun), grid.rows()], grid.palette)
+    rows = before.rewrapped(grid.width)
+    x, y = _follow_cursor(before, rows, cursor_x, cursor_y + begun)
 
-    # The paragraph that the screen starts in may have begun in history.
-    begun = 0
-    while begun < history.size and grid.line(-begun - 1).wrapped:
-        begun += 1
-    lines = history.pop(begun) + list(grid.lines())
-    _reflow_history(grid)
-
-    rows: list[Line] = []
-    row_of_cursor, cursor = cursor_y + begun, (0, 0)
-    for paragraph in _paragraphs(lines):
-        wrapped = wrap(_join(paragraph), grid.width)
-        if 0 <= row_of_cursor < len(paragraph):
-            x, y = _follow_cursor(paragraph, wrapped, cursor_x, row_of_cursor)
-            cursor = x, len(rows) + y
-        row_of_cursor -= len(paragraph)
-        rows += wrapped
-
-    shift = len(rows) - height
+    shift = len(rows.flags) - height
     if shift >= 0:
-        history.extend(rows[:shift])
-        del rows[:shift]
+        history.extend(rows.cut(0, shift))
+        grid.set_rows([rows.cut(shift)], height)
     else:
         earlier = history.pop(-shift)
-        rows[:0], shift = earlier, -len(earlier)
-    grid.set_lines(rows + [grid.blank_line()] * (height - len(rows)))
+        shift = -len(earlier.flags)
+        grid.set_rows([earlier, rows], height)
     history.restorable = max(0, min(restorable + history.size - old_size, history.size))
-    x, y = cursor
     return (x, y - shift) if y >= shift else (0, 0)
 
 
-def wrap(line: Line, width: int) -> list[Line]:
-    """Cut a line into rows of at most `width` cells, never inside a wide character."""
-    text, pens, flags, palette = line
-    if len(text) <= width:
-        return [line]
-    rows, start = [], 0
-    for end in wrap_points(text, width):
-        rows.append(Line(text[start:end], pens[start:end], flags | WRAPPED, palette))
-        start, flags = end, 0
-    return [*rows, Line(text[start:], pens[start : len(text)], line.flags & WRAPPED, palette)]
-
-
-def wrap_points(cells: str, width: int) -> Iterator[int]:
-    start = 0
-    while len(cells) - start > width:
-        fits, wide_end = straddling(cells[start : start + width + _WIDEST_CELL], width)
-        start += fits or wide_end
-        if start < len(cells):
-            yield start
-
-
-_WIDEST_CELL = 32  # a tab
-
-
-def _reflow_history(grid: Grid) -> None:
-    unfinished: list[Line] = []
-    for block in grid.history.take_blocks():
-        if not unfinished and _already_fits(block, grid.width):
-            grid.history.append_block(block)
-            continue
-        paragraphs = list(_paragraphs(unfinished + block.lines()))
-        unfinished = paragraphs.pop() if paragraphs[-1][-1].wrapped else []
-        grid.history.extend([row for lines in paragraphs for row in wrap(_join(lines), grid.width)])
-
-
-def _already_fits(block: Block, width: int) -> bool:
-    wraps = any(flags & WRAPPED for flags in set(block.flags))
-    return not wraps and max(map(len, block.text.split("\n"))) <= width
-
-
-def _paragraphs(lines: Iterable[Line]) -> Iterator[list[Line]]:
-    paragraph: list[Line] = []
-    for line in lines:
-        paragraph.append(line)
-        if not line.flags & WRAPPED:
-            yield paragraph
-            paragraph = []
-    if paragraph:
-        yield paragraph
-
-
-def _join(paragraph: list[Line]) -> Line:
-    if len(paragraph) == 1:
-        return paragraph[0]
-    palette = paragraph[-1].palette
-    rows = [palette.adopt(line.text, line.pens, line.palette) for line in paragraph]
-    text = "".join(text for text, _ in rows)
-    pens = "".join(pens[: len(text)].ljust(len(text)) for text, pens in rows)
-    flags = paragraph[0].flags & ~WRAPPED | paragraph[-1].flags & WRAPPED
-    return Line(text, pens.rstrip(" "), flags, palette)
-
-
-def _follow_cursor(before: list[Line], after: list[Line], x: int, y: int) -> tuple[int, int]:
-    if x < len(before[y].text):
-        offset = x + sum(len(line.text) for line in before[:y])
-        for row, line in enumerate(after):
-            if offset < len(line.text):
+def _follow_cursor(before: Rows, after: Rows, x: int, y: int) -> tuple[int, int]:
+    lines = zip(line_extents(before.flags), line_extents(after.flags), strict=True)
+    first, (start, end) = next((old[0], new) for old, new in lines if y < old[1])
+    if x < len(before.text[y]):
+        offset = x + sum(map(len, before.text[first:y]))
+        for row in range(start, end):
+            if offset < len(after.text[row]):
                 return offset, row
-            offset -= len(line.text)
-    return len(after[-1].text), len(after) - 1
+            offset -= len(after.text[row])
+    return len(after.text[end - 1]), end - 1

@@ -6,6 +6,7 @@ dispatch tables call. Everything that touches cells is replaced.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pyte
@@ -13,23 +14,17 @@ from pyte.charsets import LAT1_MAP, VT100_MAP
 from pyte.screens import Cursor, Margins
 
 from herdrmux.terminal import modes, reflow
+from herdrmux.terminal.cells import FILLER, TAB_FILLER, WIDEST_CELL
 from herdrmux.terminal.grid import Grid
+from herdrmux.terminal.history import History
 from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import (
-    ACCENT_MARK,
-    FILLER,
-    JOIN_MARK,
-    PLAIN_PEN,
-    TAB_FILLER,
-    Palette,
-    Pen,
-)
+from herdrmux.terminal.palette import ACCENT_MARK, JOIN_MARK, Palette, Pen
 from herdrmux.terminal.settings import Declared, TerminalSettings
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
+from herdrmux.terminal.style_table import PLAIN_PEN
 from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width, joined_width
 
 PALETTE_LIMIT = 16384
-_LONGEST_TAB = 32
 
 
 class SavedCursor(NamedTuple):
@@ -56,6 +51,10 @@ class Snapshot(NamedTuple):
     pens: list[str]
     palette: Palette
     cursor: tuple[int, int] | None  # None if hidden
+
+    @property
+    def height(self) -> int:
+        return len(self.text)
 
     def line(self, y: int) -> Line:
         return Line(self.text[y], self.pens[y], 0, self.palette)
@@ -97,13 +96,45 @@ class Screen(pyte.Screen):
             "".join(run.text for run in line.runs(0, self.columns)) for line in self.grid.lines()
         ]
 
+    @property
+    def history(self) -> History:
+        return self.grid.history
+
+    def row(self, y: int) -> Line:
+        """Negative rows are history, -1 being the newest."""
+        return self.grid.line(y)
+
+    def rows(self, start: int = 0, end: int | None = None) -> Iterator[Line]:
+        return self.grid.lines(start, end)
+
+    def text(self) -> list[str]:
+        """Of each row, as far as it has been written."""
+        return list(map(self.grid.palette.decode, self.grid.read_all()[0]))
+
+    @property
+    def stored_size(self) -> int:
+        """About how many bytes its rows and its history take."""
+        text, pens, _ = self.grid.read_all()
+        return self.history.stored_size + sum(map(len, text + pens))
+
+    def clear(self) -> None:
+        """Blank every row, with none entering history."""
+        self.grid.clear_rows(0, self.lines, PLAIN_PEN)
+
+    def trim_below_cursor(self) -> None:
+        """Drop the rows below the cursor, and bring history down in their place."""
+        earlier = self.history.pop(self.lines - 1 - self.cursor.y)
+        self.grid.set_rows([earlier, self.grid.rows()], self.lines)
+        self.cursor.y += len(earlier.flags)
+
     def snapshot(self) -> Snapshot:
         """During a synchronized update, this is the screen from before it."""
         if self._before_update is not None and modes.SYNCHRONIZED in self.mode:
             return self._before_update
         grid, visible = self.grid, modes.CURSOR_VISIBLE in self.mode
         cursor = (min(self.cursor.x, self.columns - 1), self.cursor.y) if visible else None
-        return Snapshot(grid.text[:], grid.pens[:], grid.palette, cursor)
+        text, pens, _ = grid.read_all()
+        return Snapshot(text, pens, grid.palette, cursor)
 
     def synchronize(self, on: bool) -> None:
         self.updates_begun += on and modes.SYNCHRONIZED not in self.mode
@@ -186,7 +217,7 @@ class Screen(pyte.Screen):
 
     def _cell_before_cursor(self) -> tuple[int, str]:
         """Its column and its text; the text is empty if no whole character ends at the cursor."""
-        x, text = self.cursor.x, self.grid.text[self.cursor.y]
+        x, text = self.cursor.x, self.grid.row(self.cursor.y)[0]
         cells = text[:x].ljust(x).rstrip(FILLER)
         if not cells or cells[-1] in (TAB_FILLER, "\t") or text[x : x + 1] == FILLER:
             return x, ""
@@ -199,7 +230,7 @@ class Screen(pyte.Screen):
         if width is None:
             return False
         width = min(width, self.columns - x)
-        pen = grid.pens[cursor.y][x : x + 1] or PLAIN_PEN
+        pen = grid.row(cursor.y)[1][x : x + 1] or PLAIN_PEN
         grid.put(x, cursor.y, grid.palette.cells(cluster + char, width), pen)
         cursor.x = x + width
         return True
@@ -221,7 +252,7 @@ class Screen(pyte.Screen):
             if end >= len(cells):
                 return
             start = end
-            self.grid.flags[cursor.y] |= WRAPPED
+            self.grid.mark(cursor.y, WRAPPED)
             self._advance_row(PLAIN_PEN)
             cursor.x = 0
 
@@ -314,7 +345,7 @@ class Screen(pyte.Screen):
         cursor = self.cursor
         if cursor.x:
             cursor.x -= 1
-        elif cursor.y and self.grid.flags[cursor.y - 1] & WRAPPED:
+        elif cursor.y and self.grid.row(cursor.y - 1)[2] & WRAPPED:
             cursor.x, cursor.y = self.columns - 1, cursor.y - 1
 
     def tab(self) -> None:
@@ -325,9 +356,10 @@ class Screen(pyte.Screen):
             return
         cursor.x = min((stop for stop in self.tabstops if x < stop < last), default=last)
         width = cursor.x - x
-        pens = grid.pens[cursor.y][x : cursor.x].ljust(width)
-        blank = not grid.text[cursor.y][x : cursor.x].strip(" ") and pens == pens[0] * width
-        if blank and width <= _LONGEST_TAB:
+        text, pens, _ = grid.row(cursor.y)
+        pens = pens[x : cursor.x].ljust(width)
+        blank = not text[x : cursor.x].strip(" ") and pens == pens[0] * width
+        if blank and width <= WIDEST_CELL:
             grid.put(x, cursor.y, "\t".ljust(width, TAB_FILLER), pens[0])
 
     def tab_back(self, count: int = 0) -> None:

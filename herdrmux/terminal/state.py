@@ -1,42 +1,71 @@
 """An emulator's whole state as JSON-ready data, and back."""
 
+from collections.abc import Mapping
 from copy import deepcopy
-from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyte.screens import Margins
 
 from herdrmux.stored import by_attribute, stored_values
+from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.history import Block
-from herdrmux.terminal.line import Line
+from herdrmux.terminal.history import Part
 from herdrmux.terminal.palette import Palette
+from herdrmux.terminal.rows import Rows
 from herdrmux.terminal.screen import MainScreen, SavedCursor
 from herdrmux.terminal.settings import Declared, TerminalSettings
 from herdrmux.terminal.style import Style
 
-STATE_VERSION = 1
+# The first holds its history, and the second names the blocks of it.
+WHOLE_VERSION, SPLIT_VERSION = 1, 2
 
 Data = dict[str, Any]
 
 
-def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
+class SavedScreen(NamedTuple):
+    data: Data  # the live screen, the few newest rows of history, and the ids of the blocks
+    blocks: list[Block]  # oldest first; each need be stored only once
+
+
+def save_screen(emulator: Emulator, history_rows: int | None = None) -> SavedScreen:
     """With `history_rows`, only the newest blocks of history that hold about as many."""
-    screen, grid = emulator.screen, emulator.screen.grid
-    main, blocks = screen.main_screen, grid.history.blocks()
+    history = emulator.screen.history
+    parts, loose = history.contents()
     if history_rows is not None:
-        rows_after = accumulate((len(block.flags) for block in reversed(blocks)), initial=0)
-        blocks = blocks[-sum(rows < history_rows for rows in rows_after) :]
+        first, rows = len(parts), len(loose.flags)
+        while first and rows < history_rows:
+            first -= 1
+            rows += parts[first].rows
+        del parts[:first]
+    data = _save_all_but_history(emulator) | {
+        "version": SPLIT_VERSION,
+        "history_parts": [[[b.id for b in part.blocks], part.rows, part.width] for part in parts],
+        "history_loose": _save_rows(loose),
+        "history_size": history.size,
+    }
+    return SavedScreen(data, [block for part in parts for block in part.blocks])
+
+
+def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
+    """All in one, as every release reads it. This is slow for a long history."""
+    if history_rows is not None:
+        data, blocks = save_screen(emulator, history_rows)
+        emulator = load_state(data, {block.id: block for block in blocks})
+    history = [_save_rows(block.rows()) for block in emulator.screen.history.blocks()]
+    return _save_all_but_history(emulator) | {"version": WHOLE_VERSION, "history": history}
+
+
+def _save_all_but_history(emulator: Emulator) -> Data:
+    screen, grid, main = emulator.screen, emulator.screen.grid, emulator.screen.main_screen
+    hidden = main and _save_rows(Rows.of(main.lines, main.lines[0].palette))
     return {
-        "version": STATE_VERSION,
         "columns": screen.columns,
-        "rows": _save_lines(list(grid.lines())),
-        "history": [_save_block(block) for block in blocks],
+        "rows": _save_rows(grid.rows()),
         "history_total": grid.history.total,
         "history_limit": grid.history.limit,
         "history_restorable": grid.history.restorable,
         "keeps_history": grid.keeps_history,
-        "main_screen": main and [_save_lines(main.lines), main.width, main.keeps_history],
+        "main_screen": main and [hidden, main.width, main.keeps_history],
         "cursor": screen.cursor_now(),
         "saved_cursor": screen.saved_cursor,
         "cursor_before_alternate": screen.cursor_before_alternate,
@@ -51,22 +80,20 @@ def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
     }
 
 
-def load_state(data: Data) -> Emulator:
-    if data["version"] != STATE_VERSION:
-        raise ValueError(f"terminal state has version {data['version']}, not {STATE_VERSION}")
-    rows = _load_block(data["rows"]).lines()
-    emulator = Emulator(data["columns"], len(rows), data["history_limit"])
+def load_state(data: Data, blocks: Mapping[str, Block] | None = None) -> Emulator:
+    """From either kind of data. History starts after the last of its blocks that is not given."""
+    if data["version"] not in (WHOLE_VERSION, SPLIT_VERSION):
+        raise ValueError(f"terminal state has version {data['version']}, not {SPLIT_VERSION}")
+    rows = _load_rows(data["rows"])
+    emulator = Emulator(data["columns"], len(rows.flags), data["history_limit"])
     screen, grid = emulator.screen, emulator.screen.grid
-    grid.set_lines(rows)
-    blocks = list(map(_load_block, data["history"]))
-    grid.history.total = data["history_total"] - sum(len(block.flags) for block in blocks)
-    for block in blocks:
-        grid.history.append_block(block)
+    grid.set_rows([rows], len(rows.flags))
+    grid.history.fill(*_load_history(data, blocks or {}), data["history_total"])
     grid.history.restorable = min(data["history_restorable"], grid.history.size)
     grid.keeps_history = data["keeps_history"]
     if data["main_screen"]:
         block, width, keeps_history = data["main_screen"]
-        screen.main_screen = MainScreen(_load_block(block).lines(), width, keeps_history)
+        screen.main_screen = MainScreen(_load_rows(block).lines(), width, keeps_history)
     screen.mode = set(data["modes"])
     screen.put_cursor(_load_cursor(data["cursor"]))
     screen.saved_cursor = _load_cursor(data["saved_cursor"])
@@ -82,25 +109,35 @@ def load_state(data: Data) -> Emulator:
     return emulator
 
 
-def _save_lines(lines: list[Line]) -> Data:
-    text, pens = "\n".join(line.text for line in lines), "\n".join(line.pens for line in lines)
-    return _save_block(Block(text, pens, bytearray(line.flags for line in lines), lines[0].palette))
+def _load_history(data: Data, blocks: Mapping[str, Block]) -> tuple[list[Part], Rows, int]:
+    parts: list[Part] = []
+    if data["version"] == WHOLE_VERSION:
+        for saved in data["history"]:
+            (block := Block.of(_load_rows(saved))).pack()
+            parts.append(Part.of(block))
+        return parts, Rows.of([], Palette()), sum(part.rows for part in parts)
+    for ids, rows, width in data["history_parts"]:
+        if all(each in blocks for each in ids):
+            parts.append(Part(tuple(blocks[each] for each in ids), rows, width))
+        else:
+            parts.clear()
+    return parts, _load_rows(data["history_loose"]), data["history_size"]
 
 
-def _save_block(block: Block) -> Data:
-    """Each block carries only the styles and clusters that it uses."""
+def _save_rows(rows: Rows) -> Data:
+    """They carry only the styles and clusters that they use."""
     palette = Palette()
-    text, pens = palette.adopt(block.text, block.pens, block.palette)
-    tables = {"styles": palette.styles, "clusters": palette.clusters}
-    return {"text": text, "pens": pens, "flags": block.flags.hex(), **tables}
+    text, pens = palette.adopt("\n".join(rows.text), "\n".join(rows.pens), rows.palette)
+    styles = {pen: palette.styles[pen] for pen in sorted(set(pens + " ") - {"\n"})}
+    tables = {"styles": styles, "clusters": palette.clusters}
+    return {"text": text, "pens": pens, "flags": rows.flags.hex(), **tables}
 
 
-def _load_block(data: Data) -> Block:
-    source, palette = Palette(), Palette()
-    source.styles = {pen: Style(*style) for pen, style in data["styles"].items()}
-    source.clusters = data["clusters"]
-    text, pens = palette.adopt(data["text"], data["pens"], source)
-    return Block(text, pens, bytearray.fromhex(data["flags"]), palette)
+def _load_rows(data: Data) -> Rows:
+    palette, flags = Palette(clusters=dict(data["clusters"])), bytes.fromhex(data["flags"])
+    ids = {ord(pen): palette.styles.intern(Style(*style)) for pen, style in data["styles"].items()}
+    text, pens = data["text"].split("\n"), data["pens"].translate(ids).split("\n")
+    return Rows(text, pens, flags, palette).cut(0, len(flags))
 
 
 def _load_cursor(fields: list[Any]) -> SavedCursor:

@@ -92,7 +92,7 @@ class ControlStrings:
         elif number == 7577:
             self._signal(Signal(SignalKind.RESUME, text))
         elif number == 133:
-            screen.grid.flags[screen.cursor.y] |= _SHELL_MARKS.get(text[:1], 0)
+            screen.grid.mark(screen.cursor.y, _SHELL_MARKS.get(text[:1], 0))
 
     def _hyperlink(self, text: str) -> None:
         parameters, separator, uri = text.partition(";")

@@ -18,7 +18,7 @@ class AnsiFrames:
     def next(self, width: int, height: int) -> tuple[str, bool]:
         """What has changed, if anything, and whether that is the whole screen."""
         screen, is_full = self._pane.screen, (width, height) != self._size
-        lines = list(screen.grid.lines())[:height]
+        lines = list(screen.rows())[:height]
         rows = [capture([line], min(width, screen.columns), _STYLED)[:-1] for line in lines]
         rows += [""] * (height - len(rows))
         text = "".join(

@@ -84,7 +84,7 @@ def mouse_variables(world: World, event: MouseEvent) -> dict[str, str]:
     if isinstance(pane.mode, CopyMode):
         document, top = pane.mode.document, pane.mode.caret.top
     elif pane.mode is None:
-        document, top = Document(pane.screen.grid), pane.screen.grid.history.size
+        document, top = Document.of(pane.screen), pane.screen.history.size
     else:
         return values
     point = Point(top + report.y, report.x)

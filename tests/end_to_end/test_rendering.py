@@ -130,7 +130,7 @@ def test_undercurl_links_and_the_cursor_survive_a_redraw_and_a_reattach(mux, sta
     ]
 
     def is_intact(terminal):
-        rows = [describe_row(line, 40) for line in terminal.screen.grid.lines()][:2]
+        rows = [describe_row(line, 40) for line in terminal.screen.rows()][:2]
         return (rows, terminal.screen.declared.cursor_style) == (expected, 5)
 
     pane.terminal.wait_until(lambda: is_intact(pane.terminal))

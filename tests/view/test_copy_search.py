@@ -17,7 +17,7 @@ def document_of(lines, width):
     emulator = Emulator(width, 3, history_limit=10_000)
     for line in lines:
         emulator.feed(f"{line}\r\n".encode())
-    return Document.copy_of(emulator.screen.grid)
+    return Document.copy_of(emulator.screen)
 
 
 def joined(rng, pieces, most):

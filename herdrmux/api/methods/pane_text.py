@@ -116,13 +116,13 @@ def read_selection(
 ) -> PaneSelection:
     """The text from one cell to another, both included. Row 0 is the oldest in history."""
     pane = find_pane(api.world, pane_id)
-    grid = pane.screen.grid
-    history = 0 if pane.screen.main_screen else grid.history.size
+    screen = pane.screen
+    history = 0 if screen.main_screen else screen.history.size
     (top, left), (bottom, right) = sorted((each["row"], each["col"]) for each in (anchor, cursor))
-    if bottom >= history + grid.height:
-        raise UserError(f"the pane's last row is {history + grid.height - 1}")
+    if bottom >= history + screen.lines:
+        raise UserError(f"the pane's last row is {history + screen.lines - 1}")
     pieces = []
-    for y, line in enumerate(grid.lines(top - history, bottom + 1 - history), top):
+    for y, line in enumerate(screen.rows(top - history, bottom + 1 - history), top):
         text = line.plain(left if y == top else 0, right + 1 if y == bottom else pane.width)
         pieces.append(text if line.wrapped and y != bottom else text.rstrip(" ") + "\n")
     return {"pane_id": pane.herdr_id, "text": "".join(pieces).removesuffix("\n")}

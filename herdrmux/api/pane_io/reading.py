@@ -29,11 +29,11 @@ def read_pane(
     pane: Pane, source: ReadSource, lines: int | None, format: ReadFormat = "text"
 ) -> PaneReadResult:
     screen, mode, wanted = pane.screen, pane.mode, wanted_rows(source, lines)
-    rows = list(screen.grid.lines())
+    rows = list(screen.rows())
     if source == "visible" and isinstance(mode, CopyMode):
         rows = [mode.document.line(mode.caret.top + y) for y in range(mode.document.height)]
     elif is_recent(source) and screen.main_screen is None and wanted is not None:
-        rows[:0] = screen.grid.lines(-min(screen.grid.history.size, wanted + 1), 0)
+        rows[:0] = screen.rows(-min(screen.history.size, wanted + 1), 0)
     read = read_rows(pane, rows, source, lines, format)
     if is_recent(source) and screen.main_screen is not None and not read["truncated"]:
         read["truncated"] = True

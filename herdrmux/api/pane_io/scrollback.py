@@ -81,7 +81,7 @@ class _Scroller:
 
     def _page(self) -> Page:
         screen = self._pane.screen.snapshot()
-        return [screen.line(y) for y in range(len(screen.text))]
+        return [screen.line(y) for y in range(screen.height)]
 
     def _shown(self) -> list[str]:
         return _keys(self._page(), self._pane.width)

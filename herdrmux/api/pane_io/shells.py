@@ -35,7 +35,7 @@ def waiting_shell(pane: Pane) -> str | None:
 def has_unsent_line(pane: Pane) -> bool:
     """What was typed may have been for a program that has ended, so the screen must agree."""
     cursor, typed = pane.screen.cursor, pane.input.unsent.strip()[-8:]
-    before = pane.screen.grid.line(cursor.y).plain(0, cursor.x)
+    before = pane.screen.row(cursor.y).plain(0, cursor.x)
     return bool(typed) and before.rstrip().endswith(typed)
 
 

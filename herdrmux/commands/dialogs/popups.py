@@ -85,7 +85,7 @@ def _make_pane(world: World, client: Client, popup: Popup, axis: Axis) -> None:
         return
     popup.content.screen.resize(pane.height, pane.width)
     popup.content.screen.declared.title = pane.screen.declared.title
-    popup.content.screen.grid.history.limit = limit
+    popup.content.screen.history.limit = limit
     pane.emulator, pane.launch = popup.content.emulator, popup.content.launch
     if popup.program is not None:
         popup.program.move_to(pane)

@@ -8,6 +8,7 @@ from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.panes import leave_mode
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.line import Line
+from herdrmux.terminal.scrollback import Scrollback
 from herdrmux.view.modes.copy.mode import CopyMode
 
 
@@ -39,12 +40,11 @@ def _lines(call: Call) -> list[Line]:
     screen, hidden = call.pane.screen, call.pane.screen.main_screen
     if "a" not in call.args:
         mode = call.pane.mode
-        grid = (
-            mode.caret.document.grid
-            if "M" in call.args and isinstance(mode, CopyMode)
-            else screen.grid
-        )
-        return list(grid.lines(*_range(call, grid.history.size, grid.height)))
+        rows = Scrollback.of(screen)
+        if "M" in call.args and isinstance(mode, CopyMode):
+            rows = mode.document
+        first, end = _range(call, rows.history_size, rows.height)
+        return [rows.line(rows.history_size + y) for y in range(first, end)]
     if hidden is None and "q" not in call.args:
         raise UserError("no alternate screen")
     return hidden.lines[slice(*_range(call, 0, len(hidden.lines)))] if hidden else []
@@ -65,4 +65,4 @@ def clear_history(call: Call) -> None:
     """Forget what has scrolled off a pane."""
     while call.pane.modes:
         leave_mode(call.world, call.pane)
-    call.pane.screen.grid.history.clear()
+    call.pane.screen.history.clear()

@@ -13,7 +13,6 @@ from herdrmux.model.window import Window
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.palette import PLAIN_PEN
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.width import cut_cells
 
@@ -119,7 +118,7 @@ def reset_pane(world: World, pane: Pane) -> None:
     screen = pane.screen
     pane.emulator.abandon_sequence()
     screen.reset_mode(_ALTERNATE_SCREEN, private=True)
-    screen.grid.clear_rows(0, screen.lines, PLAIN_PEN)
+    screen.clear()
     screen.reset()
     world.publish(EventName.PANE_CHANGED, pane=pane)
 
@@ -170,9 +169,6 @@ def show_last_line(world: World, pane: Pane, text: str) -> None:
 
 def trim_below_cursor(world: World, pane: Pane) -> None:
     """Drop the rows below the cursor, and bring history down in their place."""
-    grid, cursor = pane.screen.grid, pane.screen.cursor
     if pane.mode is None:
-        earlier = grid.history.pop(grid.height - 1 - cursor.y)
-        grid.set_lines([*earlier, *grid.lines()][: grid.height])
-        cursor.y += len(earlier)
+        pane.screen.trim_below_cursor()
         world.publish(EventName.PANE_CHANGED, pane=pane)

@@ -41,7 +41,7 @@ def scrollbar(pane: Pane) -> Scrollbar | None:
         return None
     width, height = min(_bar_width(scrollbar_style(pane)), columns), pane.height
     extent = pane.mode.scroll_extent() if pane.mode is not None else None
-    total = (extent[1] if extent else pane.screen.grid.history.size) + height
+    total = (extent[1] if extent else pane.screen.history.size) + height
     length = int(height * (height / total))
     top = int((height + 1) * (extent[0] / total)) if extent else height - length
     top = min(top, height - 1)

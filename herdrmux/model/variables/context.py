@@ -190,9 +190,7 @@ class FormatContext:
 
     def search(self, pattern: str, flags: str) -> int:
         """The number of the pane's first row that matches, or 0."""
-        rows = (
-            [line.plain().rstrip() for line in self.pane.screen.grid.lines()] if self.pane else []
-        )
+        rows = [line.plain().rstrip() for line in self.pane.screen.rows()] if self.pane else []
         regex = posix_regex(pattern, "i" in flags) if "r" in flags else None
         with time_limit():
             for number, row in enumerate(rows, 1):

@@ -40,7 +40,7 @@ def _mode_flag(*wanted: int) -> Callable[[World, Pane], bool]:
 
 def _cursor_character(pane: Pane) -> str:
     cursor = pane.screen.cursor
-    return pane.screen.grid.line(cursor.y).plain(cursor.x, cursor.x + 1) or " "
+    return pane.screen.row(cursor.y).plain(cursor.x, cursor.x + 1) or " "
 
 
 def _cursor_colour(pane: Pane) -> int:
@@ -51,11 +51,6 @@ def _cursor_colour(pane: Pane) -> int:
 def _saved_cursor(pane: Pane) -> tuple[int, int]:
     saved = pane.screen.cursor_before_alternate
     return (saved.x, saved.y) if saved else (UINT_MAX, UINT_MAX)
-
-
-def _history_bytes(pane: Pane) -> int:
-    grid = pane.screen.grid
-    return grid.history.stored_cells + sum(map(len, (*grid.text, *grid.pens)))
 
 
 def window_style(pane: Pane, expand: Callable[[str], str] = str) -> Style:
@@ -90,11 +85,11 @@ VARIABLES: Variables[Pane] = {
     "cursor_y": lambda _, pane: pane.screen.cursor.y,
     "history_all_bytes": lambda _, pane: (
         # Lines, cells and extended cells, each as a count and a size. Ours are all in one.
-        f"{pane.screen.grid.history.size + pane.height},{_history_bytes(pane)},0,0,0,0"
+        f"{pane.screen.history.size + pane.height},{pane.screen.stored_size},0,0,0,0"
     ),
-    "history_bytes": lambda _, pane: _history_bytes(pane),
-    "history_limit": lambda _, pane: pane.screen.grid.history.limit,
-    "history_size": lambda _, pane: pane.screen.grid.history.size,
+    "history_bytes": lambda _, pane: pane.screen.stored_size,
+    "history_limit": lambda _, pane: pane.screen.history.limit,
+    "history_size": lambda _, pane: pane.screen.history.size,
     "insert_flag": _mode_flag(modes.INSERT),
     "keypad_cursor_flag": _mode_flag(modes.CURSOR_KEYS),
     "keypad_flag": _mode_flag(modes.KEYPAD),

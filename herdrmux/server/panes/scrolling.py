@@ -19,7 +19,7 @@ class ScrollWatch:
     def _printed(self, event: Event) -> None:
         if (pane := event.pane) is None:
             return
-        pane.scroll_times.note(pane.screen.grid.history, pane.window.activity)
+        pane.scroll_times.note(pane.screen.history, pane.window.activity)
         # A full-screen program gets the scrollbar's columns.
         if (pane.screen.main_screen is not None) != (pane in self._on_alternate_screen):
             self._on_alternate_screen ^= {pane}

@@ -30,7 +30,7 @@ class ViewMode(CopyMode):
         self._emulator.screen.settings.alternate_screen = False
         self._scroll_times = ScrollTimes()
         self._line_break = ""  # held back, so that no empty row follows the last
-        return Document(self._emulator.screen.grid), Point(0, 0)
+        return Document.of(self._emulator.screen), Point(0, 0)
 
     def add(self, text: str) -> None:
         document, caret = self.document, self.caret
@@ -38,7 +38,7 @@ class ViewMode(CopyMode):
         data = (self._line_break + body).replace("\n", "\r\n")
         self._line_break = text[len(body) :]
         self._emulator.feed(data.encode(errors="surrogateescape"))
-        self._scroll_times.note(document.grid.history, self.world.clock())
+        self._scroll_times.note(self._emulator.screen.history, self.world.clock())
         if caret.top > document.history_size:  # the output cleared the history
             caret.selection = None
             caret.put_on_top(Point(0, 0))
@@ -46,11 +46,11 @@ class ViewMode(CopyMode):
 
     def resize(self, width: int, height: int) -> None:
         super().resize(width, height)
-        screen, grid = self._emulator.screen, self.document.grid
+        screen = self._emulator.screen
         screen.columns, screen.lines = width, height
         screen.set_margins()
-        y = max((y for y in range(height) if grid.text[y]), default=0)
-        screen.move_to(y, len(grid.text[y]))
+        y = max((y for y in range(height) if screen.row(y).text), default=0)
+        screen.move_to(y, len(screen.row(y).text))
 
     def refresh(self) -> None:
         """There is no pane to read again."""

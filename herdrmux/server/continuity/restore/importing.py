@@ -82,7 +82,7 @@ class Importing:
 
     def _fill(self, pane: Pane, saved: PaneOutline, wanted: PanePlan, has_directory: bool) -> None:
         history, text = (
-            pane.screen.grid.history,
+            pane.screen.history,
             saved.history + "\x1b[m\x0f\n" * bool(saved.history),
         )
         history.limit = wanted.history_limit or history.limit

@@ -1,7 +1,6 @@
 """What a snapshot says of each pane: directory, agent and, if asked, program and history."""
 
 import os
-from copy import copy
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.saving.outline import Outline, outline_of
 from herdrmux.model.world import World
 from herdrmux.system import processes
+from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.capture import CaptureOptions, capture
-from herdrmux.terminal.history import Block
 from herdrmux.terminal.line import Line
 
 _HISTORY = CaptureOptions(styles=True, join_wrapped=True)
@@ -107,8 +106,11 @@ class SnapshotContents:
 
 def _rows(pane: Pane) -> _Rows:
     screen = pane.screen
-    lines = screen.main_screen.lines if screen.main_screen else screen.grid.lines()
-    return _Rows(list(map(copy, screen.grid.history.blocks())), list(lines))
+    lines = screen.main_screen.lines if screen.main_screen else screen.rows()
+    blocks = list(screen.history.blocks())
+    for block in blocks:
+        block.pack()
+    return _Rows(blocks, list(lines))
 
 
 def _text(rows: _Rows) -> str:

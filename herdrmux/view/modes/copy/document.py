@@ -2,18 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from itertools import accumulate, compress, islice
 from typing import NamedTuple
 
-from herdrmux.terminal import reflow
-from herdrmux.terminal.grid import Grid
-from herdrmux.terminal.history import Block
-from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import FILLERS, TAB_FILLER
+from herdrmux.terminal.cells import FILLERS, TAB_FILLER
+from herdrmux.terminal.scrollback import Scrollback
 
 BLANKS = " \t" + TAB_FILLER
-_ENDS_LINE = bytes(not flags & WRAPPED for flags in range(256))
 
 
 class Point(NamedTuple):
@@ -23,42 +17,7 @@ class Point(NamedTuple):
     x: int
 
 
-class Document:
-    def __init__(self, grid: Grid) -> None:
-        self.grid = grid
-
-    @classmethod
-    def copy_of(cls, source: Grid, trim: bool = False) -> Document:
-        """History's blocks are shared, not copied. `trim` drops the empty rows at the foot."""
-        grid, lines = Grid(source.width, 0, 1 << 30), list(source.lines())
-        for block in source.history.blocks():
-            grid.history.append_block(block)
-        grid.history.restorable = source.history.restorable
-        while trim and len(lines) > 1 and not lines[-1].text:
-            lines.pop()
-        grid.set_lines(lines)
-        return cls(grid)
-
-    @property
-    def width(self) -> int:
-        return self.grid.width
-
-    @property
-    def height(self) -> int:
-        """Of the screen, and so of the view."""
-        return self.grid.height
-
-    @property
-    def history_size(self) -> int:
-        return self.grid.history.size
-
-    @property
-    def last_row(self) -> int:
-        return self.grid.history.size + self.grid.height - 1
-
-    def line(self, y: int) -> Line:
-        return self.grid.line(y - self.grid.history.size)
-
+class Document(Scrollback):
     def wrapped(self, y: int) -> bool:
         """Whether the row goes on in the next."""
         return 0 <= y < self.last_row and self.line(y).wrapped
@@ -87,32 +46,15 @@ class Document:
             y += 1
         return y
 
-    def blocks(self) -> Iterator[tuple[int, Block]]:
-        """All the rows in bulk, each block with the number of its first row."""
-        grid = self.grid
-        screen = Block("\n".join(grid.text), "\n".join(grid.pens), grid.flags, grid.palette)
-        blocks = [*grid.history.blocks(), screen]
-        return zip(accumulate((len(b.flags) for b in blocks), initial=0), blocks, strict=False)
-
-    def row_flags(self) -> bytes:
-        return b"".join(block.flags for _, block in self.blocks())
-
     def resize(self, width: int, height: int, point: Point) -> Point:
         """Nothing is lost. Returns where the cell at `point` went."""
-        grid = self.grid
-        reflow.set_height(grid, height, grid.height - 1)
-        if width == grid.width:
+        self.set_height(height)
+        if width == self.width:
             return point
         first = self.first_row_of_line(point.y)
-        number = self.row_flags()[:first].translate(_ENDS_LINE).count(1)
         offset = point.x + sum(len(self.line(y).text) for y in range(first, point.y))
         at_end = point.x >= len(self.line(point.y).text)
-        grid.width = width
-        reflow.reflow(grid, 0, 0)
-
-        ends = self.row_flags().translate(_ENDS_LINE)
-        starts = compress(range(len(ends)), b"\1" + ends)
-        y = next(islice(starts, number, None), self.last_row)
+        y = self.rewrap(width, first)
         while self.wrapped(y) and (at_end or offset >= len(self.line(y).text)):
             offset -= len(self.line(y).text)
             y += 1

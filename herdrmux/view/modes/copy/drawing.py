@@ -5,8 +5,7 @@ from functools import partial
 
 from herdrmux.language.styles import apply_style
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.terminal.line import straddling
-from herdrmux.terminal.palette import TAB_FILLER
+from herdrmux.terminal.cells import TAB_FILLER, straddling
 from herdrmux.terminal.style import Style
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.modes.copy.cursor import Cursor

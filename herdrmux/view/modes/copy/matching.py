@@ -6,8 +6,8 @@ from itertools import compress, repeat
 from typing import NamedTuple
 
 from herdrmux.language.patterns import posix_regex, required_text
-from herdrmux.terminal.history import Block
 from herdrmux.terminal.line import WRAPPED
+from herdrmux.terminal.scrollback import Passage
 from herdrmux.view.modes.copy.document import Document, Point
 
 _LONGEST_MATCH = 2000
@@ -61,35 +61,31 @@ class Matcher:
         cells = "".join(line.text[:width].ljust(width) for line in lines)
         if cells.isascii():
             return cells, None
-        pieces = [lines[n // width].palette.decode(cell) for n, cell in enumerate(cells)]
+        pieces = [lines[n // width].decode(cell) for n, cell in enumerate(cells)]
         places = [n for n, piece in enumerate(pieces) for _ in piece]
         return "".join(pieces), [*places, len(cells), len(cells) + 1]
 
     def likely_rows(self, rows: range) -> Iterator[int]:
         """Every row of the range that has a match, and a few that have none, in its order."""
-        if not rows:
-            return
-        low, high = sorted((rows[0], rows[-1]))
-        for first, block in list(self._document.blocks())[:: rows.step]:
-            if first <= high and first + len(block.flags) > low:
-                found = self._sift(block)[:: rows.step]
-                yield from (first + row for row in found if low <= first + row <= high)
+        for passage in self._document.passages(rows):
+            found = (passage.first + row for row in self._sift(passage)[:: rows.step])
+            yield from filter(rows.__contains__, found)
 
-    def _sift(self, block: Block) -> list[int]:
+    def _sift(self, passage: Passage) -> list[int]:
         # Hot: this is all that is done for most of a long history.
-        text, count = block.palette.decode(block.text), len(block.flags)
+        text, count = passage.decode(passage.cells), len(passage.flags)
         text = text.lower() if self._fold else text
-        wraps = block.flags.translate(_WRAPS)
-        # The line that goes on in the next block cannot be judged here.
+        wraps = passage.flags.translate(_WRAPS)
+        # The line that goes on in the next passage cannot be judged here.
         undecided = list(range(len(wraps.rstrip(b"\1")), count))
         joined = text.replace("\n", "") if self._needle and 1 in wraps else text
         if self._sieve is None or self._needle not in joined:
             return undecided
         rows = list(map(str.ljust, text.split("\n"), repeat(self._document.width)))
         if not text.isascii():
-            cells = block.text.split("\n")
+            cells = passage.cells.split("\n")
             for row in compress(range(count), (not each.isascii() for each in cells)):
-                padded = block.palette.decode(cells[row].ljust(self._document.width))
+                padded = passage.decode(cells[row].ljust(self._document.width))
                 rows[row] = padded.lower() if self._fold else padded
         for row in reversed(list(compress(range(count - 1), wraps))):
             rows[row] += rows[row + 1][:_LONGEST_MATCH]

@@ -27,11 +27,11 @@ class CopyMode(PaneMode):
 
     def _read_source(self) -> tuple[Document, Point]:
         screen = self.source.screen
-        document = Document.copy_of(screen.grid, trim=self.source is not self.pane)
+        document = Document.copy_of(screen, trim=self.source is not self.pane)
         point = Point(document.history_size + screen.cursor.y, screen.cursor.x)
         if point.y > document.last_row:
             point = Point(document.last_row, 0)
-        self._scroll_times = self.source.scroll_times.frozen(screen.grid.history)
+        self._scroll_times = self.source.scroll_times.frozen(screen.history)
         return document, document.resize(self.pane.width, self.pane.height, point)
 
     def _is_vi(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from herdrmux.terminal.palette import FILLERS
+from herdrmux.terminal.cells import FILLERS
 from herdrmux.view.modes.copy.document import BLANKS, Document, Point
 
 OPENING, CLOSING = "{[(", "}])"
@@ -127,7 +127,7 @@ def jump(
     for place, cell in cells:
         if place.y not in rows:
             break
-        found = document.line(place.y).palette.decode(cell) == character
+        found = document.line(place.y).decode(cell) == character
         if found and (not forward or place.x < document.length(place.y)):
             return (left if forward else right)(document, place) if short else place
     return None

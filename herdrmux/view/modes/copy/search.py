@@ -185,9 +185,7 @@ class Search:
             (y, document.line(y)) for y in range(match.start.y, match.end.y + bool(match.end.x))
         )
         return "".join(
-            line.palette.decode(
-                line.text.ljust(document.width)[slice(*columns(match, y, document.width))]
-            )
+            line.decode(line.text.ljust(document.width)[slice(*columns(match, y, document.width))])
             for y, line in lines
         )
 

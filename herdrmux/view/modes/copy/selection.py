@@ -90,8 +90,8 @@ def _row_text(line: Line, width: int, start: int, end: int) -> str:
         return ""
     length = len(line.text[:width] if line.wrapped else line.text[:width].rstrip(" "))
     end = min(end, length)
-    text, styles = line.plain(start, end), line.palette.styles
-    if line.pens and any(styles[pen].attrs & LINE_DRAWING for pen in set(line.pens)):
+    text = line.plain(start, end)
+    if line.has_attribute(LINE_DRAWING):
         text = "".join(
             shown(Run(line.plain(left, right), right - left, style)).text
             for left, right, style in line.spans(min(start, end), end)

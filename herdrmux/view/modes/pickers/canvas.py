@@ -47,10 +47,10 @@ def glimpse(pane: Pane, width: int, height: int) -> list[Row]:
     screen = pane.screen.snapshot()
     x, y = screen.cursor or (0, 0)
     left = max(min(x - width // 3, pane.width - width), 0)
-    top = max(min(y - height // 3, len(screen.text) - height), 0)
+    top = max(min(y - height // 3, screen.height - height), 0)
     rows = [
         screen.line(line).runs(left, left + width)
-        for line in range(top, min(top + height, len(screen.text)))
+        for line in range(top, min(top + height, screen.height))
     ]
     if screen.cursor and rows and width > 0:
         row = rows[y - top]

@@ -1,0 +1,96 @@
+"""Many rows at once, and wrapping them to another width."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, repeat
+from typing import NamedTuple
+
+from herdrmux.terminal.cells import wrap_points
+from herdrmux.terminal.line import WRAPPED, Line
+from herdrmux.terminal.palette import Palette
+
+# Translates flags to 1 for each row that ends a line, and 0 for each that goes on in the next.
+ENDS_LINE = bytes(not flags & WRAPPED for flags in range(256))
+
+
+class Rows(NamedTuple):
+    """The fields of `Line`, each for every row."""
+
+    text: list[str]
+    pens: list[str]
+    flags: bytes
+    palette: Palette
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], palette: Palette) -> Rows:
+        rows = [palette.adopt(line.text, line.pens, line.palette) for line in lines]
+        flags = bytes(line.flags for line in lines)
+        return cls([text for text, _ in rows], [pens for _, pens in rows], flags, palette)
+
+    @classmethod
+    def joined(cls, parts: Sequence[Rows], palette: Palette) -> Rows:
+        text: list[str] = []
+        pens: list[str] = []
+        for part in parts:
+            if part.palette is palette or not part.flags:
+                text += part.text
+                pens += part.pens
+            else:
+                adopted = palette.adopt("\n".join(part.text), "\n".join(part.pens), part.palette)
+                text += adopted[0].split("\n")
+                pens += adopted[1].split("\n")
+        return cls(text, pens, b"".join(part.flags for part in parts), palette)
+
+    def cut(self, start: int, end: int | None = None) -> Rows:
+        return Rows(self.text[start:end], self.pens[start:end], self.flags[start:end], self.palette)
+
+    def line(self, y: int) -> Line:
+        return Line(self.text[y], self.pens[y], self.flags[y], self.palette)
+
+    def lines(self) -> list[Line]:
+        return list(map(Line, self.text, self.pens, self.flags, repeat(self.palette)))
+
+    def rewrapped(self, width: int) -> Rows:
+        text: list[str] = []
+        pens: list[str] = []
+        flags = bytearray()
+        for start, end in line_extents(self.flags):
+            cells, pen = self.text[start], self.pens[start]
+            if end - start > 1:
+                cells, pen = self._unwrapped(start, end)
+            flags.append(self.flags[start] & ~WRAPPED)
+            if len(cells) <= width:
+                text.append(cells)
+                pens.append(pen)
+            else:
+                pieces = list(pairwise((0, *wrap_points(cells, width), len(cells))))
+                text += [cells[left:right] for left, right in pieces]
+                pens += [pen[left:right] for left, right in pieces]
+                flags[-1] |= WRAPPED
+                flags += bytes([WRAPPED]) * (len(pieces) - 1)
+            flags[-1] = flags[-1] & ~WRAPPED | self.flags[end - 1] & WRAPPED
+        return Rows(text, pens, bytes(flags), self.palette)
+
+    def _unwrapped(self, start: int, end: int) -> tuple[str, str]:
+        text, pens = self.text[start:end], self.pens[start:end]
+        sized = zip(pens, map(len, text), strict=True) if any(pens) else ()
+        return "".join(text), "".join([pen[:size].ljust(size) for pen, size in sized]).rstrip(" ")
+
+
+def line_extents(flags: bytes) -> Iterator[tuple[int, int]]:
+    """The rows of each line, from its first to the one after its last."""
+    ends, start = flags.translate(ENDS_LINE), 0
+    while start < len(ends):
+        end = ends.find(1, start) + 1 or len(ends)
+        yield start, end
+        start = end
+
+
+def count_rewrapped(text: str, flags: bytes, width: int) -> int:
+    """How many rows these, joined by line breaks, would be at a width."""
+    lines = text.split("\n")
+    if 0 in flags.translate(ENDS_LINE):
+        lines = ["".join(lines[start:end]) for start, end in line_extents(flags)]
+    long = (cells for cells in lines if len(cells) > width)
+    return len(lines) + sum(len(list(wrap_points(cells, width))) for cells in long)

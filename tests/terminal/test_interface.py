@@ -1,0 +1,20 @@
+"""The import contract cannot see attributes, so they are checked here."""
+
+import ast
+from pathlib import Path
+
+import herdrmux
+
+PACKAGE = Path(herdrmux.__file__).parent
+PRIVATE = {"grid", "palette", "pen", "pens"}
+
+
+def test_nothing_outside_the_emulator_reads_its_grid_palette_or_pens():
+    readers = [
+        f"{path.relative_to(PACKAGE)}:{node.lineno}"
+        for path in PACKAGE.rglob("*.py")
+        if not path.is_relative_to(PACKAGE / "terminal")
+        for node in ast.walk(ast.parse(path.read_text()))
+        if isinstance(node, ast.Attribute) and node.attr in PRIVATE
+    ]
+    assert readers == []
