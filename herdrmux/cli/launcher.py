@@ -13,12 +13,22 @@ from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import SIGPIPE_STATUS, CommandExchange, connect
 from herdrmux.cli.tmux.flags import USAGE, Invocation
 from herdrmux.cli.verbs import GROUPS, HERDR_MAIN, VERBS
-from herdrmux.system.sockets import DEFAULT_NAME, is_ours, named_socket, server_version
+from herdrmux.system.environment import ISOLATION, original_environment
+from herdrmux.system.sockets import (
+    DEFAULT_NAME,
+    api_socket_path,
+    is_marked,
+    is_ours,
+    named_socket,
+    server_version,
+)
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
 _STARTING_ALIASES = ("attach", "lscm", "lsk", "new", "start")
 # A server that is on its way out may accept a connection and then drop it.
 _ATTEMPTS = 3
+# Often set, and not worth a second start of Python.
+_HARMLESS_VARIABLES = ("PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "PYTHONSTARTUP")
 
 
 def main() -> None:
@@ -63,12 +73,21 @@ def run(argv: list[str]) -> int:
 
 
 def _suggest_upgrade(path: str) -> None:
-    if is_ours(path) and (running := server_version(path)) not in ("", __version__):
+    if is_marked(path) and (running := server_version(path)) not in ("", __version__):
         advice = f"the server runs herdrmux {running}, not {__version__}: see `herdrmux upgrade`"
         os.write(2, f"{advice}\n".encode())
 
 
+def _shed_python_variables() -> None:
+    """A verb uses far more of Python than a tmux command does."""
+    names = (name for name in os.environ if name.startswith("PYTHON"))
+    if not sys.flags.ignore_environment and any(name not in _HARMLESS_VARIABLES for name in names):
+        os.execve(sys.executable, [sys.executable, ISOLATION, *sys.argv], original_environment())
+
+
 def _run_verb(invocation: Invocation) -> int:
+    _shed_python_variables()
+
     from importlib import import_module
 
     from herdrmux.errors import UserError
@@ -98,9 +117,17 @@ def converse(path: str, invocation: Invocation, streams: tuple[int, int, int] = 
         kind = ControlConversation
     may_start = _may_start_server(invocation)
     for _ in range(_ATTEMPTS if may_start else 1):
-        status = kind(reach_server(path, invocation, may_start), streams).run(invocation)
+        connection = reach_server(path, invocation, may_start)
+        try:
+            status = kind(connection, streams).run(invocation)
+        finally:
+            connection.close()
         if status is not None:
             return status
+    if may_start:
+        from herdrmux.cli.tmux.start import explain_failed_start
+
+        explain_failed_start(connection)
     raise Failure("server exited unexpectedly")
 
 
@@ -110,7 +137,8 @@ def socket_path(invocation: Invocation) -> str:
         return flags["S"][-1]
     # Inside a real tmux, $TMUX names that server, which is none of our business.
     inherited = os.environ.get("TMUX", "").partition(",")[0]
-    if inherited and "L" not in flags and is_ours(inherited):
+    is_in_pane = os.environ.get("HERDR_SOCKET_PATH") == api_socket_path(inherited)
+    if inherited and "L" not in flags and (is_in_pane or is_ours(inherited)):
         return inherited
     try:
         return named_socket(flags.get("L", [DEFAULT_NAME])[-1])

@@ -10,6 +10,8 @@ from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.system.channel import Channel
+from herdrmux.system.presence import recall_server
+from herdrmux.system.sockets import dial
 from herdrmux.system.tty import TtySize
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
@@ -70,9 +72,14 @@ class LocalServer(Server):
         """After a crash the keeper still holds the socket, and its next server knows the token."""
         if self._client.has_ended:
             return
-        connection = socket.socket(socket.AF_UNIX)
         self._frames, self._unanswered = FrameReader(), self._unanswered + 1
-        if connection.connect_ex(self._socket_path) or self._unanswered > _MOST_UNANSWERED:
+        try:
+            recall_server(self._socket_path)
+            connection = socket.socket(fileno=dial(self._socket_path).detach())
+        except OSError:
+            connection = socket.socket(socket.AF_UNIX)  # takes what is sent until the client ends
+            self._client.lose_home()
+        if self._unanswered > _MOST_UNANSWERED:
             self._client.lose_home()
         self._channel = Channel(connection, self._receive, self._connect)
         self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))

@@ -9,6 +9,7 @@ from herdrmux.importer.found import Found
 from herdrmux.importer.programs import Running
 from herdrmux.importer.source import Tmux
 from herdrmux.language.quoting import escape_unprintable
+from herdrmux.system.environment import ISOLATION
 
 
 def choose_sessions(
@@ -46,7 +47,8 @@ def choose_fates(found: Found, reruns: bool, resumes_agents: bool, live_from: Tm
                 wanted.bridge = bridge
                 wanted.bridge_command = (
                     sys.executable,
-                    "-Pm",
+                    ISOLATION,
+                    "-m",
                     "herdrmux.importer.bridge",
                     *place,
                     was_last,

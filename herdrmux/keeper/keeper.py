@@ -11,9 +11,10 @@ from typing import Any, Self
 
 from herdrmux.keeper.children import Child, Children
 from herdrmux.keeper.crash_loop import CrashCount, turn_away
+from herdrmux.system.descriptors import send_with_descriptors
 from herdrmux.system.environment import original_environment
 from herdrmux.system.listener import is_answered, listen, start_lock
-from herdrmux.system.server_process import start_kept_server
+from herdrmux.system.server_process import end_start_errors, start_kept_server
 from herdrmux.system.sockets import api_socket_path
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
@@ -35,6 +36,7 @@ class Keeper:
         self._server_code: int | None = None
         self._serving_since: float | None = None
         self._is_ending = False
+        self._presence: int | None = None
         self._woken, self._waker = socket.socketpair()
         self._waker.setblocking(False)
         signal.set_wakeup_fd(self._waker.fileno(), warn_on_full_buffer=False)
@@ -92,7 +94,7 @@ class Keeper:
         """Until a server ends on purpose. Leaving closes the ptys, which hangs up the panes."""
         while self._server is not None or (self._children and not self._is_ending):
             source = self._server or self._listeners["tmux"]
-            ready, _, _ = select.select([source, self._woken], [], [])
+            ready = _readable(source, self._woken)
             if self._woken in ready:
                 self._woken.recv(4096)
                 self._reap()
@@ -133,6 +135,17 @@ class Keeper:
             self._server = None
             if self._children and not self._is_ending:
                 self._replace_server()
+            elif self._serving_since is None and not self._failure:
+                self._report_silent_end()
+
+    def _report_silent_end(self) -> None:
+        with suppress(OSError):
+            if self._server_code is None and self._server_pid:
+                self._server_code = os.waitstatus_to_exitcode(os.waitpid(self._server_pid, 0)[1])
+            if self._server_code is None:
+                os.write(2, os.fsencode(f"cannot run {self._python}\n"))
+            elif self._server_code < 0:  # otherwise Python has had its say
+                os.write(2, f"{signal.strsignal(-self._server_code)}\n".encode())
 
     def _replace_server(self) -> None:
         if self._server_code is None and self._server_pid:
@@ -159,10 +172,21 @@ class Keeper:
             self._claim(request)
         elif kind == "failed":
             self._failure = request["reason"]
-        elif kind == "listen":
+        elif kind == "listen" and not self._is_ending:
             self._listen_again()
+        elif kind == "presence":
+            self._hold_presence(request["path"])
         elif kind == "stop":
             self._is_ending = True
+            for listener in self._listeners.values():  # on macOS, nothing else refuses callers
+                listener.close()
+
+    def _hold_presence(self, path: str) -> None:
+        """So that it is held between two servers too."""
+        with suppress(OSError):
+            old, self._presence = self._presence, os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+            if old is not None:
+                os.close(old)
 
     def _spawn(self, request: keeper_protocol.Spawn) -> None:
         try:
@@ -186,6 +210,8 @@ class Keeper:
         self._python, self._log = request["python"], request["log"]
         self._settings, self._serving_since = request["settings"], time.monotonic()
         self._failure = ""
+        if not self._settings.get("foreground"):
+            end_start_errors()
         self._send({"kind": "claimed", "pid": os.getpid()})
         for child in self._children.values():
             if child.code is not None:
@@ -202,8 +228,17 @@ class Keeper:
 
     def _send(self, message: Message, descriptor: int | None = None) -> None:
         if self._server is not None:
-            data, sent = frame(message), 0
             with suppress(ConnectionError):  # reading will show that the server is gone
-                if descriptor is not None:
-                    sent = socket.send_fds(self._server, [data[:4]], [descriptor])
-                self._server.sendall(data[sent:])
+                if descriptor is None:
+                    self._server.sendall(frame(message))
+                else:
+                    send_with_descriptors(self._server, frame(message), [descriptor])
+
+
+def _readable(*sources: socket.socket) -> list[socket.socket]:
+    """Not by `select`, which takes no descriptor above 1023."""
+    poll = select.poll()
+    for source in sources:
+        poll.register(source, select.POLLIN)
+    ready = dict(poll.poll())
+    return [source for source in sources if source.fileno() in ready]

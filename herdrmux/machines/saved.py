@@ -7,7 +7,7 @@ from pathlib import Path
 
 from herdrmux.errors import UserError
 from herdrmux.stored import stored
-from herdrmux.system.paths import config_folder, read_text, replace_file
+from herdrmux.system.paths import config_path, read_text, replace_file
 from herdrmux.wire.records import Codec
 
 
@@ -23,7 +23,7 @@ class Machine:
 
 
 def machines_path() -> Path:
-    return config_folder() / "machines.json"
+    return config_path("machines.json")
 
 
 def read_machines() -> list[Machine]:

@@ -16,13 +16,13 @@ from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.plugins import registry
 from herdrmux.plugins.manifest import FILE_NAME, Plugin, PluginSource, read_manifest, runs_here
-from herdrmux.system.paths import config_folder
+from herdrmux.system.paths import config_path
 
 _GITHUB = re.compile(r"(\w[\w.-]*)/([\w.-]+)(?:/(.+))?")
 
 
 def _checkouts() -> Path:
-    return config_folder() / "plugins/checkouts"
+    return config_path("plugins/checkouts")
 
 
 def _source_of(name: str) -> PluginSource:

@@ -14,7 +14,7 @@ from herdrmux.api.protocol.shapes import without_nulls
 from herdrmux.checking import check
 from herdrmux.errors import CodedError
 from herdrmux.plugins.manifest import FILE_NAME, Plugin, PluginSource, blank_plugin, read_manifest
-from herdrmux.system.paths import config_folder, read_text, replace_file, state_folder
+from herdrmux.system.paths import config_path, read_text, replace_file, state_folder
 
 
 class _Entry(TypedDict):
@@ -24,7 +24,7 @@ class _Entry(TypedDict):
 
 
 def _path() -> Path:
-    return config_folder() / "plugins.json"
+    return config_path("plugins.json")
 
 
 def folder_name(plugin_id: str) -> str:
@@ -34,7 +34,7 @@ def folder_name(plugin_id: str) -> str:
 def own_folders(plugin_id: str) -> tuple[Path, Path]:
     """For its config and its state. They are never removed."""
     name = folder_name(plugin_id)
-    return config_folder() / "plugins/config" / name, state_folder() / "plugins" / name
+    return config_path(f"plugins/config/{name}"), state_folder() / "plugins" / name
 
 
 def _entries() -> dict[str, _Entry]:
@@ -51,7 +51,7 @@ def _entries() -> dict[str, _Entry]:
 @contextmanager
 def _editing() -> Iterator[dict[str, _Entry]]:
     try:
-        config_folder().mkdir(parents=True, exist_ok=True)
+        _path().parent.mkdir(parents=True, exist_ok=True)
         with _path().with_suffix(".lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             entries = _entries()

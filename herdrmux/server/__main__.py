@@ -25,6 +25,8 @@ async def run(starter: socket.socket) -> None:
     except BaseException as error:
         logging.exception("the server cannot go on")
         with suppress(OSError):
+            os.write(2, os.fsencode(f"{type(error).__name__}: {' '.join(str(error).split())}\n"))
+        with suppress(OSError):
             starter.send(frame({"kind": "failed", "reason": repr(error)}))
         os._exit(1)
     logging.shutdown()

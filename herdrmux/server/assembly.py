@@ -23,7 +23,7 @@ from herdrmux.server.continuity.crash.adoption import match_children
 from herdrmux.server.continuity.handoff.connections import ConnectionHolders
 from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restore.restoring import Restorer
-from herdrmux.server.continuity.restore.snapshots import Snapshots
+from herdrmux.server.continuity.restore.snapshots import Snapshots, life_of
 from herdrmux.server.continuity.service import ContinuityService
 from herdrmux.server.control.pacing import PanePacer
 from herdrmux.server.input.prompt_history_file import PromptHistoryFile
@@ -34,6 +34,7 @@ from herdrmux.server.jobs.shell_jobs import Jobs
 from herdrmux.server.lifecycle.headless_start import HeadlessStart
 from herdrmux.server.lifecycle.lifetime import Lifetime
 from herdrmux.server.lifecycle.startup_config import StartupConfig
+from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.server.panes.alerts import Alerts
 from herdrmux.server.panes.naming import WindowNamer
 from herdrmux.server.panes.pipes import Pipes
@@ -65,7 +66,8 @@ class Assembly:
         self.plugins = PluginHost(world, feed, plugin_log, partial(environment.build, None))
 
         folder, notices = snapshot_folder(world.facts.socket_path), Notices(world)
-        snapshots = Snapshots(world, folder, notices)
+        self.upkeep = Upkeep(world, keeper, life_of(world))
+        snapshots = Snapshots(world, folder, notices, self.upkeep)
         is_new = arrival.state is None and not arrival.follows_crash
         self.restorer = Restorer(world, self.panes, folder, snapshots, notices, is_new)
 
@@ -96,7 +98,9 @@ class Assembly:
             keeper, self.panes, self.pipes, context, self.acceptors, [api.is_busy], farewells
         )
         self.continuity = ContinuityService(arrival, adopted, holders, snapshots, notices)
-        self.lifetime = Lifetime(world, self.acceptors.values(), self.continuity.end)
+        self.lifetime = Lifetime(
+            world, self.acceptors.values(), snapshots.save_before_stop, self.continuity.end
+        )
 
 
 def _start_followers(world: World, runner: Runner) -> None:

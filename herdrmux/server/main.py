@@ -1,22 +1,18 @@
 """A server's life, from its arrival to its end."""
 
-import asyncio
 import logging
 import os
-import signal
 import socket
-from contextlib import suppress
 
-from herdrmux import __version__
 from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.assembly import Assembly
 from herdrmux.server.continuity.arrival import Arrival, arrive_by_handoff, arrive_from_keeper
-from herdrmux.server.lifecycle import setup
+from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.server.lifecycle.verbose_log import VerboseLog
 from herdrmux.server.sockets.acceptor import Acceptor
 from herdrmux.system.background import in_background
-from herdrmux.system.listener import note_version
+from herdrmux.system.server_process import end_start_errors
 
 log = logging.getLogger(__name__)
 
@@ -29,29 +25,30 @@ async def serve(starter: socket.socket, takes_over: bool) -> None:
     VerboseLog(settings.get("directory", "/"), settings.get("verbose", False))
     parts = Assembly(arrival, python_plugins, plugin_log)
     arrival.commit()
-    _open_doors(arrival, parts.acceptors)
+    _open_doors(arrival, parts.acceptors, parts.upkeep)
+    if not settings.get("foreground"):
+        end_start_errors()
     parts.continuity.begin()
     parts.dispatcher.take_up_work(arrival.follows_crash)
     in_background(parts.plugins.start())
     log.info("server %d listening on %s", os.getpid(), settings["socket_path"])
-    asyncio.get_running_loop().add_signal_handler(signal.SIGUSR1, keeper.listen_again)
     await parts.lifetime.finished.wait()
     parts.jobs.end_all()
     parts.plugins.programs.end()
+    keeper.flush()
 
 
-def _open_doors(arrival: Arrival, acceptors: dict[str, Acceptor]) -> None:
+def _open_doors(arrival: Arrival, acceptors: dict[str, Acceptor], upkeep: Upkeep) -> None:
     keeper, folder = arrival.keeper, arrival.folder
 
     def listen_on(name: str, descriptor: int) -> None:
         if name in acceptors:
             acceptors[name].listen_on(descriptor)
-        with suppress(OSError):
-            note_version(arrival.world.facts.socket_path, __version__)
+        if name == "tmux":
+            upkeep.note_socket()
 
     keeper.claim(str(folder / "server.log") if folder else "its log")
     keeper.on_listener = listen_on
     for name, descriptor in keeper.holdings.listeners.items():
         listen_on(name, descriptor)
-    if folder is not None:
-        setup.link_names(folder, keeper.holdings.settings["launcher"])
+    upkeep.begin()

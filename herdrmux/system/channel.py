@@ -7,12 +7,15 @@ import socket
 import struct
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Self
 
 from herdrmux.stored import stored
 
 MOST_DESCRIPTORS = 64
 _ANCILLARY_SIZE = socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
+_RETRY_SECONDS = 0.005
+_LOCAL_PEERPID = 2  # macOS's; `socket` has no name for it
 
 
 class Descriptor(int):
@@ -48,7 +51,7 @@ class Writer:
     def write_later(self, data: bytes) -> None:
         """Neither this nor what follows it leaves before the next turn of the loop."""
         if not self._is_waiting:
-            self._loop.add_writer(self._descriptor, self._continue)
+            self._wait()
         self._is_waiting = True
         self.backlog += data
 
@@ -56,6 +59,18 @@ class Writer:
         if self._is_waiting:
             self._loop.remove_writer(self._descriptor)
         self._open, self._is_waiting, self.backlog = False, False, bytearray()
+
+    def _wait(self) -> None:
+        try:
+            self._loop.add_writer(self._descriptor, self._continue)
+        except OSError:  # the system cannot watch a file or a device
+            self._loop.call_later(_RETRY_SECONDS, self._try_again)
+
+    def _try_again(self) -> None:
+        if self._is_waiting:
+            self._continue()
+        if self._is_waiting:
+            self._wait()
 
     def _send(self, data: bytes | bytearray) -> int:
         try:
@@ -89,6 +104,7 @@ class Channel:
         self.writer = Writer(connection.fileno())
         self.descriptors: list[int] = []
         self.closed = False
+        self.has_lost_descriptors = False  # this process had no room for them
         self._loop.add_reader(connection.fileno(), self._read)
 
     @classmethod
@@ -113,6 +129,13 @@ class Channel:
         elif not self.closed:
             self._loop.add_reader(self._socket.fileno(), self._read)
 
+    def flush(self, seconds: float) -> None:
+        """Blocks. For a process that is about to end."""
+        if not self.closed and self.writer.backlog:
+            with suppress(OSError):
+                self._socket.settimeout(seconds)
+                self._socket.sendall(self.writer.backlog)
+
     def close(self) -> None:
         if not self.closed:
             self.closed = True
@@ -125,11 +148,13 @@ class Channel:
 
     def _read(self) -> None:
         try:
-            data, ancillary, _, _ = self._socket.recvmsg(1 << 16, _ANCILLARY_SIZE)
+            data, ancillary, flags, _ = self._socket.recvmsg(1 << 16, _ANCILLARY_SIZE)
         except BlockingIOError:
             return
         except OSError:
-            data, ancillary = b"", []
+            data, ancillary, flags = b"", [], 0
+        if flags & socket.MSG_CTRUNC:
+            self.has_lost_descriptors = True
         for _, _, packed in ancillary:
             for descriptor in array.array("i", packed):
                 os.set_inheritable(descriptor, False)
@@ -146,3 +171,13 @@ def peer_user(connection: socket.socket) -> int:
         credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
         return int(struct.unpack("iII", credentials)[1])
     return int(struct.unpack_from("II", connection.getsockopt(0, socket.LOCAL_PEERCRED, 76))[1])
+
+
+def peer_process(connection: socket.socket) -> int:
+    """The id of the process at the other end; 0 if it is one that we cannot see."""
+    try:
+        if sys.platform == "linux":
+            return connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED)
+        return connection.getsockopt(0, _LOCAL_PEERPID)
+    except OSError:
+        return 0

@@ -2,6 +2,9 @@
 
 import os
 
+# For every Python that we start: neither a PYTHON* variable nor the directory has a say in it.
+ISOLATION = "-EP"
+
 
 def original_environment() -> dict[bytes, bytes]:
     """The environment as this process received it. In the C locale, Python adds LC_CTYPE."""

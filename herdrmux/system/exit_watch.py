@@ -5,16 +5,22 @@ import os
 import select
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 
+from herdrmux.system.limits import spare_descriptors
+from herdrmux.system.processes import has_ended
+
+_LEFT_FOR_OTHERS, _LOOK_SECONDS = 256, 1.0
 _PIDFD_OPEN = 434  # Linux's number for the call
 
 
 def watch_exit(pid: int, on_exit: Callable[[], None]) -> None:
     loop = asyncio.get_running_loop()
-    try:
-        descriptor = _exit_descriptor(pid)
-    except ProcessLookupError:
-        loop.call_soon(on_exit)
+    descriptor = None
+    with suppress(OSError):
+        descriptor = _exit_descriptor(pid) if spare_descriptors() > _LEFT_FOR_OTHERS else None
+    if descriptor is None:
+        loop.call_soon(_look, pid, on_exit)
         return
 
     def ended() -> None:
@@ -23,6 +29,13 @@ def watch_exit(pid: int, on_exit: Callable[[], None]) -> None:
         on_exit()
 
     loop.add_reader(descriptor, ended)
+
+
+def _look(pid: int, on_exit: Callable[[], None]) -> None:
+    if has_ended(pid):
+        on_exit()
+    else:
+        asyncio.get_running_loop().call_later(_LOOK_SECONDS, _look, pid, on_exit)
 
 
 def _exit_descriptor(pid: int) -> int:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from herdrmux.system.channel import MOST_DESCRIPTORS, Descriptor
+from herdrmux.system.descriptors import send_with_descriptors
 from herdrmux.wire.frames import FrameReader, frame
 
 # The versions of the handoff that this build can send and take. docs/formats.md has the steps.
@@ -32,7 +33,7 @@ class HandoffLink:
         data = frame({"kind": "descriptors"})
         for start in range(0, len(descriptors), MOST_DESCRIPTORS):
             batch = descriptors[start : start + MOST_DESCRIPTORS]
-            self.socket.sendall(data[socket.send_fds(self.socket, [data], batch) :])
+            send_with_descriptors(self.socket, data, batch)
 
     def receive(self) -> dict[str, Any]:
         while not self._messages:

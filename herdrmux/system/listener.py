@@ -4,20 +4,21 @@ import fcntl
 import os
 import socket
 import stat
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from herdrmux.system.sockets import marker_path, socket_identity
+from herdrmux.system.sockets import SIGNATURE, is_bound, marker_path, socket_identity
 
 # Not socket.SOMAXCONN: portable builds of Python fix that at 128.
 _MOST_WAITING = 4096
+_LONGEST_ADDRESS = 107 if sys.platform == "linux" else 103
 
 
 @contextmanager
 def start_lock(socket_path: str) -> Iterator[int]:
     """Of two racing starts, the second waits here and then finds the first one's server."""
-    # Readable, since users whom server-access lets in must recognise the socket too.
-    marker = os.open(marker_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o644)
+    marker = _open_marker(socket_path)
     try:
         fcntl.flock(marker, fcntl.LOCK_EX)
         yield marker
@@ -33,7 +34,7 @@ def listen(socket_path: str, marker: int | None = None) -> socket.socket:
         os.unlink(socket_path)
     listener, umask = socket.socket(socket.AF_UNIX), os.umask(0o177)
     try:
-        listener.bind(socket_path)
+        listener.bind(_address(socket_path))
     finally:
         os.umask(umask)
     if marker is not None:  # before listening, so that whoever can connect also finds it
@@ -43,18 +44,25 @@ def listen(socket_path: str, marker: int | None = None) -> socket.socket:
     return listener
 
 
+def _address(socket_path: str) -> str:
+    whole = socket_path if os.path.isabs(socket_path) else f"{os.getcwd()}/{socket_path}"
+    signed = SIGNATURE + whole.lstrip("/")
+    return signed if len(os.fsencode(signed)) <= _LONGEST_ADDRESS else socket_path
+
+
 def is_answered(socket_path: str) -> bool:
-    with socket.socket(socket.AF_UNIX) as probe:
-        probe.setblocking(False)
-        try:
-            probe.connect(socket_path)
-        except OSError as error:
-            return isinstance(error, BlockingIOError)
-    return True
+    """A refused connection proves nothing: on macOS, a full queue refuses too."""
+    return is_bound(socket_path)
 
 
-def note_version(socket_path: str, version: str) -> None:
-    with open(marker_path(socket_path), "r+b") as marker:
-        marker.seek(len(marker.readline()))
-        marker.write(f"{version}\n".encode())
+def write_marker(socket_path: str, version: str) -> None:
+    """For a socket that is known to be ours. Raises OSError."""
+    content = socket_identity(socket_path) + f"{version}\n".encode()
+    with open(_open_marker(socket_path), "r+b") as marker:
+        marker.write(content)
         marker.truncate()
+
+
+def _open_marker(socket_path: str) -> int:
+    # Readable, since users whom server-access lets in must recognise the socket too.
+    return os.open(marker_path(socket_path), os.O_RDWR | os.O_CREAT | os.O_NOFOLLOW, 0o644)

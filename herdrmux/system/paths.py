@@ -17,7 +17,18 @@ def data_path(name: str) -> Path:
 
 
 def config_folder() -> Path:
-    return platformdirs.user_config_path("herdrmux")
+    return Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "herdrmux")
+
+
+def config_folders() -> list[Path]:
+    """The strongest first. On macOS the other is in ~/Library/Application Support."""
+    return list(dict.fromkeys([config_folder(), platformdirs.user_config_path("herdrmux")]))
+
+
+def config_path(name: str) -> Path:
+    """Where that file or folder is, or else where it should be made."""
+    places = [folder / name for folder in config_folders()]
+    return next(filter(os.path.exists, places), places[0])
 
 
 def state_folder() -> Path:
@@ -41,7 +52,8 @@ def default_config_files() -> list[str]:
     files = ["/etc/tmux.conf", f"{home}/.tmux.conf"]
     if config_home := os.environ.get("XDG_CONFIG_HOME"):
         files.append(f"{config_home}/tmux/tmux.conf")
-    files += [f"{home}/.config/tmux/tmux.conf", str(config_folder() / "herdrmux.conf")]
+    files.append(f"{home}/.config/tmux/tmux.conf")
+    files += [str(folder / "herdrmux.conf") for folder in reversed(config_folders())]
     return list(dict.fromkeys(map(os.path.realpath, files)))
 
 
@@ -53,9 +65,15 @@ def server_folder_path(socket_path: str) -> Path:
 def server_folder(socket_path: str) -> Path:
     """Private to the user; made if need be. Holds the log, the snapshots and the `tmux` name."""
     folder = server_folder_path(socket_path)
-    for each in (folder.parent, folder):
-        each.mkdir(mode=0o700, parents=True, exist_ok=True)
+    make_private_folder(folder)
     return folder
+
+
+def make_private_folder(folder: Path) -> None:
+    """With those above it, which `mkdir` would open to all. Raises OSError."""
+    if not folder.parent.is_dir():
+        make_private_folder(folder.parent)
+    folder.mkdir(mode=0o700, exist_ok=True)
 
 
 def home_of(user: str) -> str | None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -9,6 +10,8 @@ from typing import NamedTuple
 import psutil
 
 _MOST_DESCENDANTS = 64
+# On macOS psutil lets the last two through, for a process that is starting or ending.
+_UNREADABLE = (psutil.Error, OSError, SystemError)
 
 
 class ProcessInfo(NamedTuple):
@@ -46,32 +49,41 @@ def group_exists(group: int) -> bool:
     return True
 
 
+def has_ended(pid: int) -> bool:
+    """False if that is not known."""
+    try:
+        os.kill(pid, 0)
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    except _UNREADABLE as error:
+        return isinstance(error, ProcessLookupError | psutil.NoSuchProcess)
+
+
 def describe(pid: int) -> ProcessInfo | None:
     try:
         process = psutil.Process(pid)
         return ProcessInfo(pid, process.name(), process.cmdline())
-    except psutil.Error:
+    except _UNREADABLE:
         return None
 
 
 def working_directory(pid: int) -> str | None:
     try:
         return psutil.Process(pid).cwd() or None
-    except psutil.Error:
+    except _UNREADABLE:
         return None
 
 
 def environment_value(pid: int, name: str) -> str:
     try:
         return psutil.Process(pid).environ().get(name, "")
-    except psutil.Error:
+    except _UNREADABLE:
         return ""
 
 
 def executable(pid: int) -> str:
     try:
         return psutil.Process(pid).exe()
-    except psutil.Error:
+    except _UNREADABLE:
         return ""
 
 
@@ -82,13 +94,13 @@ def resolve_path(pid: int, path: str) -> str:
 
 
 def parent_of(pid: int) -> int | None:
-    with suppress(psutil.Error):
+    with suppress(*_UNREADABLE):
         return psutil.Process(pid).ppid()
     return None
 
 
 def descends_from(pid: int, ancestor: int) -> bool:
-    with suppress(psutil.Error):
+    with suppress(*_UNREADABLE):
         while pid > 1:
             if (pid := psutil.Process(pid).ppid()) == ancestor:
                 return True
@@ -97,7 +109,7 @@ def descends_from(pid: int, ancestor: int) -> bool:
 
 def lineage(pid: int) -> Iterator[tuple[int, ProcessInfo]]:
     """The process and its ancestors, nearest first, each after its process group."""
-    with suppress(OSError, psutil.Error):
+    with suppress(*_UNREADABLE):
         while pid > 1 and (info := describe(pid)):
             yield os.getpgid(pid), info
             pid = psutil.Process(pid).ppid()
@@ -106,22 +118,32 @@ def lineage(pid: int) -> Iterator[tuple[int, ProcessInfo]]:
 def group_members(group: int, shell: int) -> list[ProcessInfo]:
     """The leader, the rest of its pipeline, then their descendants in the same group."""
     members: dict[int, ProcessInfo] = {}
-    waiting = [group, *(_children(shell) if group != shell else ())]
+    is_listed = os.path.exists("/proc/thread-self/children")
+    children = _listed_children if is_listed else _children_within(group).__getitem__
+    waiting = [group, *(children(shell) if group != shell else ())]
     while waiting and len(members) < _MOST_DESCENDANTS:
         pid = waiting.pop(0)
         with suppress(OSError):
             if pid not in members and os.getpgid(pid) == group and (info := describe(pid)):
                 members[pid] = info
-                waiting += _children(pid)
+                waiting += children(pid)
     return list(members.values())
 
 
-def _children(pid: int) -> list[int]:
+def _children_within(group: int) -> defaultdict[int | None, list[int]]:
+    """By parent. Asking for a process's group is far cheaper than psutil's reading of it."""
+    children = defaultdict(list)
+    with suppress(*_UNREADABLE):
+        for pid in psutil.pids():
+            with suppress(OSError):
+                if pid and os.getpgid(pid) == group:
+                    children[parent_of(pid)].append(pid)
+    return children
+
+
+def _listed_children(pid: int) -> list[int]:
     found: list[int] = []
-    with suppress(OSError, psutil.Error):
-        # psutil reads every process to find children; Linux lists them for each thread.
-        if not os.path.exists("/proc/thread-self/children"):
-            return [child.pid for child in psutil.Process(pid).children()]
+    with suppress(*_UNREADABLE):
         for thread in os.listdir(f"/proc/{pid}/task")[:_MOST_DESCENDANTS]:
             with open(f"/proc/{pid}/task/{thread}/children", "rb", buffering=0) as listing:
                 found += map(int, listing.read().split())

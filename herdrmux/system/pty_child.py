@@ -3,8 +3,8 @@
 import os
 import resource
 import signal
-import sys
 import termios
+import warnings  # noqa: F401  (os.execvpe imports it, when Python may be gone from the disk)
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -51,7 +51,7 @@ def start_on_pty(request: Spawn, file_limit: tuple[int, int]) -> PtyChild:
     columns, rows = request["size"]
     try:
         child: PtyChild = PtyChild.spawn(
-            [sys.executable],
+            ["/bin/sh"],
             preexec_fn=become_program,
             dimensions=(rows, columns),
             pass_fds=[name_writer],

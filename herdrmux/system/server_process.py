@@ -4,7 +4,7 @@ import os
 import socket
 from collections.abc import Mapping
 
-from herdrmux.system.environment import original_environment
+from herdrmux.system.environment import ISOLATION, original_environment
 from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
 
 # Its connection leads to the server that it replaces, not to the keeper.
@@ -19,7 +19,7 @@ def start_server_process(
     # cannot find its virtual environment without PYTHONEXECUTABLE.
     return os.posix_spawn(
         python,
-        ["tmux", "-P", "-m", "herdrmux.server", *arguments],
+        ["tmux", ISOLATION, "-m", "herdrmux.server", *arguments],
         {**environment, b"PYTHONEXECUTABLE": os.fsencode(python)},
         file_actions=[(os.POSIX_SPAWN_DUP2, connection.fileno(), SERVER_DESCRIPTOR)],
     )
@@ -33,3 +33,8 @@ def start_kept_server(python: str) -> tuple[int, socket.socket]:
             return start_server_process(python, theirs, original_environment()), ours
         except OSError:
             return 0, ours
+
+
+def end_start_errors() -> None:
+    """Until a server serves, errors go to the caller that started it. Output goes nowhere."""
+    os.dup2(1, 2)

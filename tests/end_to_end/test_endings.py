@@ -6,6 +6,7 @@ import termios
 
 import pytest
 
+from compat.harness.injection import inject
 from herdrmux.terminal import modes
 
 ASKS_FOR_EVERYTHING = r"printf '\033[?1003h\033[?25l\033[5 q\033[>4;2m\033[>1uready'; cat"
@@ -54,11 +55,11 @@ def signal_client(mux, number):
 
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_the_terminal_is_put_back(mux, ending):
+    if ending == "exception":
+        inject(mux, FAULT)
     mux("new", "-d", ASKS_FOR_EVERYTHING)
     for option in ("mouse", "focus-events", "extended-keys", "set-titles"):
         mux("set", "-g", option, "on")
-    (mux.home / "sitecustomize.py").write_text(FAULT)
-    mux.env["PYTHONPATH"] = str(mux.home)
     script = 'echo before; read go; "$@" attach; echo "after"; read go'
     terminal = mux.terminal(argv=["sh", "-c", script, "sh", *mux.argv])
     terminal.wait_for("before")

@@ -1,14 +1,14 @@
 import pytest
 
+from compat.harness.injection import own_packages
 from herdrmux.system.paths import data_path
 
 
 def install(mux, name, code):
-    (record := mux.home / f"site/{name}-1.dist-info").mkdir(parents=True)
+    (record := own_packages(mux) / f"{name}-1.dist-info").mkdir()
     (record / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
     (record / "entry_points.txt").write_text(f"[herdrmux]\n{name} = plugin_{name}\n")
-    (mux.home / f"site/plugin_{name}.py").write_text(code)
-    mux.env["PYTHONPATH"] = str(mux.home / "site")
+    (own_packages(mux) / f"plugin_{name}.py").write_text(code)
 
 
 def install_example(mux):

@@ -13,9 +13,9 @@ from herdrmux.errors import UserError
 
 
 @method("server.stop")
-def stop(api: Api) -> None:
-    """Save the layout, and end every pane."""
-    api.services.lifetime.stop(keep_sessions=True)
+def stop(api: Api, *, force: bool = False) -> None:
+    """Save the layout, and end every pane. If it cannot be saved, stop only with `force`."""
+    api.services.lifetime.stop(keep_sessions=True, force=force)
 
 
 @method("server.live_handoff", fails="handoff_failed")

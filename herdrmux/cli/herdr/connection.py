@@ -8,6 +8,7 @@ from typing import Any
 
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.errors import CodedError
+from herdrmux.system.sockets import dial
 
 HERDR_VERSION, PROTOCOL = "0.9.3", 22
 MAX_REQUEST_BYTES = 1 << 20
@@ -39,15 +40,12 @@ class Deadline:
 
 
 def connect_to(path: str) -> socket.socket:
-    connection = socket.socket(socket.AF_UNIX)
     try:
-        connection.connect(path)
+        return socket.socket(fileno=dial(path).detach())
     except OSError as error:
-        connection.close()
         is_absent = isinstance(error, FileNotFoundError | ConnectionRefusedError)
         reason = "" if is_absent else f" ({error.strerror or error})"
         raise CodedError("server_not_running", f"no server is running on {path}{reason}") from None
-    return connection
 
 
 def encode(message: Json) -> bytes:

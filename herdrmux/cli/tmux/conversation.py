@@ -7,25 +7,27 @@ import sys
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.system.environment import original_environment
-from herdrmux.system.sockets import is_ours
+from herdrmux.system.sockets import dial, leads_to_ours
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import message, pack_ints, unpack_int
 
 SIGPIPE_STATUS = 141
+# macOS fails a message with descriptors that does not fit its buffer of 8 KiB.
+_MOST_WITH_DESCRIPTORS = 7 << 10
 
 
 def connect(path: str) -> _socket.socket:
     """Raises FileNotFoundError or ConnectionRefusedError if no server is there."""
-    connection = _socket.socket(_socket.AF_UNIX)
     try:
-        connection.connect(path)
+        connection = dial(path)
     except (FileNotFoundError, ConnectionRefusedError):
         raise
     except OSError as error:
         raise Failure(
             f"error connecting to {path} ({error.strerror or 'File name too long'})"
         ) from None
-    if not is_ours(path):
+    if not leads_to_ours(connection, path):
+        connection.close()
         raise Failure(f"{path} belongs to another program, not to a herdrmux server")
     return connection
 
@@ -42,7 +44,9 @@ class CommandExchange:
             request = _identification(invocation) + _request(invocation)
             passed = pack_ints(*map(_open_or_null, self._streams[:2]))
             streams = [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, passed)]
-            self._connection.sendall(request[self._connection.sendmsg([request], streams) :])
+            sent = self._connection.sendmsg([request[:_MOST_WITH_DESCRIPTORS]], streams)
+            if rest := request[sent:]:
+                self._connection.sendall(rest)
             while data := self._connection.recv(1 << 16):
                 heard = True
                 reader.feed(data)

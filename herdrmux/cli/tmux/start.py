@@ -1,32 +1,48 @@
 """Starting a server on demand."""
 
 import _socket
+import fcntl
 import os
 import sys
+from contextlib import suppress
+from io import FileIO
 
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import connect, working_directory
 from herdrmux.cli.tmux.flags import Invocation
-from herdrmux.system.environment import original_environment
+from herdrmux.system.environment import ISOLATION, original_environment
 from herdrmux.system.listener import listen, start_lock
+from herdrmux.system.presence import recall_server
+
+
+class _FirstConnection(_socket.socket):
+    errors: FileIO  # what the keeper and the server say, until they are at work
 
 
 def start_server(path: str, invocation: Invocation) -> _socket.socket:
     """Returns a connection at once: it waits in the socket's queue while the server loads."""
     try:
+        recall_server(path)  # a second one would resume its agents again
         with start_lock(path) as marker:
-            try:
+            with suppress(FileNotFoundError, ConnectionRefusedError):
                 return connect(path)
-            except (FileNotFoundError, ConnectionRefusedError):
-                pass
             with listen(path, marker) as listener:
                 if "D" in invocation.flags:  # the lock goes with the exec
                     _become_keeper(listener.fileno(), _settings(path, invocation))
-                connection = connect(path)
-                _start_keeper(listener.fileno(), _settings(path, invocation))
+                connection = _FirstConnection(fileno=connect(path).detach())
+                connection.errors = _start_keeper(listener.fileno(), _settings(path, invocation))
             return connection
     except OSError as error:
         raise Failure(f"error creating {path} ({error.strerror or error})") from None
+
+
+def explain_failed_start(connection: _socket.socket) -> None:
+    """Raises Failure, if the server that hung up was started for it and has said why."""
+    if isinstance(connection, _FirstConnection):
+        with connection.errors:
+            lines = os.fsdecode(connection.errors.read(1 << 16) or b"").strip().splitlines()
+        if lines:
+            raise Failure(f"the server cannot start: {lines[-1]}")
 
 
 def _settings(path: str, invocation: Invocation) -> str:
@@ -43,28 +59,44 @@ def _settings(path: str, invocation: Invocation) -> str:
     return ascii(settings)  # a literal, since `json` takes 10 ms to import
 
 
-def _start_keeper(listener: int, settings: str) -> None:
+def _start_keeper(listener: int, settings: str) -> FileIO:
+    """Returns its standard error."""
+    heard, said = os.pipe()
+    for end in (heard, said):
+        os.set_blocking(end, False)
     # Forked twice, so that the keeper is no child of the client that this process may become.
     if pid := os.fork():
+        os.close(said)
         os.waitpid(pid, 0)
-        return
+        return FileIO(heard)
     try:
         os.setsid()
         if not os.fork():
-            null = os.open(os.devnull, os.O_RDWR)
-            kept = os.dup(listener) if listener > 2 else os.dup2(listener, 64)
-            for descriptor in (0, 1, 2):
-                os.dup2(null, descriptor)
-            # A pipe inherited from a script would keep that script waiting for ever.
-            os.closerange(3, kept)
-            os.closerange(kept + 1, os.sysconf("SC_OPEN_MAX"))
+            # Any of them may be among the first three, if the caller had those closed.
+            kept, errors, null = (
+                fcntl.fcntl(each, fcntl.F_DUPFD, 3)
+                for each in (listener, said, os.open(os.devnull, os.O_RDWR))
+            )
+            for standard, source in enumerate((null, null, errors)):
+                os.dup2(source, standard)
+            _close_all_but({0, 1, 2, kept})
             _become_keeper(kept, settings)
+    except OSError as error:
+        os.write(2, os.fsencode(f"{error}\n"))
     finally:
         os._exit(0)
+
+
+def _close_all_but(kept: set[int]) -> None:
+    """A pipe inherited from a script would keep that script waiting for ever."""
+    # Listed, since the limit on descriptors may be too high to count to.
+    for descriptor in set(map(int, os.listdir("/dev/fd"))) - kept:
+        with suppress(OSError):
+            os.close(descriptor)
 
 
 def _become_keeper(listener: int, settings: str) -> None:
     os.set_inheritable(listener, True)
     os.chdir("/")
-    arguments = ["-P", "-m", "herdrmux.keeper", str(listener), settings]
+    arguments = [ISOLATION, "-m", "herdrmux.keeper", str(listener), settings]
     os.execve(sys.executable, [sys.executable, *arguments], original_environment())

@@ -49,7 +49,10 @@ async def import_sessions(call: Call) -> None:
         call.print(note)
 
 
-@command("stop-server", own=True)
+@command("stop-server", flags="f", usage="[-f]", own=True)
 def stop_server(call: Call) -> None:
-    """End the server and its programs. Unlike after kill-server, the sessions come back."""
-    call.services.lifetime.stop(keep_sessions=True)
+    """End the server and its programs. Unlike after kill-server, the sessions come back.
+
+    If they cannot be saved, it stops only with -f.
+    """
+    call.services.lifetime.stop(keep_sessions=True, force="f" in call.args)

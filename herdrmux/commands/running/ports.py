@@ -98,8 +98,11 @@ class Restoring(Protocol):
 class ServerLifetime(Protocol):
     is_ending: bool
 
-    def stop(self, keep_sessions: bool = False) -> None:
-        """With `keep_sessions`, the next server restores them unasked."""
+    def stop(self, keep_sessions: bool = False, force: bool = False) -> None:
+        """With `keep_sessions`, the next server restores them unasked.
+
+        If they cannot be saved, it raises UserError and goes on, unless forced.
+        """
 
 
 class AttachedClients(Protocol):

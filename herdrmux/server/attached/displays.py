@@ -25,6 +25,7 @@ from herdrmux.server.attached.remote_attach import (
 )
 from herdrmux.server.input.client_input import ClientInput
 from herdrmux.system.channel import Channel, OpenChannel
+from herdrmux.system.processes import has_ended
 from herdrmux.terminal.input.keys import Key
 from herdrmux.wire import screen_protocol
 from herdrmux.wire.frames import FrameReader, frame
@@ -33,6 +34,7 @@ from herdrmux.wire.tmux_protocol import ProtocolError
 
 # How long a caller has to come back as the client.
 _ARRIVAL_SECONDS = 30.0
+_LOOK_SECONDS = 0.1
 _OF_ONE_CLIENT = (EventName.CLIENT_CHANGED, EventName.MESSAGE_SHOWN)
 
 log = logging.getLogger(__name__)
@@ -49,6 +51,7 @@ class Displays:
     ) -> None:
         self._world, self._runner, self._plugins = world, runner, plugins
         self._rosters, self._commands_for = rosters, commands_for
+        self._loop = asyncio.get_running_loop()
         self._displays: dict[Client, Display] = {}
         self._unseen_inputs: dict[Client, ClientInput] = {}
         self._tokens: dict[Client, str] = {}
@@ -61,8 +64,16 @@ class Displays:
         token = self._tokens[client] = token or os.urandom(16).hex()
         display = Display(self._world, client, self._runner, self._plugins, queue)
         client.connection = self._displays[client] = self._expected[token] = display
-        asyncio.get_running_loop().call_later(_ARRIVAL_SECONDS, self._give_up, token)
+        self._loop.call_later(_ARRIVAL_SECONDS, self._give_up, token)
         return token
+
+    def watch_arrival(self, token: str, pid: int) -> None:
+        """The process may end first, as it does when its terminal goes."""
+        if pid > 0 and token in self._expected:
+            if has_ended(pid):
+                self._loop.call_soon(self._give_up, token)
+            else:
+                self._loop.call_later(_LOOK_SECONDS, self.watch_arrival, token, pid)
 
     @property
     def busy_clients(self) -> list[Client]:
@@ -95,6 +106,8 @@ class Displays:
             channel, reader = Channel.reopened(open), FrameReader(open.unread)
             self._listen(channel, reader, client.uid, self._expected.pop(token))
             display.connect(channel, reader)
+        elif client.pid > 0 and not has_ended(client.pid):  # else it may be in another namespace
+            self.watch_arrival(token, client.pid)
 
     def _give_up(self, token: str) -> None:
         if display := self._expected.pop(token, None):

@@ -75,8 +75,10 @@ class ContinuityService:
 
     def end(self, ending: StopKind) -> None:
         self._is_ending = True
-        self._keeper.announce_stop()
-        self._snapshots.finish(ending)
+        try:
+            self._snapshots.finish(ending)
+        finally:  # only now may a new server start, and read the snapshot
+            self._keeper.announce_stop()
 
     def _state(self) -> State:
         clients = self._holders.context.displays.export(self._details)

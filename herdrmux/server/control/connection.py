@@ -21,6 +21,7 @@ from herdrmux.server.control.outbox import Outbox
 from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.stored import stored
 from herdrmux.system.channel import Descriptor
+from herdrmux.system.descriptors import is_always_ready
 from herdrmux.wire.control_protocol import OPENING, LineReader
 from herdrmux.wire.tmux_protocol import ProtocolError
 
@@ -90,11 +91,10 @@ class ControlConnection:
     def start_reading(self) -> None:
         """Once the command line's own commands have run."""
         self._reading = not self._leaving
-        if self._reading:
-            try:
-                self._loop.add_reader(self._input, self._read)
-            except PermissionError:  # a plain file, which is always ready
-                self._read_to_end()
+        if self._reading and is_always_ready(self._input):
+            self._read_to_end()
+        elif self._reading:
+            self._loop.add_reader(self._input, self._read)
 
     def _read_to_end(self) -> None:
         if self._reading:

@@ -15,12 +15,16 @@ from typing import Any, NamedTuple
 from herdrmux.errors import UserError
 from herdrmux.stored import stored
 from herdrmux.system.channel import Channel, Descriptor, OpenChannel
-from herdrmux.system.environment import original_environment
+from herdrmux.system.environment import ISOLATION, original_environment
 from herdrmux.system.exit_watch import watch_exit
+from herdrmux.system.limits import spare_descriptors
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
 
 _RETRY_SECONDS = 1.0
+_LAST_WORDS_SECONDS = 2.0
+# Panes leave this many descriptors for clients, commands and snapshots.
+_RESERVE = 16
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +66,7 @@ class KeeperLink:
         self._starting: deque[Started] = deque()
         self._replacement: subprocess.Popen[bytes] | None = None
         self._log_path: str | None = None  # known once this server has claimed the keeper
+        self._presence: str | None = None
         self._has_answered = self._is_stopping = False
         self._connect(connection)
 
@@ -95,10 +100,18 @@ class KeeperLink:
     def _introduce(self) -> None:
         identity = {"pid": os.getpid(), "python": sys.executable, "log": self._log_path}
         self._send("claim", settings=self.holdings.settings, **identity)
+        if self._presence is not None:
+            self.share_presence(self._presence)
+
+    def share_presence(self, path: str) -> None:
+        self._presence = path
+        self._send("presence", path=path)
 
     def spawn(self, request: keeper_protocol.Spawn, started: Started) -> None:
         if self._channel.closed:
             started(UserError("the keeper process is gone, and cannot be started again"))
+        elif spare_descriptors() - len(self._starting) <= _RESERVE:
+            started(UserError("fork failed: Too many open files"))
         else:
             self._starting.append(started)
             self._send("spawn", spawn=request)
@@ -120,6 +133,12 @@ class KeeperLink:
         """The keeper then ends with this server, and starts no other."""
         self._is_stopping = True
         self._send("stop")
+        while self.holdings.listeners:
+            os.close(self.holdings.listeners.popitem()[1])
+
+    def flush(self) -> None:
+        """A keeper that had not heard of the stop would start another server."""
+        self._channel.flush(_LAST_WORDS_SECONDS)
 
     def _send(self, kind: str, **fields: object) -> None:
         self._channel.writer.write(frame({"kind": kind, **fields}))
@@ -196,7 +215,14 @@ class KeeperLink:
         masters = [child.master for child in held.children.values()]
         try:
             self._replacement = subprocess.Popen(
-                [sys.executable, "-P", "-m", "herdrmux.keeper", "--replace", str(theirs.fileno())],
+                [
+                    sys.executable,
+                    ISOLATION,
+                    "-m",
+                    "herdrmux.keeper",
+                    "--replace",
+                    str(theirs.fileno()),
+                ],
                 pass_fds=[theirs.fileno(), *held.listeners.values(), *masters],
                 env=original_environment(),
             )

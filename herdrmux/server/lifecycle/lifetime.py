@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable, Collection
 from enum import Enum, auto
 
+from herdrmux.errors import CodedError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import release_client
@@ -24,13 +25,17 @@ class StopKind(Enum):
 
 
 class Lifetime:
-    """`on_ending` is called while the sessions are still there."""
+    """`save` raises OSError. `on_ending` is called while the sessions are still there."""
 
     def __init__(
-        self, world: World, acceptors: Collection[Acceptor], on_ending: Callable[[StopKind], None]
+        self,
+        world: World,
+        acceptors: Collection[Acceptor],
+        save: Callable[[], None],
+        on_ending: Callable[[StopKind], None],
     ) -> None:
         self._world, self._acceptors, self._on_ending = world, acceptors, on_ending
-        self._loop = asyncio.get_running_loop()
+        self._save, self._loop = save, asyncio.get_running_loop()
         self.is_ending = False
         self.finished = asyncio.Event()
         world.events.subscribe(
@@ -42,7 +47,16 @@ class Lifetime:
         for number in (signal.SIGTERM, signal.SIGINT):
             self._loop.add_signal_handler(number, self._end, StopKind.SIGNAL)
 
-    def stop(self, keep_sessions: bool = False) -> None:
+    def stop(self, keep_sessions: bool = False, force: bool = False) -> None:
+        try:
+            if keep_sessions and not force and not self.is_ending:
+                self._save()
+        except OSError as error:
+            raise CodedError(
+                "server_stop_failed",
+                f"not stopped, since the sessions cannot be saved: {error}. "
+                "`herdrmux server stop --force` stops it all the same",
+            ) from None
         self._end(StopKind.STOP if keep_sessions else StopKind.KILL)
 
     def _end(self, ending: StopKind) -> None:

@@ -40,6 +40,11 @@ def link_names(folder: Path, launcher: str) -> None:
 
 
 def start_log(path: Path) -> None:
+    for old in [
+        each for each in logging.getLogger().handlers if isinstance(each, RotatingFileHandler)
+    ]:
+        logging.getLogger().removeHandler(old)  # its file has been removed
+        old.close()
     handler = RotatingFileHandler(
         path, "a", LOG_BYTES, OLD_LOGS, "utf-8", errors="backslashreplace"
     )

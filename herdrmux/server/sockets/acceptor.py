@@ -31,7 +31,7 @@ class Acceptor:
         self._watch()
 
     def refuse(self) -> None:
-        """For good, though the keeper holds the socket too."""
+        """For good. On Linux at once; on macOS when the keeper has closed its copy too."""
         if self._listener is not None:
             with suppress(OSError):
                 self._listener.shutdown(socket.SHUT_RDWR)

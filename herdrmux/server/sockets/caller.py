@@ -25,7 +25,8 @@ from herdrmux.server.attached.remote_attach import CommandsFor
 from herdrmux.server.control.connection import ControlConnection, SavedControl
 from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.stored import stored
-from herdrmux.system.channel import Channel, OpenChannel, peer_user
+from herdrmux.system.channel import Channel, OpenChannel, peer_process, peer_user
+from herdrmux.system.environment import ISOLATION
 from herdrmux.system.tty import get_size
 from herdrmux.system.users import user_name
 from herdrmux.wire import tmux_protocol as protocol
@@ -66,7 +67,7 @@ class Caller:
         context.callers.append(self)
         self._reader, self._queue = protocol.MessageReader(), CommandQueue()
         now = self._world.clock()
-        uid = peer_user(connection)
+        uid, self._process = peer_user(connection), peer_process(connection)
         self.client = Client(self, now, now, uid=uid, user=user_name(uid))
         self._world.clients.append(self.client)
         self._channel = Channel(connection, self._receive, self._closed)
@@ -155,6 +156,12 @@ class Caller:
             words = [
                 os.fsdecode(word) for word in body[4:].split(b"\0")[: max(unpack_int(body), 0)]
             ]
+            if self._channel.has_lost_descriptors:
+                if "control-mode" in self.client.flags:
+                    self._exit("the server has too many open files")
+                    return
+                # A client reports its own size, so it can attach all the same.
+                self.client.has_terminal = bool(self.client.terminal.tty)
             self._start_control()
             self._queue.add(lambda: self._run(words))
         elif kind == protocol.SHELL:
@@ -272,9 +279,10 @@ class Caller:
     def take_terminal(self) -> None:
         """Have the caller become our client. A stock tmux binary does that too."""
         token = self._displays.expect(self.client, self._queue)
+        self._displays.watch_arrival(token, self._process)
         command = [
             sys.executable,
-            "-P",
+            ISOLATION,
             "-m",
             "herdrmux.client",
             self._world.facts.socket_path,

@@ -7,7 +7,7 @@ import yaml
 
 from herdrmux.errors import UserError
 from herdrmux.model.keys.keymap import Keymap, KeymapError, Place, parse_keymap
-from herdrmux.system.paths import config_folder, data_path
+from herdrmux.system.paths import config_folders, data_path
 
 DEFAULT_KEYMAP = "tmux"
 MAX_KEYMAP_BYTES = 1 << 20
@@ -41,7 +41,7 @@ def load_keymaps(name: str, directory: Path) -> list[KeymapFile]:
 
 def _find(name: str, directory: Path, used: list[Path]) -> Path:
     """A user's keymap hides the shipped one of its name, and may extend it."""
-    folders = (config_folder() / "keymaps", data_path("keymaps"))
+    folders = (*(each / "keymaps" for each in config_folders()), data_path("keymaps"))
     if "/" in name or name.endswith(_SUFFIXES):
         found = [(directory / name).resolve()]
     else:

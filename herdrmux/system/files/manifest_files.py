@@ -11,7 +11,7 @@ import platformdirs
 from herdrmux.agents.manifests.library import ManifestFile, Source
 from herdrmux.errors import UserError
 from herdrmux.system.files.yaml_files import parse_yaml
-from herdrmux.system.paths import config_folder, data_path
+from herdrmux.system.paths import config_folder, config_folders, data_path
 
 MAX_MANIFEST_BYTES = 256 << 10
 SUFFIXES = (".yaml", ".yml", ".toml")
@@ -32,7 +32,7 @@ def manifest_files() -> list[ManifestFile]:
         (Source.BUNDLED, data_path("manifests")),
         (Source.CATALOG, catalog_folder()),
         (Source.USER, config_home / "herdr/agent-detection"),
-        (Source.USER, user_folder()),
+        *((Source.USER, each / "manifests") for each in reversed(config_folders())),
     )
     return [manifest_file(source, path) for source, folder in folders for path in _listed(folder)]
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from herdrmux.system.paths import server_folder_path
+from herdrmux.system.paths import make_private_folder, server_folder_path
 
 PERIOD_SECONDS = 15 * 60
 MOST_EARLIER = 48
@@ -41,23 +41,29 @@ def entries(folder: Path) -> list[SnapshotFile]:
     """Newest first."""
     matches = filter(None, (_NAME.fullmatch(path.name) for path in folder.glob("*.json")))
     found = (
-        SnapshotFile(
-            calendar.timegm(time.strptime(stamp, _STAMP)), life, name, state, folder / match[0]
-        )
+        SnapshotFile(_time_of(stamp), life, name, state, folder / match[0])
         for match in matches
         for name, stamp, life, state in [match.groups()]
     )
     return sorted(found, reverse=True)
 
 
-def _own(folder: Path, life: str) -> list[SnapshotFile]:
+def _time_of(stamp: str) -> float:
+    """One with an impossible date counts as the oldest."""
+    try:
+        return calendar.timegm(time.strptime(stamp, _STAMP))
+    except ValueError:
+        return 0
+
+
+def open_files(folder: Path, life: str) -> list[SnapshotFile]:
     return [entry for entry in entries(folder) if (entry.life, entry.state) == (life, OPEN)]
 
 
 def save(folder: Path, life: str, data: bytes, head: bytes, now: float) -> None:
     """Whenever this is cut short, the files that were there are whole."""
-    folder.mkdir(mode=0o700, exist_ok=True)
-    own = _own(folder, life)
+    make_private_folder(folder)
+    own = open_files(folder, life)
     if own and 0 <= now - own[0].begun < PERIOD_SECONDS:
         path = own.pop(0).path
     else:
@@ -68,7 +74,7 @@ def save(folder: Path, life: str, data: bytes, head: bytes, now: float) -> None:
 
 def close(folder: Path, life: str, head: bytes) -> None:
     """The server's sessions were ended on purpose."""
-    _retire(folder, _own(folder, life), head)
+    _retire(folder, open_files(folder, life), head)
 
 
 def _replace(path: Path, data: bytes, scratch: Path) -> None:
@@ -103,5 +109,8 @@ def _retire(folder: Path, finished: list[SnapshotFile], head: bytes) -> None:
 
 
 def _starts_with(path: Path, head: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(head)) == head
+    try:
+        with path.open("rb") as file:
+            return file.read(len(head)) == head
+    except OSError:
+        return False

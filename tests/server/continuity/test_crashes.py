@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from compat.harness import wait_until
+from compat.harness.injection import inject
 from compat.harness.lifecycle import is_alive, keeper_pid, pane_pids, server_pid
 
 
@@ -53,10 +54,7 @@ def test_no_pane_dies_whenever_the_server_or_the_keeper_is_killed(mux, victim):
 
 def test_a_crash_loop_stops_with_a_message_and_leaves_the_panes(bare_mux):
     mux, broken = bare_mux, bare_mux.home / "broken"
-    (mux.home / "sitecustomize.py").write_text(
-        f"import os, sys\nif os.path.exists({str(broken)!r}): sys.modules['pyte'] = None"
-    )
-    mux.env["PYTHONPATH"] = str(mux.home)
+    inject(mux, f"import os, sys\nif os.path.exists({str(broken)!r}): sys.modules['pyte'] = None")
     terminal = mux.terminal("new", "cat")
     terminal.wait_for("[0]")
     pids, old = pane_pids(mux), server_pid(mux)

@@ -5,6 +5,7 @@ import psutil
 import pytest
 
 from compat.harness import wait_until
+from compat.harness.injection import inject
 from compat.harness.lifecycle import COUNTER, counted, is_alive, keeper_pid, pane_pids, server_pid
 
 LISTINGS = (
@@ -180,8 +181,7 @@ def servers_of(mux):
 )
 def test_a_fault_at_any_step_leaves_one_server_with_every_pane(bare_mux, side, steps, how):
     mux = bare_mux
-    (mux.home / "sitecustomize.py").write_text(FAULTS)
-    mux.env["PYTHONPATH"] = str(mux.home)
+    inject(mux, FAULTS)
     mux("new", "-d", "cat", ";", "splitw", "cat", ";", "set", "-g", "@kept", "yes")
     pids, keeper = pane_pids(mux), keeper_pid(mux)
     for step in steps.split():

@@ -27,10 +27,10 @@ def is_listening(api: ApiClient) -> bool:
     return True
 
 
-def stop(api: ApiClient) -> None:
+def stop(api: ApiClient, force: bool | None) -> None:
     """Returns once the socket is dead."""
     with suppress(Dropped):
-        api.exchange("server.stop", {})
+        api.exchange("server.stop", {"force": force or None})
     deadline = Deadline(STOP_TIMEOUT_MS)
     while is_listening(api):
         if not deadline.left:
@@ -87,6 +87,7 @@ def _update_manifests(call: VerbCall) -> None:
     _manifests(call)
 
 
+FORCE = Flag("--force", None, "stop even if the layout cannot be saved")
 _HANDING_OFF = (
     Flag("--import-exe", PATH, "the herdrmux to change to; default: this one"),
     Flag("--expected-protocol", NUMBER, "refuse a new server with another protocol"),
@@ -106,7 +107,8 @@ GROUP = Group(
         Subcommand(
             "stop",
             "Save the layout and end every pane",
-            lambda call: stop(call.api),
+            lambda call: stop(call.api, call.values.get("force")),
+            [FORCE],
             details="The next attach brings the layout and the agents' conversations back.",
         ),
         Subcommand(

@@ -6,7 +6,7 @@ import shutil
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.herdr.call import VerbCall, print_json, print_table
 from herdrmux.cli.herdr.declarations import Argument, Group, Json, Subcommand
-from herdrmux.cli.herdr.groups.server import is_listening, stop
+from herdrmux.cli.herdr.groups.server import FORCE, is_listening, stop
 from herdrmux.cli.herdr.main import attach
 from herdrmux.cli.herdr.servers import open_api, session_name, tmux_socket
 from herdrmux.cli.herdr.values import SESSION
@@ -63,7 +63,7 @@ def _stop(call: VerbCall) -> None:
     name = call.values["name"]
     api = open_api(_named(call, name))
     try:
-        stop(api)
+        stop(api, call.values.get("force"))
     except CodedError as error:
         raise CodedError("session_stop_failed", error.message) from None
     _report(call, "stopped", _record(call, name))
@@ -104,7 +104,7 @@ GROUP = Group(
             lambda call: attach(_named(call, call.values["name"])),
             _NAME,
         ),
-        Subcommand("stop", "Save a server's layout and end it", _stop, _NAME),
+        Subcommand("stop", "Save a server's layout and end it", _stop, [*_NAME, FORCE]),
         Subcommand("delete", "Forget a stopped server's saved state", _delete, _NAME),
     ],
     is_local=True,

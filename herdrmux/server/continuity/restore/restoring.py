@@ -22,6 +22,7 @@ from herdrmux.server.continuity.restore.snapshots import Snapshots, life_of
 from herdrmux.system.background import in_background
 from herdrmux.system.files import snapshot_files
 from herdrmux.system.files.snapshot_files import EARLIER, KEPT, OPEN, SnapshotFile
+from herdrmux.system.presence import living
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +71,8 @@ class Restorer:
         """`choice` is a snapshot's name or path. The default is one left open, else the latest."""
         async with self._turn:
             try:
+                if choice is not None and await asyncio.to_thread(self._is_in_use, choice):
+                    raise UserError(f"{choice} is of a server that is still running")
                 if choice is not None and "/" in choice:
                     return await self._rebuild(await _load(Path(choice)), client)
                 if choice is not None:
@@ -86,9 +89,15 @@ class Restorer:
             except OSError as error:
                 raise UserError(f"{error.filename}: {error.strerror}") from None
 
+    def _is_in_use(self, choice: str) -> bool:
+        path = self._folder / choice  # a path may lead to the snapshots of another socket
+        alive = living(path.parent.parent) - {life_of(self._world)}
+        return path.name.partition(".")[0].rpartition("-")[2] in alive
+
     async def _others(self) -> list[SnapshotFile]:
         known = await asyncio.to_thread(snapshot_files.entries, self._folder)
-        return [entry for entry in known if entry.life != life_of(self._world)]
+        alive = await asyncio.to_thread(living, self._folder.parent)
+        return [entry for entry in known if entry.life not in {*alive, life_of(self._world)}]
 
     async def _restore_first(
         self, candidates: list[SnapshotFile], client: Client | None, falls_back: bool = True

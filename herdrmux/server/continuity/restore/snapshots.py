@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restore.shutdown_detection import ShutdownDetector
 from herdrmux.server.continuity.restore.snapshot_contents import SnapshotContents, SnapshotDraft
 from herdrmux.server.lifecycle.lifetime import StopKind
+from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.system.files import snapshot_files
 from herdrmux.system.throttle import Throttle
 
@@ -62,17 +63,22 @@ def life_of(world: World) -> str:
 class Snapshots:
     """One thread does all the disk's work, in order."""
 
-    def __init__(self, world: World, folder: Path, notices: Notices) -> None:
+    def __init__(self, world: World, folder: Path, notices: Notices, upkeep: Upkeep) -> None:
         self._world, self._folder, self._loop = world, folder, asyncio.get_running_loop()
         self._disk, self._notices = ThreadPoolExecutor(1), notices
         self._contents, self._shutdown = SnapshotContents(world), ShutdownDetector(world)
         self._throttle = Throttle(self._save, _MOST_LOAD)
+        self._upkeep, upkeep.on_snapshots_lost = upkeep, self._save_again
         self._written = b""
         self._has_failed = self._is_over = False
         world.events.subscribe(self._lost_agent, EventName.AGENT_LEAVING)
         world.events.subscribe(self._lost_pane, EventName.PANE_EXITED)
         world.events.subscribe(lambda _: self._throttle.request(SAVE_SECONDS), *_CHANGES)
         world.events.subscribe(self._printed, EventName.PANE_OUTPUT, EventName.PANE_RESIZED)
+
+    def _save_again(self) -> None:
+        if self._world.sessions:
+            self._throttle.request(SAVE_SECONDS)
 
     def _printed(self, event: Event) -> None:
         if not self._throttle.is_requested:
@@ -108,6 +114,7 @@ class Snapshots:
         return partial(self._write, self._contents.begin()) if self._world.sessions else self._close
 
     def _submit(self, work: Callable[[], None]) -> None:
+        self._upkeep.look_soon()
         self._loop.run_in_executor(self._disk, work).add_done_callback(self._report)
 
     def _report(self, outcome: asyncio.Future[None]) -> None:
@@ -121,8 +128,9 @@ class Snapshots:
 
     def _write(self, draft: SnapshotDraft) -> None:
         data = write_snapshot(self._contents.complete(draft))
-        if data != self._written:
-            snapshot_files.save(self._folder, life_of(self._world), data, HEAD, self._world.clock())
+        life = life_of(self._world)
+        if data != self._written or not snapshot_files.open_files(self._folder, life):
+            snapshot_files.save(self._folder, life, data, HEAD, self._world.clock())
             self._written = data
 
     def _close(self) -> None:
@@ -132,6 +140,14 @@ class Snapshots:
     def wait_for_disk(self) -> None:
         """Two servers of one life must not write at once."""
         self._disk.submit(lambda: None).result(_LAST_SAVE_SECONDS)
+
+    def save_before_stop(self) -> None:
+        """Waits for the disk. Raises OSError."""
+        if self._world.sessions:
+            saving = self._disk.submit(self._current_work())
+            if not wait([saving], _LAST_SAVE_SECONDS).done:
+                raise TimeoutError("the disk does not answer")
+            saving.result()
 
     def finish(self, ending: StopKind) -> None:
         """Waits for the disk: the next server must find the outcome as soon as it can start."""
@@ -147,3 +163,4 @@ class Snapshots:
                 self._disk.submit(step).result(_LAST_SAVE_SECONDS)
             except OSError as error:
                 log.error("cannot save the last snapshot: %r", error)
+        self._upkeep.end()
