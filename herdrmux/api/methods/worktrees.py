@@ -1,29 +1,23 @@
 """Git worktrees, each open as a workspace."""
 
 import os
-import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from contextlib import contextmanager, suppress
 from typing import TypedDict
 
-from herdrmux.api import describe, launching
+from herdrmux.api import checkouts, describe, launching
 from herdrmux.api.context import Api
 from herdrmux.api.errors import not_found
-from herdrmux.api.git import Git, Repository, Worktree, real_path
 from herdrmux.api.lookup import find_workspace
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import WorkspaceCreated, WorktreeInfo
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.herdr.workspaces import folder_name
-from herdrmux.model.operations.closing import kill_session
-from herdrmux.model.operations.notifying import setting
 from herdrmux.model.operations.workspaces import focus_workspace, set_checkout
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
-
-FOLDER_OPTION = "@worktree-directory"
-DEFAULT_FOLDER = "~/.herdrmux/worktrees"
+from herdrmux.system.background import on_own_thread
+from herdrmux.system.git import Git, Repository, Worktree
 
 _ADJECTIVES = ("amber", "brisk", "calm", "dusty", "eager", "frosty", "gentle", "hazy")
 _NOUNS = ("brook", "cedar", "dune", "fjord", "grove", "heath", "isle", "marsh")
@@ -44,20 +38,16 @@ class _Source:
         if workspace_id is not None and cwd is not None:
             raise CodedError("invalid_request", "give workspace_id or cwd, not both")
         if cwd is not None:
-            directory = _absolute(world, cwd)
+            directory = cwd
         elif checkout := (session := find_workspace(world, workspace_id)).workspace.checkout:
             directory = checkout.path
         else:
             directory = describe.directory_of(session.current.window.active)
-        git = Git(api.services.jobs, directory, trusted)
-        return cls(world, git, await git.repository())
+        git = checkouts.git_in(world, directory).using(*["safe.directory=*"] * trusted)
+        return cls(world, git, await on_own_thread(git.repository))
 
     def workspace_of(self, worktree: Worktree) -> Session | None:
-        """One that was opened for it, else a plain one that started at its top."""
-        sessions = self.world.sessions.values()
-        opened = (s for s in sessions if (c := s.workspace.checkout) and c.path == worktree.path)
-        plain = (s for s in sessions if not s.workspace.checkout and s.directory == worktree.path)
-        return next(opened, None) or next(plain, None)
+        return checkouts.workspace_at(self.world, worktree.path)
 
     def info(self, worktree: Worktree) -> WorktreeInfo:
         session = self.workspace_of(worktree)
@@ -72,12 +62,22 @@ class _Source:
             "open_workspace_id": session and session.workspace.id,
         }
 
-    def at(self, path: str) -> Worktree | None:
-        return next((each for each in self.repository.worktrees if each.path == path), None)
+    def matching(self, path: str | None, branch: str | None) -> Worktree:
+        if (branch is None) == (path is None):
+            raise CodedError("invalid_request", "give one of path and branch")
+        checked_out = [each for each in self.repository.worktrees if "bare" not in each.flags]
+        found = [w for w in checked_out if w.path == path or (branch and w.branch == branch)]
+        found = [each for each in found if "prunable" not in each.flags] or found
+        if not found:
+            raise not_found("worktree", branch or path or "")
+        if len(found) > 1:
+            message = f"{branch} has several checkouts; give a path"
+            raise CodedError("ambiguous_worktree_branch", message)
+        return found[0]
 
     async def open(self, api: Api, worktree: Worktree, label: str | None, focus: bool) -> Session:
         world, repository = self.world, self.repository
-        if parent := self.workspace_of(main := repository.worktrees[0]):
+        if parent := self.workspace_of(main := repository.main):
             set_checkout(world, parent, repository.checkout(main))
         checkout = repository.checkout(worktree)
         if (session := self.workspace_of(worktree)) is None:
@@ -93,11 +93,9 @@ def _label(worktree: Worktree) -> str:
     return (worktree.is_linked and worktree.branch) or folder_name(worktree.path)
 
 
-def _absolute(world: World, path: str) -> str:
-    path = launching.expand_home(world, path)
-    if not path.startswith("/") or re.search(r"[\0\n]", path):
-        raise CodedError("invalid_request", f"{path[:200]!r} is not an absolute path on one line")
-    return path
+async def _real_path(world: World, path: str) -> str:
+    whole = checkouts.absolute_path(world, path)
+    return await on_own_thread(lambda: os.path.realpath(whole))
 
 
 @contextmanager
@@ -163,25 +161,26 @@ async def create(
     """Check a branch out, making it if need be, and open that as a workspace."""
     world, source = api.world, await _Source.find(api, workspace_id, cwd, trust_repository)
     git, branch = source.git, _made_up_branch() if branch is None else branch
-    reference = f"refs/heads/{branch}"
-    if branch.startswith("-") or not await git.succeeds("check-ref-format", reference):
-        raise UserError(f"{branch[:200]!r} is not a valid name for a branch")
-    if base is not None and base.startswith("-"):
-        raise UserError(f"{base[:200]!r} is not a valid base")
-    path = await real_path(_absolute(world, path or _default_path(source, branch)))
-    with _working_on(path):
-        if await git.succeeds("show-ref", "--verify", "--quiet", reference):
-            await git.run("worktree", "add", "--quiet", path, branch)
-        else:
-            # Apart, so that a checkout that fails leaves no branch behind.
-            await git.run("branch", "--quiet", branch, base or "HEAD")
-            try:
-                await git.run("worktree", "add", "--quiet", path, branch)
-            except UserError:
-                await git.succeeds("branch", "-D", branch)
-                raise
-        source.repository = await replace(git, directory=path).repository()
-        worktree = source.repository.here
+    start = await on_own_thread(lambda: _starting_point(git, branch, base))
+    folder = checkouts.worktrees_folder(world)
+    if path:
+        place = await _real_path(world, path)
+    else:
+        place = await on_own_thread(lambda: checkouts.claim_path(folder, source.repository, branch))
+
+    def add() -> Repository:
+        try:
+            git.add_worktree(place, branch, *start)
+        except UserError:
+            if not path:
+                with suppress(OSError):
+                    os.rmdir(place)
+            raise
+        return git.repository()
+
+    with _working_on(place):
+        source.repository = await on_own_thread(add)
+        worktree = source.matching(place, None)
         session = await source.open(api, worktree, label, focus)
     created, info = describe.workspace_created(world, session), source.info(worktree)
     api.feed.announce("worktree_created", workspace=created["workspace"], worktree=info)
@@ -194,11 +193,20 @@ def _made_up_branch() -> str:
     return f"worktree/{'-'.join(words)}-{os.urandom(2).hex()}"
 
 
-def _default_path(source: _Source, branch: str) -> str:
-    repository = source.repository
-    slug = re.sub(r"[\W_]+", "-", branch.lower()).strip("-") or "worktree"
-    folder = setting(source.world, FOLDER_OPTION) or DEFAULT_FOLDER
-    return os.path.join(folder, repository.checkout(repository.here).repository_name, slug)
+def _starting_point(git: Git, branch: str, base: str | None) -> list[str]:
+    """Nothing for a branch that exists. One that only a remote has is tracked, as by git."""
+    git.check_branch_name(branch)
+    if base is not None and base.startswith("-"):
+        raise UserError(f"{base[:200]!r} is not a valid base")
+    if git.has_branch(branch):
+        return []
+    remotes = [] if base else git.run("remote").splitlines()
+    having = [each for each in remotes if git.commit_of(f"refs/remotes/{each}/{branch}")]
+    preferred = git.attempt("config", "checkout.defaultRemote").output.strip()
+    having = [preferred] if preferred in having else having
+    if len(having) > 1:
+        raise UserError(f"{' and '.join(having)} each have a branch {branch}; give one as the base")
+    return ["--track", f"refs/remotes/{having[0]}/{branch}"] if having else [base or "HEAD"]
 
 
 class WorktreeOpened(WorktreeCreated):
@@ -218,21 +226,13 @@ async def open_worktree(
     trust_repository: bool = False,
 ) -> WorktreeOpened:
     """Open an existing checkout as a workspace, unless it is open already."""
-    if (branch is None) == (path is None):
-        raise CodedError("invalid_request", "give one of path and branch")
     world, source = api.world, await _Source.find(api, workspace_id, cwd, trust_repository)
-    path = path and await real_path(_absolute(world, path))
-    usable = [w for w in source.repository.worktrees if not w.flags & {"bare", "prunable"}]
-    found = [each for each in usable if each.path == path or (branch and each.branch == branch)]
-    if not found:
+    worktree = source.matching(path and await _real_path(world, path), branch)
+    if "prunable" in worktree.flags:
         raise not_found("worktree", branch or path or "")
-    if len(found) > 1:
-        raise CodedError(
-            "ambiguous_worktree_branch", f"{branch} has several checkouts; give a path"
-        )
-    already_open = source.workspace_of(found[0]) is not None
-    session = await source.open(api, found[0], label, focus)
-    created, info = describe.workspace_created(world, session), source.info(found[0])
+    already_open = source.workspace_of(worktree) is not None
+    session = await source.open(api, worktree, label, focus)
+    created, info = describe.workspace_created(world, session), source.info(worktree)
     api.feed.announce(
         "worktree_opened", workspace=created["workspace"], worktree=info, already_open=already_open
     )
@@ -240,41 +240,65 @@ async def open_worktree(
 
 
 class WorktreeRemoved(TypedDict):
-    workspace_id: str
+    workspace_id: str  # empty if none was open
     path: str
     forced: bool
 
 
 @method("worktree.remove", "worktree_removed", fails="worktree_remove_failed")
 async def remove(
-    api: Api, *, workspace_id: str, force: bool = False, trust_repository: bool = False
+    api: Api,
+    *,
+    workspace_id: str | None,
+    cwd: str | None,
+    branch: str | None,
+    path: str | None,
+    force: bool = False,
+    trust_repository: bool = False,
 ) -> WorktreeRemoved:
-    """Delete a workspace's checkout and close the workspace. The branch stays."""
-    world, session = api.world, find_workspace(api.world, workspace_id)
-    checkout = session.workspace.checkout
-    if checkout is None or not checkout.is_linked:
-        raise CodedError("not_linked_worktree", f"workspace {workspace_id} is no linked worktree")
-    with _working_on(checkout.path):
-        source = await _Source.find(api, None, checkout.repository, trust_repository)
-        if (worktree := source.at(checkout.path)) is None:
-            raise not_found("worktree", checkout.path)
+    """Delete a checkout, named by workspace, branch or path, and close its workspace."""
+    world, session = api.world, None
+    if [workspace_id, branch, path].count(None) != 2:
+        raise CodedError("invalid_request", "give one of workspace_id, branch and path")
+    if workspace_id is not None:
+        session = find_workspace(world, workspace_id)
+        if (checkout := session.workspace.checkout) is None:
+            raise _not_linked(f"workspace {workspace_id}")
+        path = checkout.path
+        cwd = path if await on_own_thread(lambda: os.path.isdir(path)) else checkout.repository
+    elif path is not None:
+        path = await _real_path(world, path)
+        cwd = path if await on_own_thread(lambda: os.path.isdir(path)) else cwd
+    source = await _Source.find(api, None, cwd, trust_repository)
+    if not (worktree := source.matching(path, branch)).is_linked:
+        raise _not_linked(worktree.path)
+    with _working_on(worktree.path):
         if not force and "prunable" not in worktree.flags:
-            await _check_clean(replace(source.git, directory=checkout.path), worktree)
-        await source.git.run("worktree", "remove", *["--force"] * force, checkout.path)
-    if not session.closed:
-        kill_session(world, session)
-    own_id, info = session.workspace.id, source.info(worktree)
+            await on_own_thread(lambda: _check_clean(source.git.at(worktree.path), worktree))
+        if not force:
+            checkouts.check_no_agent_works(world, worktree.path)
+        # Always forced: git refuses any worktree with a submodule, and we have looked inside.
+        git = source.git.at(source.repository.main.path)
+        await on_own_thread(lambda: git.run("worktree", "remove", "--force", worktree.path))
+    if (session := session or source.workspace_of(worktree)) and not session.closed:
+        checkouts.close_workspace(world, session, source.repository.checkout(worktree))
+    own_id, info = session.workspace.id if session else "", source.info(worktree)
     api.feed.announce("worktree_removed", workspace_id=own_id, worktree=info, forced=force)
-    return {"workspace_id": own_id, "path": checkout.path, "forced": force}
+    return {"workspace_id": own_id, "path": worktree.path, "forced": force}
 
 
-async def _check_clean(git: Git, worktree: Worktree) -> None:
+def _not_linked(what: str) -> CodedError:
+    return CodedError("not_linked_worktree", f"{what} is no linked worktree")
+
+
+def _check_clean(git: Git, worktree: Worktree) -> None:
     """Stricter than git, which overlooks what a user's settings hide, and commits on no branch."""
-    everything = ("--untracked-files=normal", "--ignore-submodules=none")
-    if await git.run("status", "--porcelain", *everything):
+    if git.run("status", "--porcelain", "--untracked-files=normal", "--ignore-submodules=none"):
         lost = "uncommitted work"
-    elif not worktree.branch and not await git.run("for-each-ref", "--count=1", "--contains=HEAD"):
+    elif not worktree.branch and not git.run("for-each-ref", "--count=1", "--contains=HEAD"):
         lost = "commits that are on no branch"
+    elif submodules := git.submodules_with_work():
+        lost = f"work in the submodule {submodules[0]} that is nowhere else"
     else:
         return
     raise CodedError(

@@ -42,7 +42,9 @@ class Checkout:
 
     @property
     def repository_name(self) -> str:
-        return self.repository.rpartition("/")[2].removesuffix(".git")
+        """A bare one is often hidden in its project's folder, as `.bare` or `.git`."""
+        *above, name = self.repository.split("/")
+        return (above[-1] if name in (".bare", ".git") else name).removesuffix(".git")
 
 
 @stored("number label tabs_made panes_made checkout chosen")

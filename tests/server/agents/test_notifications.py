@@ -5,7 +5,7 @@ import pytest
 
 from compat.harness import stand_in_agent, wait_until
 from herdrmux.server.agents.notifier import words_of
-from herdrmux.system.git_branch import branch_of
+from herdrmux.system.git import branch_of
 
 
 def recorder(path):

@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import SHELL_START_MS, await_ready, launch_agent
 from herdrmux.cli.herdr.groups.worktree import BASE
@@ -61,11 +62,25 @@ def _make_pane(call: VerbCall) -> Json:
         if not opened["already_open"]:
             return opened
         directory, workspace = opened["worktree"]["path"], opened["workspace"]["workspace_id"]
-    elif not api.call("workspace.list")["workspaces"]:
+    elif (workspace := _workspace_for(api, directory)) is None:
         return api.call("workspace.create", cwd=directory)
-    elif caller := own_pane(api):
-        workspace = api.call("pane.get", pane_id=caller)["pane"]["workspace_id"]
     return api.call("tab.create", workspace_id=workspace, cwd=directory, label=values["name"])
+
+
+def _workspace_for(api: ApiClient, directory: str) -> str | None:
+    """The caller's, the directory's own, the focused one; never that of another worktree."""
+    callers = own = None
+    if caller := own_pane(api):
+        callers = api.call("pane.get", pane_id=caller)["pane"]["workspace_id"]
+    with suppress(CodedError):
+        own = api.call("worktree.list", cwd=directory)["source"].get("source_workspace_id")
+    ranks = {
+        each["workspace_id"]: (each["workspace_id"] == callers, is_own, each["focused"])
+        for each in api.call("workspace.list")["workspaces"]
+        if (is_own := each["workspace_id"] == own)
+        or not each.get("worktree", {}).get("is_linked_worktree")
+    }
+    return max(ranks, key=ranks.__getitem__, default=None)
 
 
 def _unmake(call: VerbCall, made: Json) -> None:

@@ -16,6 +16,13 @@ def _open(call: VerbCall) -> None:
     call.show(call.send("worktree.open"))
 
 
+def _remove(call: VerbCall) -> None:
+    named = call.one_of(workspace_id="--workspace", branch="--branch", path="--path")
+    if named != "workspace_id" and not call.api.is_remote:
+        call.values.setdefault("cwd", ".")
+    call.show(call.send("worktree.remove"))
+
+
 _FIELDS = ("branch", "open_workspace_id", "path")
 _TRUST = Flag("--trust-repository", None, "accept a repository that another user owns")
 _REPOSITORY = (
@@ -40,16 +47,19 @@ GROUP = Group(
             "Make a worktree and open it",
             "worktree.create",
             [*_REPOSITORY, BASE, *_CHECKOUT],
-            "A branch that does not exist is made.",
+            "A branch that does not exist is made. If a remote has it, it tracks that.",
         ),
         Subcommand("open", "Open a worktree that exists", _open, [*_REPOSITORY, *_CHECKOUT]),
         Subcommand(
             "remove",
             "Delete a worktree and close its workspace",
-            "worktree.remove",
+            _remove,
             [
-                Flag("--workspace", WORKSPACE, "its workspace", "workspace_id", required=True),
-                Flag("--force", None, "even if it holds uncommitted work"),
+                Flag("--workspace", WORKSPACE, "its workspace", "workspace_id"),
+                Flag("--branch", Value("BRANCH"), "or its branch"),
+                Flag("--path", PATH, "or its directory"),
+                Flag("--cwd", PATH, "a directory in the repository; default: this one"),
+                Flag("--force", None, "even with uncommitted work, or an agent at work"),
                 _TRUST,
             ],
             "The branch stays.",

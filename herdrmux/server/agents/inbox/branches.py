@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections.abc import Callable
 
-from herdrmux.system.git_branch import branch_of
+from herdrmux.system.git import branch_of
 
 _FRESH_SECONDS = 2.0
 _MOST_KNOWN = 1024
