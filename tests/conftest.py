@@ -3,6 +3,14 @@ import pytest
 from compat.harness import Server
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "real_start: each command and server is a new Python")
+
+
+def pytest_runtest_setup(item):
+    Server.takes_shortcuts = item.get_closest_marker("real_start") is None
+
+
 @pytest.fixture
 def mux():
     """A private herdrmux. The test fails if the server logged a fault."""

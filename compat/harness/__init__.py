@@ -14,6 +14,7 @@ from pathlib import Path
 
 import psutil
 
+from compat.harness import forks, tmux_client
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.system.sockets import named_socket
 from herdrmux.system.tty import TtySize, set_size
@@ -21,22 +22,26 @@ from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.signals import SignalKind
 
-HERDRMUX = os.environ.get("HERDRMUX_UNDER_TEST", str(Path(sys.executable).parent / "herdrmux"))
+_CHECKOUT = str(Path(sys.executable).parent / "herdrmux")
+HERDRMUX = os.environ.get("HERDRMUX_UNDER_TEST", _CHECKOUT)
 PATIENCE = 20
 
 
 def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
     """Returns the condition's first true value."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.001
     while not (value := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"the condition never held\n{describe()}")
-        time.sleep(0.02)
+        time.sleep(pause := min(pause * 2, 0.02))
     return value
 
 
 class Server:
     """Starts with the first command that starts one. Its HOME is also the working directory."""
+
+    # The tests set this, to save Python's start. Benchmarks and installed builds never do.
+    takes_shortcuts = False
 
     def __init__(self, executable=HERDRMUX, flags=(), named=None):
         self._folder = tempfile.TemporaryDirectory(prefix="hm", ignore_cleanup_errors=True)
@@ -65,7 +70,8 @@ class Server:
         with contextlib.suppress(ValueError, psutil.Error):
             server = psutil.Process(self._pid())
             keeper = server.parent()
-            root = keeper if keeper and "herdrmux.keeper" in keeper.cmdline() else server
+            is_kept = keeper and {"herdrmux.keeper", forks.PROGRAM} & set(keeper.cmdline())
+            root = keeper if is_kept else server
             own = [root, *root.children(recursive=True)]
         if not self.is_hung:
             self.run("kill-server")
@@ -80,10 +86,18 @@ class Server:
         listeners = (each for each in psutil.net_connections("unix") if each.pid)
         return max(each.pid for each in listeners if each.laddr == str(self.socket))
 
+    def may_fork(self, argv):
+        is_checkout = os.path.realpath(argv[0]) == os.path.realpath(_CHECKOUT)
+        is_allowed = self.takes_shortcuts and "HERDRMUX_UNDER_TEST" not in os.environ
+        return is_allowed and is_checkout and forks.can_fork(self.env)
+
     def run(self, *words, stdin=""):
+        argv = [*self.argv, *words]
         try:
+            if self.may_fork(argv):
+                return self._run_by_shortcut(words, stdin)
             return subprocess.run(
-                [*self.argv, *words],
+                argv,
                 input=stdin,
                 env=self.env,
                 cwd=self.home,
@@ -95,6 +109,22 @@ class Server:
         except subprocess.TimeoutExpired:
             self.is_hung = True
             raise
+
+    def _run_by_shortcut(self, words, stdin):
+        setting, done = (self.env, self.home), None
+        path, *flags = self.argv[2:] if self.argv[1:2] == ["-S"] else [""]
+        if path and not stdin and flags in ([], ["-f", "/dev/null"]):
+            done = tmux_client.run(os.fspath(path), words, *setting, PATIENCE * 2)
+        return done or forks.run([*self.argv, *words], *setting, stdin, PATIENCE * 2)
+
+    def start(self, argv, streams):
+        """A process with these three descriptors, which is not waited for."""
+        if self.may_fork(argv):
+            return forks.Fork(argv, self.env, self.home, streams)
+        stdin, stdout, stderr = streams
+        return subprocess.Popen(
+            argv, env=self.env, cwd=self.home, stdin=stdin, stdout=stdout, stderr=stderr
+        )
 
     def __call__(self, *words, stdin=""):
         """The output of a command that must succeed, without its last line break."""
@@ -130,7 +160,8 @@ class Server:
 
     def terminal(self, *words, columns=80, rows=24, argv=None):
         """Run a command, or with `argv` any program, on a new pty."""
-        terminal = Terminal(argv or [*self.argv, *words], self.env, self.home, columns, rows)
+        argv = argv or [*self.argv, *words]
+        terminal = Terminal(argv, self.env, self.home, columns, rows, self.may_fork(argv))
         self.terminals.append(terminal)
         return terminal
 
@@ -143,11 +174,14 @@ class Server:
 class Terminal:
     """The user's end of a pty."""
 
-    def __init__(self, argv, env, directory, columns, rows):
+    def __init__(self, argv, env, directory, columns, rows, by_fork=False):
         self.emulator, self.received = Emulator(columns, rows), b""
         self.master, self.slave = pty.openpty()
         set_size(self.master, TtySize(columns, rows))
-        self.process = subprocess.Popen(argv, env=env, cwd=directory, preexec_fn=self._log_in)
+        if by_fork:
+            self.process = forks.Fork(argv, env, directory, [self.slave] * 3, logs_in=True)
+        else:
+            self.process = subprocess.Popen(argv, env=env, cwd=directory, preexec_fn=self._log_in)
 
     def _log_in(self):
         os.login_tty(self.slave)

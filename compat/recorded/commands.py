@@ -5,6 +5,7 @@ Record with: python -m compat.recorded.record_commands TMUX [CASE_FILE ...]
     == name       a case, on a fresh server
     $ words       run a command; below it, `>` is its output, `!` its errors and `?` its status
     ~ words       run it until it gives the answer below it
+    w 2 words     run a command, and keep only the first two words of each line of its output
     < text        a line of the next command's input; Python's escapes apply
     = file        write those lines to a file instead
     @ words       run a command on a new 80x24 terminal; the first one's name is <tty1>
@@ -63,6 +64,8 @@ def play(steps, executable, recording=False):
     """The same steps with the answers of `executable`."""
     played, stdin = [], b""
     with Server(executable, flags=("-f", "/dev/null")) as server:
+        shows_parent = any("hung up" in line for step in steps for line in step.answer)
+        parent = () if server.may_fork(server.argv) and not shows_parent else _PARENT_SHELL
         for step in steps:
             kind, text, answer = step.line[:1], step.line[2:], []
             if kind == "<":
@@ -72,10 +75,13 @@ def play(steps, executable, recording=False):
                 stdin = b""
             elif kind == "$":
                 answer, stdin = _ask(server, text, os.fsdecode(stdin)), b""
+            elif kind == "w":
+                count, _, words = text.partition(" ")
+                answer = [" ".join(each.split()[: int(count) + 1]) for each in _ask(server, words)]
             elif kind == "~":
                 answer = _settled(server, text) if recording else _poll(server, text, step.answer)
             elif kind == "@":
-                _open_terminal(server, text)
+                _open_terminal(server, text, parent)
             elif kind in ("k", "r", "x"):
                 answer = _use_terminal(server, kind, text)
             played.append(Step(step.line, answer))
@@ -115,8 +121,8 @@ def _ask(server, text, stdin=""):
     return _answer(server, OUR_BINDINGS.sub("", done.stdout), done.stderr, done.returncode)
 
 
-def _open_terminal(server, text):
-    terminal = server.terminal(argv=[*_PARENT_SHELL, *server.argv, *_words(server, text)])
+def _open_terminal(server, text, parent):
+    terminal = server.terminal(argv=[*parent, *server.argv, *_words(server, text)])
     # Both programs take the terminal, and then hide the cursor to draw.
     terminal.wait_until(
         lambda: (

@@ -13,10 +13,10 @@ Below each step, `>` is a line that the client printed and `?` its exit status. 
 numbers and process ids are masked, and neighbouring `%output` lines of one pane are joined.
 """
 
+import io
 import os
 import re
 import shlex
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -40,16 +40,13 @@ class ControlClient:
     """`tmux -C` on pipes."""
 
     def __init__(self, server, *words, executable=None):
-        self.process = subprocess.Popen(
-            [executable or server.executable, *server.argv[1:], "-C", *words],
-            env=server.env,
-            cwd=server.home,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            bufsize=0,
-        )
-        os.set_blocking(self.process.stdout.fileno(), False)
+        (its_input, feed), (output, its_output) = os.pipe(), os.pipe()
+        argv = [executable or server.executable, *server.argv[1:], "-C", *words]
+        self.process = server.start(argv, [its_input, its_output, its_output])
+        self.process.stdin, self.process.stdout = io.FileIO(feed, "w"), io.FileIO(output)
+        os.close(its_input)
+        os.close(its_output)
+        os.set_blocking(output, False)
         self.received = bytearray()
 
     def __enter__(self):
@@ -57,7 +54,9 @@ class ControlClient:
 
     def __exit__(self, *_):
         self.process.kill()
-        self.process.__exit__(None, None, None)
+        self.process.wait()
+        self.process.stdin.close()
+        self.process.stdout.close()
 
     def send(self, line):
         self.process.stdin.write(os.fsencode(line) + b"\n")

@@ -11,14 +11,19 @@ PREFIX = "\x02"
 def attached(mux):
     (mux.home / ".tmux.conf").write_text("set -g default-command 'PS1=ready: bash --norc'\n")
     terminal = mux.terminal(columns=160, rows=48)
-    terminal.wait_for("ready:")
+    terminal.wait_until(lambda: count_prompts(terminal))
     return terminal
 
 
+def count_prompts(terminal):
+    """The status line is left out, since a new window is named after its command."""
+    return "".join(terminal.lines[:-1]).count("ready:")
+
+
 def split(terminal, key):
-    prompts = terminal.text.count("ready:")
+    prompts = count_prompts(terminal)
     terminal.type(PREFIX + key)
-    terminal.wait_until(lambda: terminal.text.count("ready:") > prompts)
+    terminal.wait_until(lambda: count_prompts(terminal) > prompts)
 
 
 @pytest.mark.skipif(
@@ -39,6 +44,7 @@ def test_four_programs_in_splits_survive_detach_and_reattach(mux, attached):
     attached.type("G")
     attached.wait_for("line 500 of text")
     attached.type(PREFIX + "\x1bOD")
+    mux.wait_for_format("#{pane_id}", "%0")  # keys that come all at once count as a paste
     split(attached, '"')
     attached.type("htop\r")
     attached.wait_for("F10Quit")

@@ -100,7 +100,7 @@ def test_a_title_is_inert_text_everywhere(mux, start):
 
 
 def test_any_size_and_a_burst_of_resizes_end_in_a_whole_frame(mux, start):
-    pane = start()
+    pane = start("set -g assume-paste-time 0")
     mux("split-window", "-dh", "cat")
 
     def client_size():

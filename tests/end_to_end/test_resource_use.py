@@ -10,6 +10,8 @@ from compat.harness import wait_until
 from compat.harness.lifecycle import keeper_pid, server_pid
 from herdrmux.terminal.emulator import Emulator
 
+pytestmark = pytest.mark.real_start
+
 
 def own_processes(mux):
     return [psutil.Process(pid) for pid in (server_pid(mux), keeper_pid(mux))]

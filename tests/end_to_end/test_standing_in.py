@@ -10,9 +10,12 @@ import subprocess
 import sys
 
 import psutil
+import pytest
 
 from compat.external.configs import server_named_tmux
 from compat.harness import HERDRMUX, wait_until
+
+pytestmark = pytest.mark.real_start
 
 
 def imported_by(mux, *argv):

@@ -9,8 +9,11 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from herdrmux.server.lifecycle import setup
+
+pytestmark = pytest.mark.real_start
 
 
 def test_racing_starts_give_one_server(mux):

@@ -7,10 +7,13 @@ import venv
 from pathlib import Path
 
 import psutil
+import pytest
 
 from compat.harness import Server
 from compat.harness.lifecycle import pane_pids, server_pid
 from herdrmux import __version__
+
+pytestmark = pytest.mark.real_start
 
 ROOT = Path(__file__).parents[3]
 
