@@ -27,10 +27,12 @@ import re
 import shlex
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from compat.harness import PATIENCE, Server
+from compat.harness import PATIENCE, Server, wait_until
+from compat.harness.catching_up import catch_up
 from compat.harness.typing_keys import bytes_for
 from compat.recorded.commands import Step, read_cases, render
 from herdrmux.terminal import style as attr
@@ -47,6 +49,7 @@ set -g display-time 0
 set -g assume-paste-time 0
 """
 _SETTLED_SECONDS = 0.6
+_CHANGE_SECONDS = PATIENCE / 4
 _STEP_SECONDS = 0.1
 # tmux misroutes keys that come in one read with the key that opens a prompt.
 _KEY_SECONDS = 0.04
@@ -115,7 +118,7 @@ def _attach(server, steps):
 
 
 def play(steps, executable, recording=False):
-    played = []
+    played, has_typed = [], False
     with Server(executable, flags=["-v"] * recording) as server:
         terminal = _attach(server, steps)
         for step in steps:
@@ -140,8 +143,13 @@ def play(steps, executable, recording=False):
                 continue
             if recording and kind and kind in "$&Kk":
                 time.sleep(_STEP_SECONDS)
+            has_typed |= kind in ("K", "k")
             if ask:
                 answer = _settled(ask) if recording else _poll(ask, step.answer)
+            # The answer may be from before the keys, so it must also hold after them.
+            if ask and has_typed and not recording and answer == step.answer:
+                catch_up(server, terminal)
+                answer, has_typed = _poll(ask, step.answer), False
             played.append(Step(step.line, answer))
         return played + _bindings_run(server) if recording else played
 
@@ -170,10 +178,10 @@ def _settled(ask):
 
 
 def _poll(ask, expected):
-    deadline = time.monotonic() + PATIENCE / 4
-    while (answer := ask()) != expected and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return answer
+    with suppress(TimeoutError):
+        wait_until(lambda: ask() == expected, timeout=_CHANGE_SECONDS)
+        return expected
+    return ask()
 
 
 def record(tmux, path, only=""):
