@@ -2,7 +2,7 @@ import base64
 import json
 import re
 import shlex
-import subprocess
+from copy import copy
 
 import pytest
 
@@ -57,9 +57,11 @@ def test_outputs_and_statuses_under_the_name_herdr(herd):
     herd("shim", "install", "bin", "herdr")
     herd.env["HERDR_SOCKET_PATH"] = f"{herd.socket}.api"
 
+    named = copy(herd)
+    named.argv = [herd.home / "bin/herdr"]
+
     def herdr(*words):
-        argv = [herd.home / "bin/herdr", *words]
-        done = subprocess.run(argv, env=herd.env, capture_output=True, text=True)
+        done = named.run(*words)
         return done.returncode, done.stdout, done.stderr
 
     assert herdr("--version") == (0, "herdr 0.9.3\n", "")
