@@ -4,7 +4,7 @@ prefix: C-a
 tables:
   prefix:
     C-a: {run: last-window, note: Go to the window shown before}
-    a: {run: send-prefix, note: Send the prefix key}
+    a: {run: send-prefix, note: Type the prefix into this pane}
     c: &create {run: new-window, note: Create a window}
     C-c: *create
     'n': &next {run: next-window, note: Go to the next window}
@@ -15,7 +15,7 @@ tables:
     C-p: *previous
     C-h: *previous
     BSpace: *previous
-    '"': {run: choose-tree -Zw, note: Choose a window from a list}
+    '"': {run: choose-tree -Zw, note: Pick a window}
     '''':
       run: 'command-prompt -T window-target -p "Switch to window:" { select-window -t ":%%" }'
       note: Go to a window by name or number
@@ -45,7 +45,7 @@ tables:
     Q: {run: resize-pane -Z, note: 'Show only this pane, or all again'}
     F: {run: resize-window -A ; set-option -wu window-size, note: Fit the window to the terminal}
 
-    Escape: &copy {run: copy-mode, note: Enter copy mode}
+    Escape: &copy {run: copy-mode, note: 'Scroll, search and copy'}
     '[': *copy
     ']': &paste {run: paste-buffer -p, note: Paste}
     C-]: *paste

@@ -3,290 +3,290 @@ tables:
   prefix:
     Space:
       run: next-layout
-      note: Select next layout
+      note: Try the next preset layout
     '!':
       run: break-pane
-      note: Break pane to a new window
+      note: Give this pane a window of its own
     '"':
       run: split-window
-      note: Split window vertically
+      note: Open a pane below
     '#':
       run: list-buffers
-      note: List all paste buffers
+      note: Show what has been copied
     '$':
       run: 'command-prompt -I "#S" { rename-session "%%" }'
-      note: Rename current session
+      note: Give this session another name
     '%':
       run: split-window -h
-      note: Split window horizontally
+      note: Open a pane to the right
     '&':
       run: 'confirm-before -p "kill-window #W? (y/n)" kill-window'
-      note: Kill current window
+      note: Close this window, after asking
     '''':
       run: 'command-prompt -T window-target -p index { select-window -t ":%%" }'
-      note: Prompt for window index to select
+      note: Go to a window by typing its number
     '(':
       run: switch-client -p
-      note: Switch to previous client
+      note: Go to the session before this one
     ')':
       run: switch-client -n
-      note: Switch to next client
+      note: Go to the session after this one
     ',':
       run: 'command-prompt -I "#W" { rename-window "%%" }'
-      note: Rename current window
+      note: Give this window another name
     '-':
       run: delete-buffer
-      note: Delete the most recent paste buffer
+      note: Discard the newest copied text
     '.':
       run: 'command-prompt -T target { move-window -t "%%" }'
-      note: Move the current window
+      note: Give this window another number
     '/':
       run: 'command-prompt -k -p key { list-keys -1N "%%" }'
-      note: Describe key binding
+      note: Ask what a key does
     '0':
       run: 'select-window -t :=0'
-      note: Select window 0
+      note: Go to window 0
     '1':
       run: 'select-window -t :=1'
-      note: Select window 1
+      note: Go to window 1
     '2':
       run: 'select-window -t :=2'
-      note: Select window 2
+      note: Go to window 2
     '3':
       run: 'select-window -t :=3'
-      note: Select window 3
+      note: Go to window 3
     '4':
       run: 'select-window -t :=4'
-      note: Select window 4
+      note: Go to window 4
     '5':
       run: 'select-window -t :=5'
-      note: Select window 5
+      note: Go to window 5
     '6':
       run: 'select-window -t :=6'
-      note: Select window 6
+      note: Go to window 6
     '7':
       run: 'select-window -t :=7'
-      note: Select window 7
+      note: Go to window 7
     '8':
       run: 'select-window -t :=8'
-      note: Select window 8
+      note: Go to window 8
     '9':
       run: 'select-window -t :=9'
-      note: Select window 9
+      note: Go to window 9
     ':':
       run: command-prompt
-      note: Prompt for a command
+      note: Type a command
     ';':
       run: last-pane
-      note: Move to the previously active pane
+      note: Go back to the pane used before
     '<':
       run: 'display-menu -T "#[align=centre]#{window_index}:#{window_name}" -x W -y W "#{?#{>:#{session_windows},1},,-}Swap Left" l { swap-window -t :-1 } "#{?#{>:#{session_windows},1},,-}Swap Right" r { swap-window -t :+1 } "#{?pane_marked_set,,-}Swap Marked" s { swap-window } '''' Kill X { kill-window } Respawn R { respawn-window -k } "#{?pane_marked,Unmark,Mark}" m { select-pane -m } Rename n { command-prompt -F -I "#W" { rename-window -t "#{window_id}" "%%" } } '''' "New After" w { new-window -a } "New At End" W { new-window }'
-      note: Display window menu
+      note: Open this window's menu
     '=':
       run: choose-buffer -Z
-      note: Choose a paste buffer from a list
+      note: Pick copied text to paste
     '>':
       run: 'display-menu -T "#[align=centre]#{pane_index} (#{pane_id})" -x P -y P "#{?#{m/r:(copy|view)-mode,#{pane_mode}},Go To Top,}" < { send-keys -X history-top } "#{?#{m/r:(copy|view)-mode,#{pane_mode}},Go To Bottom,}" > { send-keys -X history-bottom } '''' "#{?mouse_word,Search For #[underscore]#{=/9/...:mouse_word},}" C-r { if-shell -F "#{?#{m/r:(copy|view)-mode,#{pane_mode}},0,1}" "copy-mode -t=" ; send-keys -X -t = search-backward -- "#{q:mouse_word}" } "#{?mouse_word,Type #[underscore]#{=/9/...:mouse_word},}" C-y { copy-mode -q ; send-keys -l "#{q:mouse_word}" } "#{?mouse_word,Copy #[underscore]#{=/9/...:mouse_word},}" c { copy-mode -q ; set-buffer "#{q:mouse_word}" } "#{?mouse_line,Copy Line,}" l { copy-mode -q ; set-buffer "#{q:mouse_line}" } '''' "#{?mouse_hyperlink,Type #[underscore]#{=/9/...:mouse_hyperlink},}" C-h { copy-mode -q ; send-keys -l "#{q:mouse_hyperlink}" } "#{?mouse_hyperlink,Copy #[underscore]#{=/9/...:mouse_hyperlink},}" h { copy-mode -q ; set-buffer "#{q:mouse_hyperlink}" } '''' "Horizontal Split" h { split-window -h } "Vertical Split" v { split-window -v } '''' "#{?#{>:#{window_panes},1},,-}Swap Up" u { swap-pane -U } "#{?#{>:#{window_panes},1},,-}Swap Down" d { swap-pane -D } "#{?pane_marked_set,,-}Swap Marked" s { swap-pane } '''' Kill X { kill-pane } Respawn R { respawn-pane -k } "#{?pane_marked,Unmark,Mark}" m { select-pane -m } "#{?#{>:#{window_panes},1},,-}#{?window_zoomed_flag,Unzoom,Zoom}" z { resize-pane -Z }'
-      note: Display pane menu
+      note: Open this pane's menu
     '?':
       run: list-keys -N
-      note: List key bindings
+      note: Show what each key does
     B:
       run: agent-sidebar
       note: Show or hide the agent sidebar
     C:
       run: customize-mode -Z
-      note: Customize options
+      note: Browse and change options and keys
     D:
       run: choose-client -Z
-      note: Choose and detach a client from a list
+      note: Pick a terminal to detach
     E:
       run: select-layout -E
-      note: Spread panes out evenly
+      note: Make neighbouring panes the same size
     G:
       run: agent-inbox
       note: Open the agent inbox
     L:
       run: switch-client -l
-      note: Switch to the last client
+      note: Go back to the session used before
     M:
       run: select-pane -M
-      note: Clear the marked pane
+      note: Remove the mark from its pane
     '[':
       run: copy-mode
-      note: Enter copy mode
+      note: Scroll, search and copy
     ']':
       run: paste-buffer -p
-      note: Paste the most recent paste buffer
+      note: Paste the newest copied text
     c:
       run: new-window
-      note: Create a new window
+      note: Open a window
     d:
       run: detach-client
-      note: Detach the current client
+      note: Leave, and keep everything running
     f:
       run: 'command-prompt { find-window -Z "%%" }'
-      note: Search for a pane
+      note: Find a pane by its text or name
     g:
       run: next-agent
       note: Go to the agent that has waited longest
     i:
       run: display-message
-      note: Display window information
+      note: Say which session, window and pane this is
     l:
       run: last-window
-      note: Select the previously current window
+      note: Go back to the window used before
     m:
       run: select-pane -m
-      note: Toggle the marked pane
+      note: Mark this pane, or unmark it
     'n':
       run: next-window
-      note: Select the next window
+      note: Go to the window after this one
     o:
       run: 'select-pane -t :.+'
-      note: Select the next pane
+      note: Go to the pane after this one
     p:
       run: previous-window
-      note: Select the previous window
+      note: Go to the window before this one
     q:
       run: display-panes
-      note: Display pane numbers
+      note: Number the panes, to pick one
     r:
       run: refresh-client
-      note: Redraw the current client
+      note: Paint the screen afresh
     s:
       run: choose-tree -Zs
-      note: Choose a session from a list
+      note: Pick a session
     t:
       run: clock-mode
-      note: Show a clock
+      note: Turn this pane into a clock
     w:
       run: choose-tree -Zw
-      note: Choose a window from a list
+      note: Pick a window
     x:
       run: 'confirm-before -p "kill-pane #P? (y/n)" kill-pane'
-      note: Kill the active pane
+      note: Close this pane, after asking
     z:
       run: resize-pane -Z
-      note: Zoom the active pane
+      note: Fill the window with this pane, or undo that
     '{':
       run: swap-pane -U
-      note: Swap the active pane with the pane above
+      note: Trade places with the pane before this one
     '}':
       run: swap-pane -D
-      note: Swap the active pane with the pane below
+      note: Trade places with the pane after this one
     '~':
       run: show-messages
-      note: Show messages
+      note: Read the log of messages
     DC:
       run: refresh-client -c
-      note: Reset so the visible part of the window follows the cursor
+      note: Stop panning, and keep the cursor in view
       repeat: true
     PPage:
       run: copy-mode -u
-      note: Enter copy mode and scroll up
+      note: Scroll back a page
     Up:
       run: select-pane -U
-      note: Select the pane above the active pane
+      note: Go to the pane above
       repeat: true
     Down:
       run: select-pane -D
-      note: Select the pane below the active pane
+      note: Go to the pane below
       repeat: true
     Left:
       run: select-pane -L
-      note: Select the pane to the left of the active pane
+      note: Go to the pane on the left
       repeat: true
     Right:
       run: select-pane -R
-      note: Select the pane to the right of the active pane
+      note: Go to the pane on the right
       repeat: true
     M-1:
       run: select-layout even-horizontal
-      note: Set the even-horizontal layout
+      note: Lay the panes out as equal columns
     M-2:
       run: select-layout even-vertical
-      note: Set the even-vertical layout
+      note: Lay the panes out as equal rows
     M-3:
       run: select-layout main-horizontal
-      note: Set the main-horizontal layout
+      note: Put one large pane above the others
     M-4:
       run: select-layout main-vertical
-      note: Set the main-vertical layout
+      note: Put one large pane left of the others
     M-5:
       run: select-layout tiled
-      note: Select the tiled layout
+      note: Lay the panes out as a grid
     M-6:
       run: select-layout main-horizontal-mirrored
-      note: Set the main-horizontal-mirrored layout
+      note: Put one large pane below the others
     M-7:
       run: select-layout main-vertical-mirrored
-      note: Set the main-vertical-mirrored layout
+      note: Put one large pane right of the others
     M-n:
       run: next-window -a
-      note: Select the next window with an alert
+      note: Go forward to a window that has an alert
     M-o:
       run: rotate-window -D
-      note: Rotate through the panes in reverse
+      note: Shift every pane one place on
     M-p:
       run: previous-window -a
-      note: Select the previous window with an alert
+      note: Go backward to a window that has an alert
     M-Up:
       run: resize-pane -U 5
-      note: Resize the pane up by 5
+      note: Push this pane's border five cells up
       repeat: true
     M-Down:
       run: resize-pane -D 5
-      note: Resize the pane down by 5
+      note: Push this pane's border five cells down
       repeat: true
     M-Left:
       run: resize-pane -L 5
-      note: Resize the pane left by 5
+      note: Push this pane's border five cells left
       repeat: true
     M-Right:
       run: resize-pane -R 5
-      note: Resize the pane right by 5
+      note: Push this pane's border five cells right
       repeat: true
     C-b:
       run: send-prefix
-      note: Send the prefix key
+      note: Type the prefix into this pane
     C-o:
       run: rotate-window
-      note: Rotate through the panes
+      note: Shift every pane one place back
     C-z:
       run: suspend-client
-      note: Suspend the current client
+      note: Return to the shell until fg
     C-Up:
       run: resize-pane -U
-      note: Resize the pane up
+      note: Push this pane's border one cell up
       repeat: true
     C-Down:
       run: resize-pane -D
-      note: Resize the pane down
+      note: Push this pane's border one cell down
       repeat: true
     C-Left:
       run: resize-pane -L
-      note: Resize the pane left
+      note: Push this pane's border one cell left
       repeat: true
     C-Right:
       run: resize-pane -R
-      note: Resize the pane right
+      note: Push this pane's border one cell right
       repeat: true
     S-Up:
       run: refresh-client -U 10
-      note: Move the visible part of the window up
+      note: Pan up in a window larger than the terminal
       repeat: true
     S-Down:
       run: refresh-client -D 10
-      note: Move the visible part of the window down
+      note: Pan down in a window larger than the terminal
       repeat: true
     S-Left:
       run: refresh-client -L 10
-      note: Move the visible part of the window left
+      note: Pan left in a window larger than the terminal
       repeat: true
     S-Right:
       run: refresh-client -R 10
-      note: Move the visible part of the window right
+      note: Pan right in a window larger than the terminal
       repeat: true
   root:
     MouseDown1Pane: 'select-pane -t = ; send-keys -M'

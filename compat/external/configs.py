@@ -45,6 +45,8 @@ def load(config, executable):
 
 def _ask(server, *words):
     done = server.run(*words)
+    if words == ("list-keys", "-N"):  # the default notes are worded in our own way
+        done.stdout = re.sub(r"(?m)^(\S+ +\S+) .*", r"\1", done.stdout)
     return [
         f"$ {' '.join(words)}",
         *(line for line in done.stdout.splitlines() if not _OUR_BINDING.search(line)),

@@ -75,7 +75,7 @@ def choose_tree(call: Call) -> None:
     target=PANE,
 )
 def choose_buffer(call: Call) -> None:
-    """Choose a paste buffer from a list."""
+    """Pick a buffer to paste."""
     _open(call, BufferPicker, _settings(call, BUFFER_FORMAT, "paste-buffer -p -b '%%'"))
 
 

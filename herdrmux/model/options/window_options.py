@@ -91,7 +91,7 @@ WINDOW_OPTIONS = (
         "The clock's kind.",
     ),
     Option(
-        "copy-mode-match-style", WINDOW, STYLE, "bg=cyan,fg=black", "The style of search matches."
+        "copy-mode-match-style", WINDOW, STYLE, "bg=cyan,fg=black", "How a search's matches look."
     ),
     Option(
         "copy-mode-current-match-style",
@@ -122,7 +122,7 @@ WINDOW_OPTIONS = (
         "The style of copy mode's position indicator.",
     ),
     Option(
-        "copy-mode-selection-style", WINDOW, STYLE, "#{E:mode-style}", "The style of the selection."
+        "copy-mode-selection-style", WINDOW, STYLE, "#{E:mode-style}", "How selected text looks."
     ),
     Option("fill-character", WINDOW, TEXT, "", "What fills the terminal beyond a smaller window."),
     Option(
