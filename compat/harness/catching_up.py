@@ -12,7 +12,7 @@ _marks = (f"mark-{number}" for number in itertools.count())
 
 
 def catch_up(server, terminal):
-    """A command that a key started, and that waits, may still be running afterwards."""
+    """It does not wait for a pane's program to answer, nor for a command that itself waits."""
     if not _is_attached(terminal):
         return
     mark = next(_marks)

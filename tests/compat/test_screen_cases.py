@@ -25,7 +25,7 @@ def test_the_first_case_holds_through_the_real_launcher(file):
 
 @pytest.mark.parametrize(
     ("binding", "is_unchanged"),
-    [("set -g @unseen 1", True), ("rename-window two", False), ("send-keys echoed", False)],
+    [("set -g @unseen 1", True), ("rename-window two", False), ("clock-mode", False)],
 )
 def test_a_step_that_expects_no_change_fails_if_its_key_changes_the_screen(
     binding, is_unchanged, monkeypatch
