@@ -117,12 +117,14 @@ def _standard_stream(number):
 
 
 def _our_module(program, argv):
-    """The module and its arguments, if this would be `python -P -m herdrmux.NAME`."""
+    """The module and its arguments, if this would be `python FLAG -m herdrmux.NAME`."""
     words = [os.fsdecode(word) for word in (program, *argv[1:])]
     if words[:2] == ["/bin/sh", "-c"] and words[2].startswith(f"exec {sys.executable} "):
         words = shlex.split(words[2])[1:]
-    is_ours = words[:3] == [sys.executable, "-P", "-m"] and words[3].startswith("herdrmux.")
-    return words[3:] if is_ours else None
+    if words[0] != sys.executable or "-m" not in words:
+        return None
+    words = words[words.index("-m") + 1 :]
+    return words if words[0].startswith("herdrmux.") else None
 
 
 def _run_module(words, environment):

@@ -109,6 +109,7 @@ def test_waits_for_a_state_that_holds_return_at_once(herd, agent, line):
     assert "timeout" in herd.run("agent", "wait", "a", "--until", "idle", "--timeout", "50").stderr
     assert herd.json("agent", "focus", "a")["agent"]["agent_status"] == "idle"
     waiting = line("agent.wait", target="a", until=["working"])
+    herd.api("ping")  # the wait has been read by now
     herd("kill-pane", "-t", "w1:p2")
     assert waiting.read()["error"]["code"] == "agent_not_running"
 

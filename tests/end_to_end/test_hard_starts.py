@@ -12,6 +12,8 @@ from compat.harness import wait_until
 from compat.harness.injection import inject, own_packages
 from compat.harness.lifecycle import keeper_pid, pane_pids, server_pid
 
+pytestmark = pytest.mark.real_start
+
 
 def test_python_s_variables_reach_panes_and_none_of_our_processes(mux):
     own_packages(mux)
