@@ -84,7 +84,7 @@ class Server:
         if not self.is_hung:
             return int(self.run("display", "-p", "#{pid}").stdout)
         listeners = (each for each in psutil.net_connections("unix") if each.pid)
-        return max(each.pid for each in listeners if each.laddr == str(self.socket))
+        return max(each.pid for each in listeners if Path(each.laddr) == self.socket)
 
     def may_fork(self, argv):
         is_checkout = os.path.realpath(argv[0]) == os.path.realpath(_CHECKOUT)

@@ -52,7 +52,7 @@ class Details:
         marked = world.marked if world.marked_pane else None
         return {
             "world": self.save_fields(world),
-            "options": {name: self._save_options(getattr(world, name)) for name in _GLOBAL_OPTIONS},
+            "options": {name: self.save_options(getattr(world, name)) for name in _GLOBAL_OPTIONS},
             "started": world.facts.started,
             "config_files": world.facts.config_files,
             "channels": {name: [c.signalled, c.locked] for name, c in world.channels.items()},
@@ -107,9 +107,9 @@ class Details:
             self._world.windows[window_id].latest_client = client
 
     def _save_holder(self, holder: Session | Window | Pane) -> Data:
-        return self.save_fields(holder) | {"options": self._save_options(holder.options)}
+        return self.save_fields(holder) | {"options": self.save_options(holder.options)}
 
-    def _save_options(self, options: Options) -> Data:
+    def save_options(self, options: Options) -> Data:
         """As a user would set them. Defaults are left to the version that loads them."""
         saved: Data = {}
         for name, value in options.own.items():
@@ -134,10 +134,12 @@ class Details:
         for name in list(options.own):
             options.unset(name)
         for name, value in saved.items():
-            if isinstance(value, list):
-                options.own[name] = {at: self._load_value(name, item) for at, item in value}
-            else:
-                options.own[name] = self._load_value(name, value)
+            options.own[name] = self.load_option(name, value)
+
+    def load_option(self, name: str, saved: Any) -> Any:
+        if isinstance(saved, list):
+            return {at: self._load_value(name, item) for at, item in saved}
+        return self._load_value(name, saved)
 
     def _load_value(self, name: str, saved: Any) -> Any:
         if isinstance(saved, dict):

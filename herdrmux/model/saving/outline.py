@@ -7,6 +7,7 @@ any other change needs a new version and a migration.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import Any
 
 from herdrmux.agents.resuming.saved import SavedAgent
 from herdrmux.model.herdr.ids import Workspace
@@ -29,7 +30,7 @@ class CellOutline:
     children: list[CellOutline] = field(default_factory=list)
 
 
-@stored("id directory herdr_id label program agent history")
+@stored("id directory herdr_id label program agent history history_blocks title options")
 @dataclass
 class PaneOutline:
     id: int
@@ -39,9 +40,12 @@ class PaneOutline:
     program: tuple[str, ...] = ()  # only if it is listed in @restore-programs
     agent: SavedAgent | None = None
     history: str = ""  # lines with SGR codes; only with @restore-history on
+    history_blocks: tuple[str, ...] = ()  # the files that hold the lines before those
+    title: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
 
 
-@stored("id name size layout panes recent_panes zoomed keeps_name herdr_id label")
+@stored("id name size layout panes recent_panes zoomed keeps_name herdr_id label options")
 @dataclass
 class WindowOutline:
     id: int
@@ -54,9 +58,10 @@ class WindowOutline:
     keeps_name: bool = False
     herdr_id: str = ""
     label: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)
 
 
-@stored("id name directory windows recent_indexes workspace group activity")
+@stored("id name directory windows recent_indexes workspace group activity options")
 @dataclass
 class SessionOutline:
     id: int
@@ -67,15 +72,17 @@ class SessionOutline:
     workspace: Workspace
     group: str | None = None
     activity: float = 0
+    options: dict[str, Any] = field(default_factory=dict)
 
 
-@stored("version sessions windows counters")
+@stored("version sessions windows counters marked")
 @dataclass
 class Outline:
     version: int
     sessions: list[SessionOutline]
     windows: list[WindowOutline]
     counters: dict[str, int]
+    marked: tuple[int, int, int] | None = None  # a session, a window's index in it, and a pane
 
     @property
     def panes(self) -> list[PaneOutline]:

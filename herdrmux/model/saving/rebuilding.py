@@ -60,7 +60,7 @@ class Rebuilding:
         self._world, self._environment = world, environment
         self._keeps_ids = not any(world.counters[name] for name in outline.counters)
         self._saved_windows = {window.id: window for window in outline.windows}
-        self._windows: dict[int, Window] = {}
+        self.windows: dict[int, Window] = {}  # by their saved ids
         self._groups: dict[str, SessionGroup] = {}
         self._highest = dict(outline.counters)
         self.panes: dict[int, Pane] = {}  # by their saved ids
@@ -81,10 +81,10 @@ class Rebuilding:
         if self._keeps_ids:
             session.workspace = replace(saved.workspace)
         for index, window_id in saved.windows.items():
-            if window_id not in self._windows:
+            if window_id not in self.windows:
                 limit = session.options.number("history-limit")
-                self._windows[window_id] = self._window(self._saved_windows[window_id], limit)
-            self._link(session, self._windows[window_id], index)
+                self.windows[window_id] = self._window(self._saved_windows[window_id], limit)
+            self._link(session, self.windows[window_id], index)
         session.current, *session.last_links = (session.links[at] for at in saved.recent_indexes)
         if saved.group is not None:
             self._join(session, saved.group)

@@ -53,7 +53,7 @@ async def arrive_from_keeper(connection: socket.socket) -> Arrival:
     except Exception:
         log.exception("the checkpoint is of no use: each pane gets a window of its own")
         arrival.world, arrival.state = _new_world(settings), None
-    checkpoint.update(dict.fromkeys(checkpoint, ""))  # the names stay, for removing stale parts
+    checkpoint.clear()
     return arrival
 
 

@@ -38,7 +38,7 @@ class KeptChild(NamedTuple):
     is_orphan: bool = False  # its keeper has died, so its status will not be known
 
 
-@stored("settings listeners children")
+@stored("settings listeners children parts")
 @dataclass
 class Holdings:
     """What the server and the keeper both hold, so that either can replace the other."""
@@ -46,6 +46,7 @@ class Holdings:
     settings: Any = field(default_factory=dict)
     listeners: dict[str, Descriptor] = field(default_factory=dict)
     children: dict[int, KeptChild] = field(default_factory=dict)
+    parts: set[str] = field(default_factory=set)  # the names in the keeper's checkpoint
 
 
 Started = Callable[[KeptChild | UserError], None]
@@ -124,6 +125,7 @@ class KeeperLink:
 
     def store(self, name: str, data: str | None) -> None:
         """Replace one part of the checkpoint, or with None remove it."""
+        (self.holdings.parts.discard if data is None else self.holdings.parts.add)(name)
         self._send("checkpoint", name=name, data=data)
 
     def listen_again(self) -> None:
@@ -162,6 +164,7 @@ class KeeperLink:
                 self._hold(message)
             elif kind == "checkpoint":
                 self.checkpoint[message["name"]] = message["data"]
+                self.holdings.parts.add(message["name"])
             elif kind == "hello":
                 self.holdings.settings = message["settings"]
                 self._hello.set_result(message["has_crashed"])
@@ -211,6 +214,7 @@ class KeeperLink:
         if self._is_stopping:
             return
         held, self._has_answered = self.holdings, False
+        held.parts.clear()
         ours, theirs = socket.socketpair()
         masters = [child.master for child in held.children.values()]
         try:

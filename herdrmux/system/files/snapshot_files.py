@@ -3,12 +3,17 @@
 TIME-LIFE.open.json   the latest of a server that has not ended on purpose
 TIME-LIFE.kept.json   one that was open and never loaded; nothing removes it
 TIME-LIFE.json        an earlier one
+TIME-LIFE.history/    the blocks of history that it names, compressed
 """
 
 import calendar
 import os
 import re
+import shutil
 import time
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +23,7 @@ PERIOD_SECONDS = 15 * 60
 MOST_EARLIER = 48
 OPEN, KEPT, EARLIER = ".open", ".kept", ""
 
+_HISTORY = ".history"
 _STAMP = "%Y%m%dT%H%M%SZ"
 _NAME = re.compile(r"(([0-9]{8}T[0-9]{6}Z)-([0-9a-f]+))(\.open|\.kept|)\.json")
 
@@ -60,7 +66,14 @@ def open_files(folder: Path, life: str) -> list[SnapshotFile]:
     return [entry for entry in entries(folder) if (entry.life, entry.state) == (life, OPEN)]
 
 
-def save(folder: Path, life: str, data: bytes, head: bytes, now: float) -> None:
+def save(
+    folder: Path,
+    life: str,
+    data: bytes,
+    head: bytes,
+    now: float,
+    blocks: Mapping[str, bytes] | None = None,
+) -> None:
     """Whenever this is cut short, the files that were there are whole."""
     make_private_folder(folder)
     own = open_files(folder, life)
@@ -68,8 +81,41 @@ def save(folder: Path, life: str, data: bytes, head: bytes, now: float) -> None:
         path = own.pop(0).path
     else:
         path = folder / f"{time.strftime(_STAMP, time.gmtime(now))}-{life}{OPEN}.json"
-    _replace(path, data, folder / f"{life}.unfinished")
+    blocks, scratch, history = blocks or {}, folder / f"{life}.unfinished", _history_of(path)
+    present = set(os.listdir(history)) if history.is_dir() else set()
+    for name in blocks.keys() - present:
+        history.mkdir(mode=0o700, exist_ok=True)
+        if not any(_link(_history_of(entry.path) / name, history / name) for entry in own):
+            _replace(history / name, zlib.compress(blocks[name], 1), scratch)
+    if blocks.keys() - present:
+        _sync(history)
+    _replace(path, data, scratch)
+    _sync(folder)
+    for name in present - blocks.keys():
+        (history / name).unlink()
     _retire(folder, own, head)
+
+
+def read_block(snapshot: Path, name: str) -> bytes:
+    """Raises OSError or ValueError."""
+    if not name.isalnum():
+        raise ValueError("not the name of a block")
+    try:
+        return zlib.decompress((_history_of(snapshot) / name).read_bytes())
+    except zlib.error as error:
+        raise ValueError(str(error)) from None
+
+
+def _history_of(snapshot: Path) -> Path:
+    return snapshot.with_name(snapshot.name.partition(".")[0] + _HISTORY)
+
+
+def _link(source: Path, path: Path) -> bool:
+    """Snapshots share a block, and it goes with the last of them."""
+    with suppress(OSError):
+        os.link(source, path)
+        return True
+    return False
 
 
 def close(folder: Path, life: str, head: bytes) -> None:
@@ -86,7 +132,10 @@ def _replace(path: Path, data: bytes, scratch: Path) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
-    directory = os.open(path.parent, os.O_RDONLY)
+
+
+def _sync(folder: Path) -> None:
+    directory = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(directory)
     finally:
@@ -106,6 +155,11 @@ def _retire(folder: Path, finished: list[SnapshotFile], head: bytes) -> None:
         crowded = [older for older, newer in pairs if newer.begun - older.begun < PERIOD_SECONDS]
         earlier.remove(spare := (crowded or earlier)[-1])
         spare.path.unlink()
+        shutil.rmtree(_history_of(spare.path), ignore_errors=True)
+    wanted = {_history_of(entry.path) for entry in entries(folder)}
+    for history in set(folder.glob(f"*{_HISTORY}")) - wanted:
+        if time.time() - history.stat().st_mtime > PERIOD_SECONDS:  # so no save of it is under way
+            shutil.rmtree(history, ignore_errors=True)
 
 
 def _starts_with(path: Path, head: bytes) -> bool:

@@ -34,7 +34,7 @@ def test_a_client_comes_back_by_itself_and_is_told_once(mux):
 
 @pytest.mark.parametrize("victim", [server_pid, keeper_pid])
 def test_no_pane_dies_whenever_the_server_or_the_keeper_is_killed(mux, victim):
-    """`python -m compat.bench.endurance` does this a hundred times, under more load."""
+    """`python -m compat.bench.endurance` does this a thousand times, under more load."""
     chance = random.Random(7)
     mux("new", "-d", "while :; do seq 200; sleep 0.01; done")
     for round_number in range(4):

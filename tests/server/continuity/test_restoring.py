@@ -163,3 +163,68 @@ def test_a_snapshot_that_cannot_be_written_is_told_to_whoever_attaches(bare_mux)
     mux("new", "-d", "cat")
     mux.terminal("attach").wait_for("cannot save its sessions")
     assert mux("show-messages").count("cannot save its sessions") == 1
+
+
+def test_titles_the_mark_and_options_come_back_but_no_secret(mux):
+    mux.env |= {"MY_API_KEY": "sk-hunter2222", "DATABASE": "pg://me:opensesame@host"}
+    settings = """
+        new -d -s work
+        set history-limit 77 ; set @session 'a "b"' ; set destroy-unattached off
+        set-hook after-new-window 'set -g @hooked "it ran"'
+        set update-environment[3] MINE
+        setw pane-border-status top ; setw synchronize-panes on ; setw @window é
+        splitw ; selectp -T 'the #title' ; selectp -m ; set -p remain-on-exit failed
+        set -p @leak "key $MY_API_KEY" ; set @url "$DATABASE" ; selectp -t %0 -T "$MY_API_KEY"
+        set -p @last done
+    """
+    mux("start", ";", "source", "-", stdin=settings)
+
+    def shown():
+        scopes = (["show"], ["show-hooks"], ["show", "-w"], ["show", "-p"])
+        lines = [line for scope in scopes for line in mux(*scope, "-t%1").splitlines()]
+        kept = [line for line in lines if not line.startswith(("@leak", "@url", "destroy-"))]
+        return kept, mux.format("#T #{pane_marked} #{pane_height} #{history_limit}", "%1")
+
+    before = shown()
+    wait_for_snapshot(mux, lambda panes: "@last" in panes[-1]["options"])
+    cut_power(mux)
+    (path,) = snapshot_paths(mux)
+    assert "hunter2" not in path.read_text() and "sesame" not in path.read_text()
+    edited = path.read_text().replace('"@last"', '"gone":"1","window-style":[],"@n":1,"@last"')
+    path.write_text(edited)
+    refused = [f"option {name} was not restored" for name in ("gone", "window-style", "@n")]
+    assert mux("restore").splitlines() == [*refused, "restored session work"]
+    assert shown() == before
+    assert mux("neww", ";", "show", "-gv", "@hooked") == "it ran"
+
+
+def test_each_block_of_history_is_written_once_and_all_of_it_comes_back(mux):
+    def blocks():
+        return {path: path.stat().st_ino for path in mux.home.rglob("*.history/*")}
+
+    def wait_until_saved(last):
+        mux.wait_for_text(last)
+        mux("rename", last)
+        wait_for_snapshot(mux, lambda panes: last[:-1] in panes[0]["history"])
+
+    (mux.home / ".tmux.conf").write_text("set -g @restore-history on")
+    printer = r"while read a b; do printf '\033[31m%090d\033[mx\n' $(seq $a $b); done"
+    mux("new", "-d", f"stty -echo; echo ready; {printer}")
+    mux.wait_for_text("ready")
+    mux("send", "1 400", "Enter")
+    wait_until_saved("0400x")
+    first = blocks()
+    mux("send", "401 800", "Enter")
+    wait_until_saved("0800x")
+    assert first and first.items() < blocks().items()
+    before = mux("capturep", "-peJS-").rstrip()
+    cut_power(mux)
+    (path,) = snapshot_paths(mux)
+    assert "00000100" not in path.read_text()
+    mux("restore")
+    assert mux("capturep", "-peJS-").startswith(before)
+    wait_for_end(mux, lambda _: mux("kill-server"))
+    next(iter(first)).write_bytes(b"damaged")
+    mux("restore", path.name.partition(".")[0])
+    restored = mux("capturep", "-pJS-")
+    assert "missing or damaged" in restored and "0800x" in restored

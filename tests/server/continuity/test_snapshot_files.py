@@ -11,6 +11,7 @@ from herdrmux.system.files.snapshot_files import (
     MOST_EARLIER,
     PERIOD_SECONDS,
     entries,
+    read_block,
     save,
 )
 
@@ -66,3 +67,17 @@ def test_a_kill_at_any_moment_leaves_whole_files(tmp_path):
         os.kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
         assert set(contents(tmp_path)) == {whole}
+
+
+def test_blocks_are_shared_by_snapshots_and_go_with_the_last_of_them(tmp_path):
+    def inodes(name):
+        return [path.stat().st_ino for path in tmp_path.glob(f"*.history/{name}")]
+
+    save(tmp_path, "a", HEAD, HEAD, START, {"old": b"1", "brief": b"2"})
+    save(tmp_path, "a", HEAD, HEAD, START + 1, {"old": b"1"})
+    save(tmp_path, "a", HEAD, HEAD, START + PERIOD_SECONDS, {"old": b"1", "new": b"3"})
+    assert inodes("brief") == [] and inodes("old") == inodes("old")[:1] * 2
+    assert read_block(entries(tmp_path)[0].path, "old") == b"1"
+    for period in range(2, MOST_EARLIER + 3):
+        save(tmp_path, "a", HEAD, HEAD, START + period * PERIOD_SECONDS)
+    assert inodes("*") == []

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from herdrmux.commands.running.ports import PaneLauncher
@@ -12,13 +13,16 @@ from herdrmux.model.client import Client
 from herdrmux.model.environment import Environment
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.saving.customisation import apply_customisation
 from herdrmux.model.saving.outline import Outline
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.saving.snapshot import NewerSnapshot, read_snapshot
 from herdrmux.model.world import World
 from herdrmux.server.continuity.notices import Notices
 from herdrmux.server.continuity.restore.relaunching import Relaunching
+from herdrmux.server.continuity.restore.saved_history import whole_history
 from herdrmux.server.continuity.restore.snapshots import Snapshots, life_of
+from herdrmux.server.continuity.state import details_of
 from herdrmux.system.background import in_background
 from herdrmux.system.files import snapshot_files
 from herdrmux.system.files.snapshot_files import EARLIER, KEPT, OPEN, SnapshotFile
@@ -129,11 +133,13 @@ class Restorer:
             environment.refresh(
                 world.session_options.items("update-environment"), client.environment
             )
-        rebuilt = Rebuilding(world, replace(outline, sessions=free), environment)
+        outline = replace(outline, sessions=free)
+        rebuilt = Rebuilding(world, outline, environment)
         panes = [
             (rebuilt.panes[each.id], each) for each in outline.panes if each.id in rebuilt.panes
         ]
         notices = [f"session {name} exists, and was not restored" for name in taken]
+        notices += apply_customisation(world, outline, rebuilt, details_of(world))
         notices += await Relaunching(self._world, self._launcher).start(panes)
         if entry is not None and entry.life != life_of(world) and entry.state != EARLIER:
             await self._snapshots.save_now()  # before its source stops being open
@@ -166,8 +172,14 @@ def _reattaches(commands: CommandList) -> bool:
 
 
 async def _load(path: Path) -> Outline:
-    data = await asyncio.to_thread(path.read_bytes)
     try:
-        return await asyncio.to_thread(read_snapshot, data)
+        return await asyncio.to_thread(_read, path)
     except UserError as error:
         raise type(error)(f"cannot restore {path}: {error}") from None
+
+
+def _read(path: Path) -> Outline:
+    outline = read_snapshot(path.read_bytes())
+    for pane in outline.panes:
+        pane.history = whole_history(pane, partial(snapshot_files.read_block, path))
+    return outline

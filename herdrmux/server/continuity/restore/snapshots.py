@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -69,12 +70,16 @@ class Snapshots:
         self._contents, self._shutdown = SnapshotContents(world), ShutdownDetector(world)
         self._throttle = Throttle(self._save, _MOST_LOAD)
         self._upkeep, upkeep.on_snapshots_lost = upkeep, self._save_again
+        self._retitled_at: WeakKeyDictionary[Pane, float] = WeakKeyDictionary()
         self._written = b""
         self._has_failed = self._is_over = False
         world.events.subscribe(self._lost_agent, EventName.AGENT_LEAVING)
         world.events.subscribe(self._lost_pane, EventName.PANE_EXITED)
         world.events.subscribe(lambda _: self._throttle.request(SAVE_SECONDS), *_CHANGES)
-        world.events.subscribe(self._printed, EventName.PANE_OUTPUT, EventName.PANE_RESIZED)
+        world.events.subscribe(
+            self._printed, EventName.PANE_OUTPUT, EventName.PANE_RESIZED, EventName.PANE_CHANGED
+        )
+        world.events.subscribe(self._retitled, EventName.PANE_TITLE_CHANGED)
 
     def _save_again(self) -> None:
         if self._world.sessions:
@@ -83,6 +88,14 @@ class Snapshots:
     def _printed(self, event: Event) -> None:
         if not self._throttle.is_requested:
             self._throttle.request(RECHECK_SECONDS)
+
+    def _retitled(self, event: Event) -> None:
+        """A spinner in a title changes it many times a second."""
+        if event.pane is not None:
+            now = self._loop.time()
+            is_series = now - self._retitled_at.get(event.pane, 0) < RECHECK_SECONDS
+            self._throttle.request(RECHECK_SECONDS if is_series else SAVE_SECONDS)
+            self._retitled_at[event.pane] = now
 
     def _lost_pane(self, event: Event) -> None:
         if event.pane is not None:
@@ -130,7 +143,7 @@ class Snapshots:
         data = write_snapshot(self._contents.complete(draft))
         life = life_of(self._world)
         if data != self._written or not snapshot_files.open_files(self._folder, life):
-            snapshot_files.save(self._folder, life, data, HEAD, self._world.clock())
+            snapshot_files.save(self._folder, life, data, HEAD, self._world.clock(), draft.blocks)
             self._written = data
 
     def _close(self) -> None:
