@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from compat.harness import wait_until
+from compat.harness import PATIENCE, wait_until
 
 # Prints numbered lines in a colour, slowly, and splits every escape sequence over two writes.
 COUNTER = (
@@ -55,7 +55,7 @@ def snapshot_paths(mux, pattern="*.json"):
     return sorted(Path(mux.env["HOME"]).glob(f".local/state/herdrmux/*/snapshots/{pattern}"))
 
 
-def wait_for_snapshot(mux, condition):
+def wait_for_snapshot(mux, condition, timeout=PATIENCE):
     """Until the open snapshot's panes meet the condition."""
 
     def panes():
@@ -64,4 +64,4 @@ def wait_for_snapshot(mux, condition):
             return [pane for window in saved["windows"] for pane in window["panes"]]
         return []
 
-    wait_until(lambda: panes() and condition(panes()), lambda: str(panes()))
+    wait_until(lambda: panes() and condition(panes()), lambda: str(panes()), timeout)

@@ -35,7 +35,7 @@ class CatalogResult(NamedTuple):
 
 def update_from_catalog(url: str) -> list[CatalogResult]:
     """A manifest that fails leaves the one before in place. Raises UserError for a bad catalog."""
-    from herdrmux.system.files.download import download  # slow to import, and seldom needed
+    from herdrmux.system.download import download  # slow to import, and seldom needed
 
     files = [file for file in manifest_files() if file.source is not Source.USER]
     outcomes = []

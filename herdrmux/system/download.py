@@ -1,4 +1,7 @@
-"""Reading a small file from an address, within a limit of size and time."""
+"""Reading a small file from an address, within a limit of size and time.
+
+A running server of an earlier release imports this late, by this name.
+"""
 
 import time
 from http.client import HTTPException

@@ -1,0 +1,1 @@
+"""Holding the checkout to what a released commit stored, spoke and accepted."""
