@@ -45,11 +45,12 @@ def load(config, executable):
 
 def _ask(server, *words):
     done = server.run(*words)
+    lines = [line for line in done.stdout.splitlines() if not _OUR_BINDING.search(line)]
     if words == ("list-keys", "-N"):  # the default notes are worded in our own way
-        done.stdout = re.sub(r"(?m)^(\S+ +\S+) .*", r"\1", done.stdout)
+        lines = [" ".join(line.split()[:2]) for line in lines]
     return [
         f"$ {' '.join(words)}",
-        *(line for line in done.stdout.splitlines() if not _OUR_BINDING.search(line)),
+        *lines,
         *(f"! {line}" for line in done.stderr.splitlines()),
         f"? {done.returncode}",
     ]

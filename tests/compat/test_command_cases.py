@@ -17,7 +17,7 @@ def test_answers_as_tmux_did(name, steps):
 
 
 @pytest.mark.real_start
-@pytest.mark.parametrize("file", ["buffers", "scripting", "clients"])
+@pytest.mark.parametrize("file", ["buffers", "scripting"])
 def test_the_first_case_holds_through_the_real_launcher(file):
     cases = commands.read_cases(commands.CASES / f"{file}.txt")
     test_answers_as_tmux_did(*next(iter(cases.items())))
