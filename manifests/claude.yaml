@@ -25,6 +25,7 @@ prompt:
   region: prompt_box_body
   marker: '[❯!>]\s?'
   suggests: true
+  quit: /exit
 hook:
   folder: [$CLAUDE_CONFIG_DIR, ~/.claude]
   settings: settings.json
@@ -57,6 +58,11 @@ rules:
           - regex: ['(?i)requests\s+your\s+input']
       - regex: ['(?i)\b(do|would)\s+you\s+(want|like)\s+to\b|ready\s+to\s+submit|dynamic\s+workflow\?']
         line_regex: ['^[\s│]+❯ *[0-9]+\. ']
+      # Whatever its words: a menu's key hints, or a numbered list with a cursor.
+      - regex: ['(?im)(^\s*|·\s)enter\s+to\s+(select|confirm)']
+      - line_regex: ['^[\s│]*❯ *[0-9]+\. ', '^[\s│]+[0-9]+\. ']
+        not:
+          - line_regex: ['^[●✻]']
 
   # A named session draws its name on a rule below the form.
   - id: form-above-a-rule

@@ -23,6 +23,7 @@ prompt:
   region: ['from_last(^›)', 'before_last(^───)', 'before_last(^$)']
   marker: '›[ \x{2800}-\x{28ff}]?'
   suggests: true
+  quit: /quit
 hook:
   folder: [$CODEX_HOME, ~/.codex]
   settings: hooks.json
@@ -50,6 +51,19 @@ rules:
       - regex: ['(?i)enter\s+to\s+submit\s+(answer|all)[^›]*esc\s+to\s+interrupt\W*\z']
       - regex: ['(?i)enter\s+(continue[\s·]+esc\s+(back|quit)|confirm[\s·]+esc\s+skip)[^›]{0,20}\z']
       - regex: ['(?i)press\s+enter\s+to\s+continue\W*\z']
+      - regex: ['(?i)clear\s+notes\W+enter\s+to\s+submit\s+(answer|all)[^›]*\z']
+
+  # Whatever its words: a numbered list with the cursor, then a paragraph of key hints.
+  - id: menu
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: 'from_last(^\s*›)'
+    regex:
+      - '\A\s*› [0-9]+\. '
+      - '(?i)\n\n(.+\n)?.*\benter\s+(to\s+)?(select|confirm|submit|continue).*\n(.+\n)?\z'
+    not:
+      - line_regex: ['^───']
 
   - id: title-asks
     state: blocked
@@ -74,6 +88,13 @@ rules:
     priority: 60
     region: bottom_non_empty_lines(1)
     regex: ['^\s+(.* · )?esc to interrupt\b']
+
+  # Its first input line has no footer but this, and may yet give way to the trust dialog.
+  - id: loading
+    state: unknown
+    priority: 20
+    region: 'from_last(^›)'
+    regex: ['\A›.*\n[\s─]*\? for shortcuts\n\z']
 
   # The line stays up during a turn, so it is not proof.
   - id: input-line

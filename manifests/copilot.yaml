@@ -23,6 +23,7 @@ prompt:
   marker: '[┃❯] ?'
   suggests: true
   needs_focus: true
+  quit: /exit
 hook:
   folder: [$COPILOT_HOME, ~/.copilot]
   settings: hooks/herdrmux.json
@@ -37,9 +38,21 @@ rules:
     priority: 100
     visible_blocker: true
     region: [bottom_non_empty_lines(5), unframed]
-    regex: ['(?i)enter\s+(to\s+)?(select|confirm|submit|accept)(?s:.{0,100})\besc\s+(to\s+)?cancel\W*\z']
+    any:
+      - regex: ['(?i)enter\s+(to\s+)?(select|confirm|submit|accept)(?s:.{0,100})\besc\s+(to\s+)?cancel\W*\z']
+      - regex: ['(?i)enter\s+(to\s+)?(select|confirm|submit|accept).*\n(╰|───).*\n\z']
     not:
       - line_regex: ['^╹▀']
+
+  # While "Other" is selected, a box for one's own words lies below the form, with no footer.
+  - id: form-with-field
+    state: blocked
+    priority: 101
+    visible_blocker: true
+    regex: ['(?i)enter\s+accept(?s:.{0,100})\n───.*\n(───|╻▄).*\n([❯┃ ].*\n)+(───|╹▀).*\n\z']
+    answer:
+      question: ['before_last(^(╹▀|───))', 'before_last(^(╻▄|───))', 'before_last(^───)',
+                 'after_last(^───)', unframed]
 
   # Its start has the spinner of a turn.
   - id: loading

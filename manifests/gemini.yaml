@@ -20,6 +20,8 @@ prompt:
   region: ['from_last(^[ │]{1,2}[>!*](\s|$))', 'before_last(^[▀╰])', unframed]
   marker: '\s*[>!*]\s?'
   suggests: true
+  placeholder: 'Type your message or @path/to/file'
+  quit: /quit
 hook:
   folder: [$GEMINI_CLI_HOME/.gemini, ~/.gemini]
   settings: settings.json

@@ -20,8 +20,10 @@ reports:
   uses_path: true
 answer:
   question: &editor ['before_last(^──)', 'after_last(^──)']
+  field: '(?m)^ ───'
 prompt:
   region: *editor
+  quit: /quit
 hook:
   folder: [$PI_CODING_AGENT_DIR, ~/.pi/agent]
   events: [{event: session, start: resume, path: "{path}"}]
@@ -51,7 +53,9 @@ rules:
     priority: 100
     visible_blocker: true
     region: *editor
-    regex: ['(?im)^ (↑↓ |enter\s)(?s:.{0,120})\besc(ape)?\b(?s:.{0,24})\bcancel\s*\z']
+    any:
+      - regex: ['(?im)^ (↑↓ |enter\s)(?s:.{0,120})\besc(ape)?\b(?s:.{0,24})\bcancel\s*\z']
+      - regex: ['\A\s', '(?m)^ ?[→>] \S', '(?im)^ (.*\W)?enter\s+(to\s+)?(select|confirm|submit)(?s:.{0,60})\z']
 
   - id: spinner-on-the-rule
     state: working

@@ -22,6 +22,7 @@ prompt:
   region: prompt_box_body
   marker: '[>!*]\s?'
   suggests: true
+  quit: /quit
   placeholder: 'Type your message or @path/to/file'  # it is drawn before the cursor is put on it
 hook:
   folder: [$QWEN_HOME, ~/.qwen]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from textwrap import dedent
 
+from herdrmux.agents.choices import CURSOR, Choices, odd_one_out, read_choices
 from herdrmux.agents.detection.reading import matching_rules
 from herdrmux.agents.detection.regions import Evidence, Lines
 from herdrmux.agents.manifests.manifest import Answering, Manifest, Words
@@ -13,17 +14,16 @@ from herdrmux.language.patterns import time_limit
 from herdrmux.terminal.colours import DEFAULT
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import DIM
+from herdrmux.terminal.width import text_width
 
-_CURSOR = "[❯›>→●▶]"
-_NUMBERED = re.compile(rf"\s*({_CURSOR})?\s*([0-9]{{1,2}})[.)]\s+(\S.*)")
-_POINTED = re.compile(rf"\s*{_CURSOR} +(?=\S)")
 _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
+_DECORATION = re.compile(rf"^\s*{CURSOR}|[\s\u2500-\u259f▲▼]")
 
 
 @dataclass(frozen=True)
 class AnswerOption:
     label: str
-    keys: Words  # none if there is no known way to choose it
+    keys: Words  # from the present selection; none if there is no known way to choose it
 
 
 @dataclass(frozen=True)
@@ -34,76 +34,78 @@ class Question:
     options: tuple[AnswerOption, ...]
     approve: Words
     deny: Words
+    approving: int | None = None  # the option that `approve` chooses
+    options_start: int | None = None  # among the lines
+    is_field_shut: bool = False  # its option for one's own words takes them only once chosen
 
     @property
     def wording(self) -> str:
         """The same for as long as the question is, whatever the selection or the wrapping."""
-        return "".join(re.sub(rf"^\s*{_CURSOR}|[\s\u2500-\u259f]", "", line) for line in self.lines)
+        return "".join(_DECORATION.sub("", line) for line in self.lines)
+
+    @property
+    def subject(self) -> str:
+        """The wording above the options. What is below may change with the selection."""
+        return "".join(_DECORATION.sub("", line) for line in self.lines[: self.options_start])
 
 
-def read_question(manifest: Manifest, evidence: Evidence) -> Question | None:
-    """None unless a rule finds a dialog on the screen. Raises UserError for a slow pattern."""
+def read_question(
+    manifest: Manifest, evidence: Evidence, screen: Screen | None = None
+) -> Question | None:
+    """None unless a rule finds a dialog on the screen. Raises UserError for a slow pattern.
+
+    Only `screen` has the colours that tell which button is selected.
+    """
     matching = matching_rules(manifest, evidence, only_first=False)
     blocked = (rule for rule in matching if rule.state is AgentState.BLOCKED)
     rule = next((rule for rule in blocked if not rule.region.name.startswith("osc_")), None)
     if rule is None or matching[0].state is not AgentState.BLOCKED:
         return None
+    answering = rule.answering
     with time_limit():
-        lines = dedent("\n".join(rule.answering.question.lines(evidence))).strip("\n").split("\n")
-    options = _options(lines, rule.answering)
-    saying_yes = (option.keys for option in options if _SAYS_YES.match(option.label))
-    approve = rule.answering.approve or next(saying_yes, ())
-    return Question(tuple(lines), options, approve, rule.answering.deny)
+        text = "\n".join(answering.question.lines(evidence)).strip("\n")
+        is_shut = bool(answering.field) and not rust_regex(answering.field).search(text)
+    lines, width = text.split("\n"), evidence.columns or max(map(len, evidence.lines), default=0)
+    buttons = _buttons(lines, answering.buttons, screen)
+    choices = buttons or read_choices(lines, width)
+    options = _options(choices, answering, buttons is not None) if choices else ()
+    yes = next((at for at, option in enumerate(options) if _SAYS_YES.match(option.label)), None)
+    if yes is not None and options[yes].keys and (buttons or not answering.approve):
+        approve = options[yes].keys
+    else:
+        approve, yes = answering.approve, None
+    shown, start = tuple(dedent(text).split("\n")), choices.start if choices else None
+    return Question(shown, options, approve, answering.deny, yes, start, is_shut)
 
 
-def _options(lines: Lines, answering: Answering) -> tuple[AnswerOption, ...]:
-    numbered = _numbered_choices(lines)
-    labels, selected = numbered or _pointed_choices(lines) or ([], None)
+def _options(choices: Choices, answering: Answering, is_row: bool) -> tuple[AnswerOption, ...]:
+    selected, (back, on) = choices.selected, ("Left", "Right") if is_row else ("Up", "Down")
 
     def keys(index: int) -> Words:
-        if numbered and answering.choose and index < 9:
+        if choices.is_numbered and answering.choose and index < 9:
             return tuple(key.replace("{n}", str(index + 1)) for key in answering.choose)
         if selected is None:
             return ()
-        return (*["Down" if index > selected else "Up"] * abs(index - selected), "Enter")
+        return (*[on if index > selected else back] * abs(index - selected), "Enter")
 
-    return tuple(AnswerOption(label, keys(index)) for index, label in enumerate(labels))
-
-
-def _numbered_choices(lines: Lines) -> tuple[list[str], int | None] | None:
-    """The last list that counts from 1: one above it may be part of what is asked about."""
-    labels: list[str] = []
-    selected = None
-    for line in lines:
-        match = _NUMBERED.fullmatch(line)
-        if match and match[2] == "1":
-            labels, selected = [], None
-        if match and int(match[2]) == len(labels) + 1:
-            selected = len(labels) if match[1] else selected
-            labels.append(re.split(r"\s{2,}", match[3])[0])
-        elif _POINTED.match(line):
-            labels = []
-    return (labels, selected) if labels else None
+    labels = enumerate(choices.labels)
+    return tuple(AnswerOption(label, keys(index) if label else ()) for index, label in labels)
 
 
-def _pointed_choices(lines: Lines) -> tuple[list[str], int] | None:
-    """The paragraph that holds the cursor, where a choice starts in the cursor's column."""
-    pointed = [(n, match.end()) for n, line in enumerate(lines) if (match := _POINTED.match(line))]
-    if not pointed:
+def _buttons(lines: Lines, labels: Words, screen: Screen | None) -> Choices | None:
+    def holds_all(line: str) -> bool:
+        return all(label in line for label in labels)
+
+    if not labels or not any(map(holds_all, lines)):
         return None
-    at, column = pointed[-1]
-
-    def neighbours(step: int) -> list[str]:
-        found = []
-        for line in lines[at::step][1:]:
-            if not line.strip():
-                break
-            if len(line) - len(line.lstrip()) == column:
-                found.append(line.strip())
-        return found[::step]
-
-    above, below = neighbours(-1), neighbours(1)
-    return ([*above, lines[at][column:], *below], len(above)) if above or below else None
+    start, looks = max(n for n, line in enumerate(lines) if holds_all(line)), []
+    for y in range(screen.lines) if screen else ():
+        assert screen is not None
+        row = screen.snapshot().line(y)
+        if holds_all(text := row.plain(0, screen.columns)):
+            columns = (text_width(text.partition(label)[0]) for label in labels)
+            looks = [next(iter(row.spans(x, x + 1)))[2] for x in columns]
+    return Choices(list(labels), odd_one_out(looks), start)
 
 
 def read_draft(manifest: Manifest, screen: Screen) -> str | None:

@@ -28,11 +28,12 @@ class Holder(NamedTuple):
     group: int | None  # the job that was in the foreground, unless that was the pane's own
 
 
-@stored("kind started deadline")
+@stored("kind started deadline takes_any")
 class PendingLaunch(NamedTuple):
     kind: str
     started: float
     deadline: float | None  # none once it has asked a question
+    takes_any: bool = False  # the command may be a wrapper, which starts another kind
 
 
 @stored("process time name conversation resume")
@@ -98,7 +99,9 @@ class Tracking:
             self.conversation = None
         if self.resume is not None and self.resume.kind != kind and self.holder is None:
             self.resume = None
-        if self.launch is not None and self.launch.kind != kind:
+        if self.launch is not None and self.launch.takes_any:
+            self.launch = self.launch._replace(kind=kind)
+        elif self.launch is not None and self.launch.kind != kind:
             self.launch, self.name = None, ""
 
     def leave(self, now: float) -> None:
@@ -121,9 +124,7 @@ class Tracking:
         launch = self.launch
         if launch is None:
             return
-        if self.process and state is AgentState.IDLE and now - launch.started >= STARTING_SECONDS:
-            self.launch, self.is_ready = None, True
-        elif self.process and state is AgentState.BLOCKED:
+        if self.process and state is AgentState.BLOCKED:
             self.launch = launch._replace(deadline=None)
         elif launch.deadline is not None and now >= launch.deadline:
             self.launch, self.name = None, ""

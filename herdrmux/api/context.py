@@ -9,8 +9,8 @@ from typing import Any, Protocol, TypeVar
 from herdrmux.api.feed import EventFeed
 from herdrmux.api.pane_io.executions import Executions
 from herdrmux.api.pane_io.watches import Watches
-from herdrmux.api.prompter import Prompter
 from herdrmux.api.protocol.shapes import Json
+from herdrmux.api.typist.service import Typist
 from herdrmux.commands.running.ports import Services
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import CodedError, UserError
@@ -53,7 +53,7 @@ class Api:
     runner: Runner
     watches: Watches
     feed: EventFeed
-    prompter: Prompter
+    typist: Typist
     executions: Executions
     peer: Peer
     due_hooks: list[tuple[str, Pane]] = field(default_factory=list)

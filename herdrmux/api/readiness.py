@@ -2,19 +2,25 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 
-from herdrmux.agents.answers import Question, read_draft, read_question
-from herdrmux.agents.detection.reading import read_state
+from herdrmux.agents.answers import Question, read_question
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.state import AgentState
+from herdrmux.agents.typing.sight import Sight, sight_of
 from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations.agents import manifest_of
+from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.system.tty import is_line_mode, unread_input
 
-# How long an agent that has shown nothing yet is taken to be loading.
+# How long an agent that no rule finds ready is taken to be loading.
 LOADING_SECONDS = 10.0
-_SLOWEST_LOADING_SECONDS = 60.0
+# And how long, if there are signs of that.
+SLOWEST_LOADING_SECONDS = 60.0
+# Some agents show their prompt box for a moment before their first dialog.
+STEADY_SECONDS = 1.0
 
 
 def name_of(pane: Pane) -> str:
@@ -27,6 +33,16 @@ def is_in_front(pane: Pane) -> bool:
         with suppress(OSError):
             return os.getpgid(known.pid) == pane.process.foreground_group()
     return False
+
+
+def has_keyboard(pane: Pane) -> bool:
+    """Also true of an agent that is known only by its reports, while their job is in front."""
+    known, process = pane.tracking, pane.process
+    if known.process is not None:
+        return is_in_front(pane)
+    if pane.agent is None or process is None or not is_running(pane) or known.launch:
+        return False
+    return known.holder is None or known.holder.group in (None, process.foreground_group())
 
 
 def not_ready(target: str) -> CodedError:
@@ -45,28 +61,51 @@ def is_blocked(world: World, pane: Pane) -> bool:
     return says_so or question_of(world, pane) is not None
 
 
-def shown_draft(world: World, pane: Pane) -> str | None:
-    """None if its prompt box cannot be found."""
+def look(world: World, pane: Pane) -> Sight:
+    agent, known, process = pane.agent, pane.tracking, pane.process
+    try:
+        sight = sight_of(manifest_of(world, pane), pane.screen, world.clock())
+    except UserError:  # a slow rule: with nothing seen, nothing is confirmed
+        sight = Sight(world.clock(), state=None)
+    is_reported = known.holder is not None and (known.hook_decides or not known.holder.is_own_hook)
+    if agent is not None and is_reported:
+        sight = replace(sight, state=agent.state, is_guess=False)
+    if process is None or pane.closed:
+        return replace(sight, is_present=False)
+    return replace(
+        sight,
+        is_present=has_keyboard(pane),
+        has_read=not (process.backlog or unread_input(process.tty)),
+        is_line_mode=is_line_mode(process.tty),
+    )
+
+
+def knows_idle(world: World, pane: Pane) -> bool:
+    """Whether its manifest can tell that it is at its prompt, and need not assume so."""
     manifest = manifest_of(world, pane)
-    with suppress(UserError):
-        return read_draft(manifest, pane.screen) if manifest else None
-    return None
+    rules = manifest.rules if manifest else ()
+    return any(rule.state is AgentState.IDLE and "osc_" not in rule.region.name for rule in rules)
 
 
-def _shows_loading(world: World, pane: Pane) -> bool:
-    with suppress(UserError):
-        seen = read_state(manifest_of(world, pane), Evidence.of(pane.screen)).observation
-        return seen.state is AgentState.UNKNOWN and not seen.guessed
-    return False
+def has_drawn(pane: Pane, sight: Sight) -> bool:
+    """Anything after the command that started it."""
+    return bool(sight.rows and pane.agent and pane.agent.kind not in sight.rows[-1])
 
 
-def is_loading(world: World, pane: Pane) -> bool:
-    """It is new, and no rule finds it ready yet: what is typed now may be thrown away."""
-    agent, known, now = pane.agent, pane.tracking, world.clock()
-    if agent is None or not (agent.guessed or agent.state is AgentState.UNKNOWN):
+def age_of_state(pane: Pane, sight: Sight) -> float:
+    """An agent may start over once its first dialog has been answered."""
+    return sight.now - max(pane.tracking.arrived, pane.agent.since if pane.agent else 0)
+
+
+def is_loading(world: World, pane: Pane, sight: Sight) -> bool:
+    """What is typed now may be thrown away, or be kept for a dialog that is yet to come."""
+    known, age = pane.tracking, age_of_state(pane, sight)
+    if known.process is None:
         return False
-    if now - known.arrived < _SLOWEST_LOADING_SECONDS and _shows_loading(world, pane):
-        return True
-    last_row = next((row for row in reversed(pane.screen.text()) if row.strip()), None)
-    has_drawn = last_row is not None and agent.kind not in last_row
-    return known.is_starting(now) or (not has_drawn and now - known.arrived < LOADING_SECONDS)
+    if not sight.is_guess:
+        return sight.state in (None, AgentState.UNKNOWN) and age < SLOWEST_LOADING_SECONDS
+    if knows_idle(world, pane):
+        is_dormant = sight.is_line_mode or not has_drawn(pane, sight)
+        return age < (SLOWEST_LOADING_SECONDS if is_dormant else LOADING_SECONDS)
+    is_blank = not has_drawn(pane, sight) and sight.now - known.arrived < LOADING_SECONDS
+    return known.is_starting(sight.now) or is_blank

@@ -3,7 +3,9 @@
 from functools import partial
 
 from herdrmux.api.feed import EventFeed
+from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.protocol.dispatch import Dispatcher
+from herdrmux.api.typist.service import Typist
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
@@ -76,7 +78,9 @@ class Assembly:
         if arrival.state is not None:
             config.skip()
         commands_for = CommandLines(world, runner, config, self.restorer).commands_for
-        rosters = Rosters(world, AgentNotifier(world, environment))
+        watches = Watches(world)
+        typist = Typist(world, watches)
+        rosters = Rosters(world, AgentNotifier(world, environment), typist)
         self.displays = Displays(world, runner, self.plugins, rosters, commands_for)
         self.popups = PopupPrograms(keeper, environment, self.panes, self.displays.repaint)
         _start_followers(world, runner)
@@ -85,7 +89,15 @@ class Assembly:
         if keeper.holdings.settings.pop("restores", False):
             headless.begin(restores=True)
         self.dispatcher = Dispatcher(
-            world, self, runner, feed, python_plugins.vet, headless.wait, [self.plugins]
+            world,
+            self,
+            runner,
+            feed,
+            watches,
+            typist,
+            python_plugins.vet,
+            headless.wait,
+            [self.plugins],
         )
         api = ApiServer(self.dispatcher)
         context = CallerContext(world, runner, self.displays, commands_for)

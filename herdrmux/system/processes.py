@@ -130,6 +130,15 @@ def group_members(group: int, shell: int) -> list[ProcessInfo]:
     return list(members.values())
 
 
+def signal_with_children(pid: int, number: int) -> None:
+    """Those in its own group: a launcher's real program, but no daemon that others share."""
+    with suppress(OSError):
+        members = [each.pid for each in group_members(os.getpgid(pid), pid)]
+        for target in {pid, *(each for each in members if descends_from(each, pid))}:
+            with suppress(OSError):
+                os.kill(target, number)
+
+
 def _children_within(group: int) -> defaultdict[int | None, list[int]]:
     """By parent. Asking for a process's group is far cheaper than psutil's reading of it."""
     children = defaultdict(list)

@@ -4,6 +4,7 @@ import fcntl
 import os
 import struct
 import termios
+from io import FileIO
 from typing import NamedTuple
 
 
@@ -27,10 +28,23 @@ def set_size(descriptor: int, size: TtySize) -> None:
     fcntl.ioctl(descriptor, termios.TIOCSWINSZ, packed)
 
 
+def _peek_at(tty: str) -> FileIO:
+    return open(os.open(tty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK), "rb", 0)
+
+
 def unread_input(tty: str) -> int:
     """How many bytes its program has yet to read."""
     try:
-        with open(os.open(tty, os.O_RDONLY | os.O_NOCTTY | os.O_NONBLOCK), "rb", 0) as terminal:
+        with _peek_at(tty) as terminal:
             return int(struct.unpack("i", fcntl.ioctl(terminal, termios.FIONREAD, bytes(4)))[0])
     except OSError:
         return 0
+
+
+def is_line_mode(tty: str) -> bool:
+    """Whether its program gets whole lines, not single keys."""
+    try:
+        with _peek_at(tty) as terminal:
+            return bool(termios.tcgetattr(terminal)[3] & termios.ICANON)
+    except (OSError, termios.error):
+        return False

@@ -91,7 +91,8 @@ def test_a_turn_that_was_never_shown_is_known_by_its_reply(herd, agent):
 
 def test_a_prompt_waits_while_a_rule_says_that_the_agent_is_loading(herd):
     script = r"""stty -echo; printf '  . Initializing...'; cat ready; read -t 1 lost
-        printf '\033[2J\033[H────\n> \n────\n'; read kept; echo "[$lost|$kept]"; cat"""
+        stty echo; printf '\033[2J\033[H────\n> \n────\033[2;3H'; read kept
+        echo "[$lost|$kept]"; cat"""
     os.mkfifo(herd.home / "ready")
     herd("neww", "-d", "-c", str(herd.home), "env", "HERDR_AGENT=qwen", "bash", "-c", script)
     herd.wait_for_text("Initializing", "w1:p2")

@@ -19,6 +19,7 @@ class Evidence:
     title: str = ""
     progress: str = ""
     status: str = ""
+    columns: int = 0  # if known
 
     @classmethod
     def of(cls, screen: Screen) -> "Evidence":
@@ -26,7 +27,7 @@ class Evidence:
         snapshot, declared = screen.snapshot(), screen.declared
         rows = [snapshot.line(y).plain(0, screen.columns) for y in range(screen.lines)]
         said = declared.program_title, declared.progress, declared.program_status
-        return cls(_trimmed(rows), *said)
+        return cls(_trimmed(rows), *said, screen.columns)
 
     @classmethod
     def of_text(cls, text: str) -> "Evidence":

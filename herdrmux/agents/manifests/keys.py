@@ -56,6 +56,8 @@ class AnswerKeys(TypedDict, total=False):
     deny: list[str]
     choose: list[str]
     interrupt: list[str]
+    buttons: list[str]
+    field: str
 
 
 class PromptKeys(TypedDict, total=False):
@@ -64,6 +66,7 @@ class PromptKeys(TypedDict, total=False):
     placeholder: str
     suggests: bool
     needs_focus: bool
+    quit: str
 
 
 class SpecialIdKeys(TypedDict):

@@ -53,6 +53,8 @@ class Answering:
     deny: Words = ("Escape",)
     choose: Words = ()  # `{n}` is the option's number; if none: arrows and Enter
     interrupt: Words = ("Escape",)
+    buttons: Words = ()  # options on one line, of which only colour shows the selected one
+    field: str = ""  # a pattern for the question once its text field has been opened
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class PromptBox:
     placeholder: str = ""  # a pattern for what it shows when empty
     suggests: bool = False  # when empty, it may show any faint text after the cursor
     needs_focus: bool = False  # Enter counts only after a focus-in
+    quit: str = ""  # the command that ends the agent
 
 
 @dataclass(frozen=True)

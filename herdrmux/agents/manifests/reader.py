@@ -83,7 +83,7 @@ def check_patterns(manifest: Manifest) -> None:
     """Compile every pattern now, not when it is first used."""
     prompt = manifest.prompt
     places = {
-        "answer": manifest.answering.question.patterns,
+        "answer": [*manifest.answering.question.patterns, manifest.answering.field],
         "prompt": [
             prompt.marker,
             prompt.placeholder,
@@ -100,7 +100,12 @@ def check_patterns(manifest: Manifest) -> None:
 
 def _patterns_of(rule: Rule) -> list[str]:
     in_gates = (each for gate in rule.gate.with_nested() for each in gate.regex + gate.line_regex)
-    return [*in_gates, *rule.region.patterns, *rule.answering.question.patterns]
+    return [
+        *in_gates,
+        *rule.region.patterns,
+        *rule.answering.question.patterns,
+        rule.answering.field,
+    ]
 
 
 def _rules(tables: list[Fields], answering: Answering, engine: int) -> tuple[Rule, ...]:
@@ -174,7 +179,8 @@ def _answering(fields: Fields, inherited: Answering) -> Answering:
             raise UserError(f"unknown key name: {name}")
     if "question" in fields:
         changes["question"] = _region(fields["question"])
-    return replace(inherited, **changes)
+    buttons, field = fields.get("buttons", inherited.buttons), fields.get("field", inherited.field)
+    return replace(inherited, **changes, buttons=tuple(buttons), field=field)
 
 
 @inside("prompt")

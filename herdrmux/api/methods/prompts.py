@@ -1,20 +1,17 @@
 """Prompting agents, and waiting for them."""
 
 import asyncio
-import os
 from collections.abc import Sequence
 from typing import TypedDict
 
-from herdrmux.api import readiness
 from herdrmux.api.context import Api, TimedOut
 from herdrmux.api.describe import agent_info, status_of
 from herdrmux.api.errors import not_found
 from herdrmux.api.lookup import find_agent
-from herdrmux.api.pane_io.keys import check_paste
-from herdrmux.api.prompter import STALL_SECONDS, stalled
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt64
 from herdrmux.api.records import AgentInfo, Status
+from herdrmux.api.typist.turns import STALL_SECONDS, stalled
 from herdrmux.errors import CodedError
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import AgentPrompt
@@ -43,45 +40,34 @@ async def prompt_agent(
     prompt_id: str | None,
     queue: bool = False,
     rejoin: bool = False,
+    trust_reports: bool = False,
 ) -> AgentPrompted:
     """Submit a prompt whole and once, or refuse it. `wait` waits for its own turn."""
     if not text:
         raise CodedError("empty_agent_prompt", "the prompt is empty")
     pane, timeout_ms = find_agent(api.world, target), wait["timeout_ms"] if wait else None
-    check_paste(text, "invalid_agent_prompt")
     prompt = next((each for each in pane.input.prompts if each.id == prompt_id), None)
     if prompt is None:
         if rejoin:
             raise not_found("prompt", prompt_id)
-        if queue and pane.tracking.process is None and pane.tracking.launch is None:
-            raise readiness.not_ready(target)
-        patience = STALL_SECONDS if timeout_ms is None else max(timeout_ms / 1000, STALL_SECONDS)
-        own_turn = queue or wait is not None
-        prompt = AgentPrompt(prompt_id or os.urandom(8).hex(), text, queue, own_turn, patience)
-        api.prompter.submit(pane, prompt)
+        prompt = api.typist.new_prompt(text, prompt_id)
+        prompt.queued, prompt.own_turn = queue, queue or wait is not None
+        prompt.patience = max((timeout_ms or 0) / 1000, STALL_SECONDS)
+        prompt.trusts_reports = trust_reports
+        api.typist.submit(pane, prompt)
     if wait is None:
-        await _submission(api, pane, prompt)
+        # No wait in herdr's sense, so a client that has closed its side still gets the reply.
+        await api.typist.delivered(pane, prompt, or_held=prompt.queued)
         agent = agent_info(api.world, pane)
     else:
-        agent = await _turn(api, pane, prompt, wait["until"] or _SETTLED, timeout_ms)
+        with api.typist.awaited(prompt):
+            agent = await _turn(api, pane, prompt, wait["until"] or _SETTLED, timeout_ms)
     return {"agent": agent, "prompt_id": prompt.id, "queued": prompt.is_unsent or None}
 
 
 def _check(prompt: AgentPrompt) -> None:
     if prompt.stage == "failed":
         raise CodedError(prompt.error_code, prompt.error)
-
-
-async def _submission(api: Api, pane: Pane, prompt: AgentPrompt) -> None:
-    """No wait in herdr's sense, so a client that has closed its side still gets the reply."""
-    changed = asyncio.Event()
-    with api.watches.following(pane, changed.set, output=False):
-        while prompt.is_unsent:
-            if prompt.queued and prompt.stage == "held" and api.prompter.is_held_up(pane, prompt):
-                break
-            await changed.wait()
-            changed.clear()
-    _check(prompt)
 
 
 async def _turn(
@@ -121,6 +107,8 @@ async def _turn(
 def _status_in(api: Api, pane: Pane, until: Sequence[Status]) -> AgentInfo | None:
     if pane.closed or pane.agent is None:
         raise _not_running(pane)
+    if pane.tracking.launch and status_of([pane]) in ("idle", "done"):
+        return None  # it is not yet known to be ready
     return agent_info(api.world, pane) if status_of([pane]) in until else None
 
 
@@ -145,8 +133,11 @@ async def wait_for_agent(
             raise not_found("prompt", prompt_id)
         return await _turn(api, pane, prompt, wanted, timeout_ms)
 
+    takes_any = pane.tracking.launch and pane.tracking.launch.takes_any
+
     def occupant() -> tuple[object, ...]:
-        return pane.herdr_id, pane.agent and pane.agent.kind, pane.tracking.name == target
+        kind = None if takes_any else pane.agent and pane.agent.kind
+        return pane.herdr_id, kind, pane.tracking.name == target
 
     first = occupant()
 

@@ -11,9 +11,9 @@ from herdrmux.api.lookup import pane_named
 from herdrmux.api.metadata_clock import MetadataClock
 from herdrmux.api.pane_io.executions import Executions
 from herdrmux.api.pane_io.watches import Watches
-from herdrmux.api.prompter import Prompter
 from herdrmux.api.protocol.registry import Method, declarations
 from herdrmux.api.protocol.shapes import Json, without_nulls
+from herdrmux.api.typist.service import Typist
 from herdrmux.checking import check_fields
 from herdrmux.commands.running.ports import Services, Veto
 from herdrmux.commands.running.runner import Runner
@@ -41,6 +41,8 @@ class Dispatcher:
         services: Services,
         runner: Runner,
         feed: EventFeed,
+        watches: Watches,
+        typist: Typist,
         vet: Veto,
         load_config: Callable[[], Awaitable[None]],
         parts: Iterable[object],
@@ -49,15 +51,14 @@ class Dispatcher:
         self._world, self._services, self._runner, self.feed = world, services, runner, feed
         self._veto, self._load_config = vet, load_config
         self._methods = declarations()
-        self._watches = Watches(self._world)
+        self._watches, self._typist = watches, typist
         self._parts = {type(part): part for part in parts}
-        self._prompter = Prompter(self._world, self._watches)
         self._executions = Executions(self._world)
         self._metadata_clock = MetadataClock(self._world)
 
     def take_up_work(self, follows_crash: bool) -> None:
         """Carry on with what the model says is under way, as after a handoff."""
-        self._prompter.take_up_work(follows_crash)
+        self._typist.take_up_work(follows_crash)
         self._metadata_clock.wind()
 
     async def answer(self, line: str, peer: Peer) -> tuple[Json, bool]:
@@ -97,7 +98,7 @@ class Dispatcher:
             self._runner,
             self._watches,
             self.feed,
-            self._prompter,
+            self._typist,
             self._executions,
             peer,
         )

@@ -61,7 +61,12 @@ class VerbCall:
         return given[0]
 
     def show(self, result: Json) -> None:
-        print_json({"id": self.id, "result": result})
+        if self.is_for_a_person:
+            from herdrmux.cli.herdr.readable import readable_lines  # which scripts need not load
+
+            sys.stdout.writelines(f"{line}\n" for line in readable_lines(result))
+        else:
+            print_json({"id": self.id, "result": result})
 
     def show_list(self, result: Json, headings: Sequence[str], rows: Rows) -> None:
         if self.is_for_a_person:

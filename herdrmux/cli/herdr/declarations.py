@@ -37,6 +37,7 @@ class Flag(NamedTuple):
     aliases: tuple[str, ...] = ()
     if_bare: Any = None  # what it stores if its value is left out; by default it may not be
     excludes: tuple[str, ...] = ()  # the flags that do not go with it
+    replaces: str = ""  # the key of an argument that is then left out
 
     @property
     def key(self) -> str:

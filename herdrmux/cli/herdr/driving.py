@@ -47,6 +47,33 @@ def wait_for_agent(
         raise
 
 
+def wait_for_agents(
+    api: ApiClient,
+    targets: Sequence[str],
+    needs_all: bool,
+    until: Sequence[str] | None = None,
+    timeout_ms: int | None = None,
+) -> Json:
+    """All of them, in the order given, or the first. A failure ends a wait for the first."""
+    from concurrent.futures import Future, as_completed, wait
+
+    from herdrmux.cli.threads import on_own_thread
+
+    for target in targets:  # so that a mistyped name is told at once
+        api.call("agent.get", target=target)
+    waits: list[Future[Json]] = [
+        on_own_thread(wait_for_agent, api, target, until, timeout_ms) for target in targets
+    ]
+    if not needs_all:
+        return next(as_completed(waits)).result()
+    wait(waits)
+    errors = ((target, each.exception()) for target, each in zip(targets, waits, strict=True))
+    if failed := [(target, error) for target, error in errors if isinstance(error, CodedError)]:
+        message = "; ".join(f"{target}: {error.message}" for target, error in failed)
+        raise CodedError(failed[0][1].code, message)
+    return {"type": "agent_list", "agents": [each.result()["agent"] for each in waits]}
+
+
 def wait_for_output(api: ApiClient, timeout_ms: int | None = None, **params: Any) -> Json:
     return api.wait(
         "pane.wait_for_output", lambda left, _: params | {"timeout_ms": left}, timeout_ms
@@ -61,9 +88,11 @@ def prompt(
     queue: bool = False,
     until: Sequence[str] | None = None,
     timeout_ms: int | None = None,
+    trust_reports: bool = False,
 ) -> Json:
     """After a drop this only rejoins the prompt by its id, so it is never typed twice."""
-    asked = {"target": target, "text": text, "queue": queue or None, "prompt_id": _new_id()}
+    asked: Json = {"target": target, "text": text, "prompt_id": _new_id()}
+    asked |= {"queue": queue or None, "trust_reports": trust_reports or None}
 
     def params(left: int | None, is_again: bool) -> Json:
         options = {"until": until or [], "timeout_ms": left}
@@ -99,39 +128,62 @@ def launch_agent(api: ApiClient, shell_start_ms: int = SHELL_START_MS, **params:
         time.sleep(_POLL_SECONDS)
 
 
-def await_ready(api: ApiClient, started: Json, timeout_ms: int | None) -> Json:
-    """The start's reply, with the agent as it is once it can take a prompt."""
-    first = started["agent"]
+def await_ready(
+    api: ApiClient, started: Json, timeout_ms: int | None, first_prompt: str | None = None
+) -> Json:
+    """The start's reply, with the agent as it is once it is ready, or has taken that prompt."""
+    first, held = started["agent"], None
     name, deadline = first["name"], Deadline(timeout_ms or START_TIMEOUT_MS)
-    while True:
-        try:
-            agent = api.call("agent.get", target=name)["agent"]
-        except CodedError as error:
-            if error.code != "agent_not_found":
-                raise
-            agent = {}
-        if _is_ready(first, agent, is_late=not deadline.left):
-            return started | {"agent": agent}
+    if first_prompt is not None and _agent_named(api, name):
+        held = prompt(api, name, first_prompt, queue=True)["prompt_id"]
+    while not _is_ready(api, first, agent := _agent_named(api, name), not deadline.left, held):
         time.sleep(_POLL_SECONDS)
+    if held is None:
+        return started | {"agent": agent}
+    asked = {"target": name, "text": first_prompt, "prompt_id": held, "rejoin": True}
+    while (sent := api.wait("agent.prompt", lambda *_: asked)).get("queued") and deadline.left:
+        if sent["agent"]["agent_status"] == "blocked":
+            break
+        time.sleep(_POLL_SECONDS)
+    return started | {key: value for key, value in sent.items() if key != "type"}
 
 
-def _is_ready(first: Json, agent: Json, is_late: bool) -> bool:
+def _agent_named(api: ApiClient, name: str) -> Json:
+    try:
+        return dict(api.call("agent.get", target=name)["agent"])
+    except CodedError as error:
+        if error.code != "agent_not_found":
+            raise
+    return {}
+
+
+def _is_ready(api: ApiClient, first: Json, agent: Json, is_late: bool, held: str | None) -> bool:
     """Raises CodedError if it never will be."""
     who, status = f"agent {first['name']} in {first['pane_id']}", agent.get("agent_status")
     is_there = agent.get("terminal_id") == first["terminal_id"]
-    if is_there and status in ("idle", "done") and agent.get("interactive_ready"):
+    if is_there and agent.get("interactive_ready"):
         return True
+    if not is_there:
+        _check_start(api, first["pane_id"])
     if is_late:
         raise CodedError("timeout", f"{who} did not become ready in time")
     if not is_there:
         raise CodedError("agent_name_not_found", f"{who} ended before it was ready")
-    if len({first.get("agent"), agent.get("agent")} - {None}) > 1:
-        raise CodedError("agent_kind_mismatch", f"{who} turned out to be {agent['agent']}")
     if status == "blocked":
-        raise CodedError("agent_not_ready", f"{who} is asking something; read it and answer")
+        then = f", and prompt {held} will be sent" if held else ""
+        raise CodedError("agent_not_ready", f"{who} is asking something; read it and answer{then}")
     if status in ("idle", "done") and not agent.get("launch_pending"):
         raise CodedError("agent_start_failed", f"{who} did not start")
     return False
+
+
+def _check_start(api: ApiClient, pane_id: str) -> None:
+    """The server's own account of the failure, if it has one."""
+    try:
+        api.call("agent.check_start", pane_id=pane_id)
+    except CodedError as error:
+        if error.code not in ("unknown_method", "pane_not_found"):
+            raise
 
 
 def _new_id() -> str:

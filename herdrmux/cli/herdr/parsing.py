@@ -81,7 +81,9 @@ class Parser:
         if not wants_text:
             return word.startswith("-") and word != "-"
         flag = self._flags.get(word.partition("=")[0])
-        return word in (HELP.name, *HELP.aliases) or (flag is not None and not self._text_first)
+        return word in (HELP.name, *HELP.aliases) or bool(
+            flag and (flag.replaces or not self._text_first)
+        )
 
     def _read_after_dashes(self, words: list[str]) -> None:
         """Flags may go on after the one word of a TEXT."""
@@ -104,6 +106,9 @@ class Parser:
         name, equals, text = word.partition("=")
         flag = self._find(name)
         self._given.add(flag.name)
+        if flag.replaces in self.values:
+            raise Misuse(f"{flag.name} takes the place of {flag.replaces.upper()}")
+        self._due = [each for each in self._due if each.key != flag.replaces]
         is_bare = not equals and (not following or self._is_flag(following[0], wants_text=False))
         if flag.value is None:
             if equals:

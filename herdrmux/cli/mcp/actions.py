@@ -165,24 +165,11 @@ class Actions:
             if error.code == "agent_prompt_stalled":
                 note = "The prompt was sent, but no turn was seen to start. Do not resend it."
                 return {"pane_id": pane, "stalled": True, "note": note, "tail": self._tail(pane)}
-            if error.code != "agent_not_ready" or not self._reports_for_itself(pane):
+            if error.code != "agent_not_ready":
                 raise
-        self.run(pane, text)
+        driving.prompt(self.api, pane, text, trust_reports=True)
         note = "This agent reports its own state, so the prompt was typed, and not waited for."
         return {"pane_id": pane, "via": "typing", "note": note}
-
-    def _reports_for_itself(self, pane: str) -> bool:
-        """And is in the foreground: a shell would run the prompt."""
-        processes = self.api.call("pane.process_info", pane_id=pane)["process_info"]
-        group = processes.get("foreground_process_group_id")
-        names = [each["name"] for each in processes["foreground_processes"]]
-        if group == processes.get("shell_pid") and all(name.endswith("sh") for name in names):
-            return False
-        try:
-            explained = self.api.call("agent.explain", target=pane)["explain"]
-        except CodedError as error:
-            return error.code == "agent_explain_unavailable"
-        return bool(explained.get("decided_by") == "report")
 
     def _pane_of(self, target: str) -> str:
         return str(self.api.call("agent.get", target=self.agent(target))["agent"]["pane_id"])

@@ -3,9 +3,7 @@
 import asyncio
 import inspect
 import json
-import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import wraps
 from typing import Any
 
@@ -19,6 +17,7 @@ from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.mcp.actions import Actions
 from herdrmux.cli.mcp.manager_tools import ManagerTools
 from herdrmux.cli.mcp.wide_tools import WideTools
+from herdrmux.cli.threads import on_own_thread
 from herdrmux.errors import CodedError
 
 
@@ -46,25 +45,11 @@ def _wrapped(
     @wraps(tool)
     async def call(**arguments: Any) -> CallToolResult:
         try:
-            answer, has_failed = await _on_own_thread(lambda: tool(**arguments)), False
+            work = on_own_thread(lambda: tool(**arguments))
+            answer, has_failed = await asyncio.wrap_future(work), False
         except CodedError as error:
             answer, has_failed = failure(error), True
         text = TextContent(type="text", text=json.dumps(answer, ensure_ascii=False))
         return CallToolResult(content=[text], structured_content=answer, is_error=has_failed)
 
     return call
-
-
-async def _on_own_thread(work: Callable[[], Json]) -> Json:
-    """A long wait must neither fill a pool nor keep the process alive."""
-    outcome: Future[Json] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prompt_toolkit.layout import HSplit, VSplit, Window
 
+from herdrmux.agents.choices import is_write_in
 from herdrmux.client.panels.drawing import (
     MARKS,
     Line,
@@ -174,7 +175,10 @@ def _footer(inbox: Inbox, width: int) -> Line:
     if notice and (style != "success" or not is_question):
         return [(style, fitted(notice, width))]
     if inbox.reply is not None:
-        return _reply_line("Decline, and say: " if is_question else "Reply: ", inbox.reply, width)
+        options = preview.options if preview else ()
+        has_choice = options or (preview and preview.may_approve)
+        declines = has_choice and not any(map(is_write_in, options))
+        return _reply_line("Decline, and say: " if declines else "Reply: ", inbox.reply, width)
     keys = []
     if preview is not None and is_question:
         count = min(len(preview.options), 9)

@@ -157,14 +157,24 @@ def rename_agent(world: World, pane: Pane, name: str | None) -> None:
         pane.tracking.name = name or ""
 
 
-def expect_agent(world: World, pane: Pane, kind: str, name: str, seconds: float) -> None:
+def expect_agent(
+    world: World, pane: Pane, kind: str, name: str, seconds: float, takes_any: bool = False
+) -> None:
     """Its command is about to be typed. The name counts from now, and goes if it does not come."""
     check_agent_name(world, name)
     if pane.agent is not None:
         raise CodedError("agent_pane_busy", f"pane %{pane.id} already has an agent")
     with _changing(world, pane):
         now = world.clock()
-        pane.tracking.name, pane.tracking.launch = name, PendingLaunch(kind, now, now + seconds)
+        pane.tracking.name = name
+        pane.tracking.launch = PendingLaunch(kind, now, now + seconds, takes_any)
+
+
+def end_launch(world: World, pane: Pane, is_ready: bool) -> None:
+    """It has come to its prompt, or else its command has ended without it."""
+    with _changing(world, pane):
+        known = pane.tracking
+        known.launch, known.is_ready, known.name = None, is_ready, known.name if is_ready else ""
 
 
 def canonical_label(world: World, text: str) -> str:

@@ -88,20 +88,18 @@ def preview_of(world: World, pane: Pane) -> Preview:
 def summary_of(world: World, pane: Pane) -> str:
     """One line on what it wants: its own words, or its dialog as far as the options."""
     agent = pane.agent
+    last = next((each for each in reversed(pane.input.prompts) if not each.is_unsent), None)
+    if last and last.is_undelivered and agent and agent.state is not AgentState.BLOCKED:
+        return printable(f"Not sent: {last.text[:_SUMMARY_LENGTH]}", _SUMMARY_LENGTH)
     if agent is None or agent.message or agent.state is not AgentState.BLOCKED:
         return printable(agent.message if agent else "", _SUMMARY_LENGTH)
     question = what_is_asked(world, pane).question
     if question is None:
         return ""
     lines = [line.strip() for line in question.lines if any(map(str.isalnum, line))]
-    first_option = question.options[0].label if question.options else "\n"
-    end = max((n for n, line in enumerate(lines) if _is_option(line, first_option)), default=None)
-    telling = [line for line in lines[:end] if not _FORMULA.fullmatch(line)]
+    above = (line.strip() for line in question.lines[: question.options_start])
+    telling = [line for line in above if line in lines and not _FORMULA.fullmatch(line)]
     return printable(" · ".join(telling or lines[:1]), _SUMMARY_LENGTH)
-
-
-def _is_option(line: str, label: str) -> bool:
-    return re.sub(r"^\W*([0-9]+[.)])?\s*", "", line).split("  ")[0] == label
 
 
 def place_of(target: Target) -> str:

@@ -11,11 +11,14 @@ _INPUT = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|\x1bO.|\x1b.?|.", re.DOTALL)
 _ENDS_LINE = re.compile(r"[\r\n\x03\x15]|\x1b\[(13(;1)?u|(99|117);5u|27;5;(99|117)~)")
 
 
-@stored("id text queued own_turn patience stage sent statuses error_code error")
+@stored(
+    "id text queued own_turn patience stage sent statuses error_code error "
+    "created was_pasted trusts_reports"
+)
 @dataclass
 class AgentPrompt:
     id: str
-    text: str  # dropped once it is pasted
+    text: str  # dropped once it is sent
     queued: bool = False  # what would refuse it holds it instead
     own_turn: bool = False  # it is held while the agent works
     patience: float = 0  # for the first sign of its turn, in seconds
@@ -24,6 +27,14 @@ class AgentPrompt:
     statuses: list[str] = field(default_factory=list)  # that the agent had in its turn
     error_code: str = ""
     error: str = ""
+    created: float = 0
+    was_pasted: bool = False  # if it is held again, it may still be in the box
+    trusts_reports: bool = False  # it may go to an agent that is known only by its own reports
+
+    @property
+    def is_undelivered(self) -> bool:
+        """And its sender was no longer there to hear of that."""
+        return self.stage == "failed" and bool(self.text)
 
     @property
     def is_unsent(self) -> bool:

@@ -4,20 +4,18 @@ from collections.abc import Callable
 
 from herdrmux.cli.herdr.call import VerbCall, print_json
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Misuse, Subcommand, Value
-from herdrmux.cli.herdr.driving import prompt, resolve_agent, wait_for_agent
-from herdrmux.cli.herdr.groups import agent_start
+from herdrmux.cli.herdr.driving import resolve_agent
+from herdrmux.cli.herdr.groups import agent_start, agent_turns
+from herdrmux.cli.herdr.groups.agent_turns import WHO
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
 from herdrmux.cli.herdr.groups.terminal import LEAVING, TAKEOVER, attach_to
 from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.herdr.values import (
-    AGENT,
     NUMBER,
     PATH,
     READING,
-    STATUSES,
     STYLING,
     TEXT,
-    TIMEOUT,
     choice,
 )
 from herdrmux.errors import CodedError
@@ -53,6 +51,11 @@ def _list(call: VerbCall) -> None:
         print(f"stale: {each['reason']}")
 
 
+def _get(call: VerbCall) -> None:
+    result = call.send("agent.get", target=_target(call))
+    call.show(result["agent"] if call.is_for_a_person else result)
+
+
 def _status(call: VerbCall) -> None:
     agent = call.api.call("agent.get", target=_target(call))["agent"]
     try:
@@ -60,6 +63,9 @@ def _status(call: VerbCall) -> None:
     except CodedError:  # it reports for itself, or is only starting
         explained = {}
     status = agent["agent_status"]
+    if call.is_for_a_person:
+        call.show({"type": "agent_info", "agent": agent})
+        return
     print_json(
         {
             "agent": agent.get("agent"),
@@ -77,19 +83,6 @@ def _read(call: VerbCall) -> None:
 def _rename(call: VerbCall) -> None:
     call.one_of(name="a name", clear="--clear")
     call.show(call.api.call("agent.rename", target=_target(call), name=call.values.get("name")))
-
-
-def _prompt(call: VerbCall) -> None:
-    values = call.values
-    if not values.get("wait") and {"until", "timeout_ms"} & values.keys():
-        raise Misuse("--until and --timeout need --wait")
-    values["target"] = _target(call)
-    call.show(prompt(call.api, **values))
-
-
-def _wait(call: VerbCall) -> None:
-    call.values["target"] = _target(call)
-    call.show(wait_for_agent(call.api, **call.values))
 
 
 def _answer(call: VerbCall) -> None:
@@ -118,23 +111,6 @@ def _explain(call: VerbCall) -> None:
         print(*explanation_lines(found, "verbose" in values), sep="\n")
 
 
-def _until(word: str) -> list[str]:
-    return [choice("STATUS", *STATUSES).read(word)]
-
-
-def _until_joined(word: str) -> list[str]:
-    """Scripts that write --until=idle mean "finished", seen or not."""
-    return _until(word) + ["done"] * (word == "idle")
-
-
-_WHO = Argument("target", AGENT, "an agent's name or pane, or its kind if only one is running")
-_UNTIL = Flag(
-    "--until",
-    Value("STATUS", _until, lambda: STATUSES, _until_joined),
-    "default: idle, done or blocked. --until=idle takes in done; --until idle does not",
-    repeats=True,
-)
-
 GROUP = Group(
     "Start agents, prompt them, wait for them and read them",
     [
@@ -145,49 +121,49 @@ GROUP = Group(
             [Flag("--all-machines", None, "of every enabled machine too")],
         ),
         agent_start.COMMAND,
+        agent_turns.PROMPT,
+        agent_turns.WAIT,
+        agent_turns.QUEUE,
         Subcommand(
-            "prompt",
-            "Submit a prompt, whole and once",
-            _prompt,
-            [
-                _WHO,
-                Argument("text", TEXT, "the prompt, as one argument", Count.TEXT),
-                Flag("--wait", None, "wait for this prompt's turn to end"),
-                Flag("--queue", None, "hold the prompt until the agent is free"),
-                _UNTIL,
-                TIMEOUT,
-            ],
-            "It is refused if the agent shows a dialog, has exited, or holds an unsent draft. "
-            "After a timeout or agent_prompt_stalled, read the agent before sending it again.",
+            "interrupt",
+            "End an agent's turn",
+            _on_target("agent.interrupt"),
+            [WHO],
+            "A dialog is denied. Held prompts go on; `agent queue --clear` cancels them.",
         ),
-        Subcommand("wait", "Wait for an agent to reach a status", _wait, [_WHO, _UNTIL, TIMEOUT]),
-        Subcommand("read", "Print an agent's text", _read, [_WHO, *READING, *STYLING]),
+        Subcommand("stop", "End an agent, and leave its pane", _on_target("agent.stop"), [WHO]),
+        Subcommand("read", "Print an agent's text", _read, [WHO, *READING, *STYLING]),
         Subcommand(
-            "question", "Show what a blocked agent asks", _on_target("agent.question"), [_WHO]
+            "question", "Show what a blocked agent asks", _on_target("agent.question"), [WHO]
         ),
         Subcommand(
             "answer",
             "Answer a blocked agent",
             _answer,
             [
-                _WHO,
-                Argument("text", TEXT, "type this, then Enter", Count.ANY_WORDS),
+                WHO,
+                Argument(
+                    "text",
+                    TEXT,
+                    "say this; at an approval it denies, and is the next prompt",
+                    Count.ANY_WORDS,
+                ),
                 Flag("--approve", None, "or allow what it asks, once", "decision", "approve"),
                 Flag("--deny", None, "or refuse it", "decision", "deny"),
                 Flag("--option", NUMBER, "or choose this option, counting from 1"),
             ],
         ),
         Subcommand(
-            "send-keys", "Press keys in an agent", _on_target("agent.send_keys"), [_WHO, KEYS]
+            "send-keys", "Press keys in an agent", _on_target("agent.send_keys"), [WHO, KEYS]
         ),
-        Subcommand("get", "Show an agent", _on_target("agent.get"), [_WHO]),
-        Subcommand("status", "Show only an agent's kind and state", _status, [_WHO]),
-        Subcommand("focus", "Switch to an agent's pane", _on_target("agent.focus"), [_WHO]),
+        Subcommand("get", "Show an agent", _get, [WHO]),
+        Subcommand("status", "Show only an agent's kind and state", _status, [WHO]),
+        Subcommand("focus", "Switch to an agent's pane", _on_target("agent.focus"), [WHO]),
         Subcommand(
             "attach",
             "Show one agent on this terminal",
             lambda call: attach_to(call, _target(call)),
-            [_WHO, TAKEOVER],
+            [WHO, TAKEOVER],
             LEAVING,
         ),
         Subcommand(
@@ -195,7 +171,7 @@ GROUP = Group(
             "Name an agent",
             _rename,
             [
-                _WHO,
+                WHO,
                 Argument("name", Value("NAME"), "its new name", Count.OPTIONAL),
                 Flag("--clear", None, "remove the name"),
             ],
@@ -205,7 +181,7 @@ GROUP = Group(
             "Say why an agent has its state",
             _explain,
             [
-                _WHO._replace(amount=Count.OPTIONAL, help="an agent; default: this pane's"),
+                WHO._replace(amount=Count.OPTIONAL, help="an agent; default: this pane's"),
                 Flag("--file", PATH, "or a saved screen; - is standard input"),
                 Flag("--agent", Value("KIND"), "whose screen the file is"),
                 Flag("--format", choice("FORMAT", "text", "json"), "default: text"),

@@ -6,9 +6,10 @@ from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import SHELL_START_MS, await_ready, launch_agent
+from herdrmux.cli.herdr.groups.agent_turns import FILE, read_prompt
 from herdrmux.cli.herdr.groups.worktree import BASE
 from herdrmux.cli.herdr.servers import own_pane
-from herdrmux.cli.herdr.values import FOCUS, PANE, PATH, TIMEOUT
+from herdrmux.cli.herdr.values import FOCUS, PANE, PATH, TEXT, TIMEOUT
 from herdrmux.errors import CodedError
 
 # A pane that we made holds nothing but a shell, however slowly that starts.
@@ -20,6 +21,9 @@ def _start(call: VerbCall) -> None:
     _check(values)
     name, words = values["name"], values.get("words", [])
     what = {"kind": values["kind"], "args": words} if "kind" in values else {"argv": words}
+    text = read_prompt(values["file"]) if "file" in values else values.get("prompt")
+    if text is not None and not text.strip():
+        raise CodedError("empty_agent_prompt", "the prompt is empty")
     made = None if "pane_id" in values else _make_pane(call)
     try:
         started = launch_agent(
@@ -36,7 +40,12 @@ def _start(call: VerbCall) -> None:
         raise
     if values.get("focus"):
         call.api.call("pane.focus", pane_id=started["agent"]["pane_id"])
-    call.show(await_ready(call.api, started, values.get("timeout_ms")))
+    try:
+        call.show(await_ready(call.api, started, values.get("timeout_ms"), text))
+    except CodedError as error:
+        if made and error.code == "agent_start_failed":
+            _unmake(call, made)
+        raise
 
 
 def _check(values: Json) -> None:
@@ -116,7 +125,7 @@ COMMAND = Subcommand(
         Argument(
             "words",
             Value("COMMAND"),
-            "the agent's command; with --kind, only its arguments",
+            "the agent's command, or a wrapper; with --kind, only its arguments",
             Count.AFTER_DASHES,
         ),
         Flag("--kind", Value("KIND", _read_kind, lambda: list(_kinds())), "which agent"),
@@ -124,8 +133,11 @@ COMMAND = Subcommand(
         Flag("--cwd", PATH, "the new tab's directory, or the repository; default: this one"),
         Flag("--worktree", Value("BRANCH"), "work in this branch's worktree, made if need be"),
         BASE,
+        Flag("--prompt", TEXT, "send this once it is ready", excludes=("--file",)),
+        FILE,
         TIMEOUT._replace(help="give up after this; default: 30s"),
         *FOCUS,
     ],
-    "If it opens with a dialog, the error is agent_not_ready: it keeps running under its name.",
+    "If it opens with a dialog, the error is agent_not_ready: it keeps running under its name, "
+    "and gets its prompt once the dialog has been answered.",
 )

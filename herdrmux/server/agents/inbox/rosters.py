@@ -1,5 +1,6 @@
 """This server's roster, and what else the connections that watch it share."""
 
+from herdrmux.api.typist.service import Typist
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -8,16 +9,14 @@ from herdrmux.model.operations.inbox import place_of, summary_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
-from herdrmux.server.agents.inbox.answerer import Answerer
 from herdrmux.server.agents.inbox.branches import Branches
 from herdrmux.server.agents.notifier import AgentNotifier
 from herdrmux.wire.roster import AgentEntry, Roster
 
 
 class Rosters:
-    def __init__(self, world: World, notifier: AgentNotifier) -> None:
-        self.world, self.notifier = world, notifier
-        self.answerer = Answerer(self.world)
+    def __init__(self, world: World, notifier: AgentNotifier, typist: Typist) -> None:
+        self.world, self.notifier, self.typist = world, notifier, typist
         self._branches = Branches(
             lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))
         )

@@ -17,6 +17,7 @@ from herdrmux.model.operations.access import is_admitted
 from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of
 from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Pane
+from herdrmux.server.agents.inbox.answers import give_answer, read_answer
 from herdrmux.server.agents.inbox.rosters import Rosters
 from herdrmux.system.background import in_background
 from herdrmux.system.channel import Channel
@@ -138,7 +139,8 @@ class Watcher:
                     raise UserError("This client is read-only.")
                 if (pane := self._world.panes.get(pane_id)) is None:
                     raise UserError("The agent has gone, so nothing was sent.")
-                await self._rosters.answerer.answer(pane, ticket, how, value, lambda: report(""))
+                typist, answer = self._rosters.typist, read_answer(how, value)
+                await give_answer(self._world, typist, pane, ticket, answer, lambda: report(""))
             except UserError as error:
                 report(str(error))
 

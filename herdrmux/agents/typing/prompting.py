@@ -1,0 +1,119 @@
+"""Scripts for an agent's prompt box: submitting a text, and interrupting a turn."""
+
+from collections.abc import Callable
+from functools import partial
+
+from herdrmux.agents.choices import looks_like_dialog
+from herdrmux.agents.detection.regions import Lines
+from herdrmux.agents.manifests.manifest import Words
+from herdrmux.agents.state import AgentState
+from herdrmux.agents.typing.echo import follows_other_text, has_appeared, is_ours
+from herdrmux.agents.typing.machine import ENTER, REACTION_SECONDS, Machine, Paste, Press, Steps
+from herdrmux.agents.typing.sight import Sight
+from herdrmux.errors import CodedError
+
+# Agents take an Enter that comes sooner than this for part of the paste.
+ENTER_SECONDS = 0.3
+# And keys that come together for a paste.
+KEY_SECONDS = 0.1
+_STOPPING_SECONDS = 15.0
+# An interrupted prompt is put back in the box a moment after the turn has ended.
+_RESTORING_SECONDS = 0.7
+_MOST_CLEARING_KEYS = 400
+
+
+class Overtaken(CodedError):
+    """A dialog or a draft came first. The prompt could be tried again once that has gone."""
+
+
+def submit(machine: Machine, text: str, steady: float = 0) -> Steps[None]:
+    """`steady` is how long the agent must first show no dialog: at its start, one may follow."""
+    if not (yield from machine.keeps(lambda sight: not sight.may_be_asking, steady)):
+        raise Overtaken("agent_blocked", "the agent is waiting for an answer; nothing was sent")
+    if machine.sight.draft:
+        message = "the agent holds unsent text in its prompt box; nothing was sent"
+        raise Overtaken("agent_draft_pending", message)
+    if not machine.sight.takes_pastes and any(char < " " or char == "\x7f" for char in text):
+        message = "the agent takes no pastes, so line breaks and control codes would be keys"
+        raise CodedError("invalid_agent_prompt", f"{message}; nothing was sent")
+    before = machine.sight.rows
+    yield Paste(text)
+    yield from confirm(machine, text, before)
+
+
+def confirm(machine: Machine, text: str, before: Lines) -> Steps[None]:
+    """Enter, for a text that is pasted already. An empty `text` stands for whatever the box has."""
+    may_pass_for_dialog = looks_like_dialog(text.splitlines())
+
+    def is_asking(sight: Sight) -> bool:
+        return sight.is_asking if may_pass_for_dialog else sight.may_be_asking
+
+    def shows(sight: Sight) -> bool:
+        if not text or sight.draft == "":
+            return bool(sight.draft)
+        if sight.draft is not None and follows_other_text(sight.draft, text):
+            return False
+        # A tall text pushes the top of its box off the screen.
+        return is_ours(sight.draft or "", text) or has_appeared(before, sight.rows, text)
+
+    if (yield from enter_when_shown(machine, shows, is_asking)):
+        return
+    if is_asking(machine.sight):
+        message = "the text was pasted but not submitted: the agent asked something"
+        raise Overtaken("agent_prompt_failed", message)
+    message = "the text was pasted but not submitted: it did not show alone in a prompt box"
+    raise CodedError("agent_prompt_failed", message)
+
+
+def enter_when_shown(
+    machine: Machine, shows: Callable[[Sight], bool], is_lost: Callable[[Sight], bool]
+) -> Steps[bool]:
+    """Whether Enter was pressed."""
+
+    def is_there(sight: Sight) -> bool:
+        return sight.has_read and not is_lost(sight) and shows(sight)
+
+    if (yield from machine.until(lambda s: is_lost(s) or is_there(s), REACTION_SECONDS)):
+        yield from machine.until(is_lost, ENTER_SECONDS)
+        # It may be halfway through drawing a frame.
+        yield from machine.until(lambda s: is_lost(s) or is_there(s), REACTION_SECONDS)
+    if not is_there(machine.sight):
+        return False
+    yield ENTER
+    return True
+
+
+def interrupt(machine: Machine, keys: Words) -> Steps[None]:
+    """Only while it works: at its prompt, the same keys may end it or rewind it."""
+
+    def works(sight: Sight) -> bool:
+        return sight.state is AgentState.WORKING and not sight.is_guess and not sight.is_asking
+
+    was_empty = machine.sight.draft == ""
+    if not works(machine.sight):
+        return
+    for key in keys:
+        if works(machine.sight):
+            yield Press(key)
+            yield from machine.keeps(works, KEY_SECONDS)
+    if not (yield from machine.until(lambda sight: not works(sight), _STOPPING_SECONDS)):
+        raise CodedError("agent_interrupt_failed", "the keys were sent, but the agent works on")
+    if was_empty and (yield from machine.until(lambda sight: sight.draft, _RESTORING_SECONDS)):
+        yield from _clear(machine)
+
+
+def _clear(machine: Machine) -> Steps[None]:
+    """What the agent has put back, which would stand in the way of every later prompt."""
+    unchanged = 0
+    for _ in range(_MOST_CLEARING_KEYS):
+        draft = machine.sight.draft
+        if not draft or unchanged > 4:
+            return
+        # C-u stops at the start of a line, and a blank line does not show.
+        yield Press("BSpace" if unchanged % 2 else "C-u")
+        has_changed = yield from machine.until(partial(_draft_is_not, draft), ENTER_SECONDS)
+        unchanged = 0 if has_changed else unchanged + 1
+
+
+def _draft_is_not(draft: str, sight: Sight) -> bool:
+    return sight.draft != draft

@@ -1,0 +1,1 @@
+"""The one service that types at agents. service.py is its interface."""
