@@ -1,16 +1,65 @@
-# Cline. Not checked against the real program.
+# Cline. Checked against 3.0.76.
 #
-# No sign of a turn is known, so any screen but a dialog is unknown.
+# Its input box lies between two rules, and a dialog takes its place. The one sign of a turn is a
+# spinner beside the start of the last message, where a finished one has a mark. Once a long reply
+# has pushed that off the screen, nothing tells the state.
 id: cline
-version: "2026.12.25"
+version: "2026.12.29"
 fallback: unknown
+unless_arguments: [--cline-hub-daemon, --acp, --json]
+
+resume:
+  conversation: [cline, --id, "{id}"]
+  keep_switches: [-p, --plan]
+  keep_options: [--auto-approve, -m, --model, -P, --provider, --thinking, --config, --data-dir]
+answer:
+  question: ['from_last(^ Cline (needs|is asking) )', 'before_last(\(Tab\)$)']
+prompt:
+  region: ['before_last(^\s*───)', 'after_last(^\s*───)']
+  marker: '\s*❯( |$)'
+  placeholder: 'What can I do for you\?|Ask anything\.\.\.|Plan something\.\.\.'
+  quit: /quit
 
 rules:
-  - id: tool-approval
+  - id: approval
     state: blocked
     priority: 100
     visible_blocker: true
-    region: [bottom_non_empty_lines(12), unframed]
-    any:
-      - regex: ['(?i)let\s+cline\s+use\s+this\s+tool']
-      - regex: ['(?i)\[(act|plan)\s+mode\]', '(?i)(execute\s+command|use\s+this\s+tool)\?', '(?i)\byes\b']
+    region: &foot 'from_last(^───|^ Cline (needs|is asking) |^  \[y\] )'
+    regex: ['\A  \[y\] Approve\s+\[n\] Deny']
+    answer:
+      approve: ["y"]
+      deny: ["n"]
+
+  - id: question
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: *foot
+    regex: ['\A Cline ']
+
+  - id: notice
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    line_regex: ['Press Enter to \w+, any other key to close']
+    not:
+      - line_regex: ['^ [*❯] ']
+    answer:
+      question: 'before_last(any other key to close)'
+
+  - id: spinner
+    state: working
+    priority: 60
+    line_regex: ['^ [\x{2801}-\x{28ff}] ']
+
+  - id: finished-message
+    state: idle
+    priority: 10
+    line_regex: ['^ [^\w\s]( |$)|^ x ', '^❯']
+
+  - id: start-page
+    state: idle
+    priority: 10
+    line_regex: ['^\s*❯', '^ {2,}───']
+    regex: ['Use\s+/\s+for\s+slash\s+commands']

@@ -7,6 +7,7 @@ resume:
 hook:
   folder: [~/.factory]
   settings: settings.json
+  overridden_by: [hooks.json, hooks/hooks.json]
   events: [{event: SessionStart}]
 
 rules:

@@ -1,13 +1,28 @@
-# Grok Build. Not checked against the real program.
+# Grok Build. Checked against 1.0.41.
 #
+# A dialog has a ┃ edge and takes the place of the framed input box. Its first option, which Enter
+# would choose, approves everything from then on. Escape neither closes it nor interrupts a turn.
 # Its logo is drawn in braille, and its title and progress rest while background tasks run.
 id: grok
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [grok-build]
 
 resume:
   conversation: [grok, --resume, "{id}"]
-  keep_options: [-m, --model]
+  latest: [grok, --continue]
+  keep_switches: [--always-approve, --minimal, --fullscreen, --no-alt-screen]
+  keep_options: [-m, --model, --agent, --permission-mode, --reasoning-effort, --sandbox]
+answer:
+  question: ['before_last(^\s*┃)', 'after_last(^(?!\s*┃))', unframed]
+  choose: ["{n}"]
+  deny: [C-c]
+  interrupt: [C-c]
+  field: '\(●\) ❯'
+prompt:
+  region: ['before_last(^\s*╰)', 'after_last(^\s*╭)', unframed]
+  marker: '\s*❯( |$)'
+  suggests: true
+  quit: /exit
 hook:
   folder: [$GROK_HOME, ~/.grok]
   settings: hooks/herdrmux.json
@@ -15,21 +30,28 @@ hook:
   id: ["{$GROK_SESSION_ID}", "{session_id}", "{sessionId}"]
 
 rules:
+  - id: question
+    state: blocked
+    priority: 101
+    visible_blocker: true
+    region: &foot 'after_last(^\s*╰)'
+    line_regex: ['^\s*┃\s+z \([○●•]\) ']
+    answer:
+      deny: [X]
+
   - id: choices
     state: blocked
     priority: 100
     visible_blocker: true
-    region: bottom_non_empty_lines(16)
+    region: *foot
     line_regex: ['^\s*┃\s+[0-9a-z] \([○●•]\) ']
 
   - id: dialog-footer
     state: blocked
     priority: 100
     visible_blocker: true
-    region: bottom_non_empty_lines(3)
-    any:
-      - contains: [':select', 'ctrl+o:yolo', 'ctrl+c:cancel']
-      - contains: ['tab:scrollback', 'shift+x:dismiss']
+    region: bottom_non_empty_lines(1)
+    regex: ['(?i)^\s*1/[0-9]:select|shift\+x:dismiss']
 
   - id: title-asks
     state: blocked
@@ -56,7 +78,7 @@ rules:
     region: bottom_non_empty_lines(10)
     any:
       - line_regex: ['^\s*[\x{2801}-\x{28ff}].*\[stop\]$']
-      - contains: ['esc:cancel']
+      - regex: ['(?i)(esc|ctrl\+c):cancel.*\n\z']
 
   - id: title-rests
     state: idle
@@ -70,13 +92,11 @@ rules:
     region: osc_progress
     regex: ['^4;0(;0)?$']
 
-  - id: footer-rests
+  - id: input-box
     state: idle
     priority: 50
-    region: bottom_non_empty_lines(3)
-    contains: ['ctrl+.:shortcuts']
-    not:
-      - contains: [':cancel']
+    region: 'from_last(^\s*╭)'
+    line_regex: ['^\s*│ ❯']
 
   - id: any-other-title
     state: working

@@ -1,8 +1,9 @@
-# Hermes Agent. Not checked against the real program.
+# Hermes Agent. Checked against 0.19.0.
 #
-# The interrupt hints outrank dialog text, which may be old.
+# Its input line lies between two rules, and a sign before the ❯ tells the state: ⚕ in a turn, ⚠ at
+# an approval, ? or ✎ at a question. Escape does nothing at a dialog, and C-c quits it when idle.
 id: hermes
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [hermes-agent]
 packages: [hermes_cli/main]
 
@@ -14,7 +15,16 @@ resume:
 reports:
   replaces_on: [startup, new, resume]
 answer:
+  question: ['before_last(^╰)', 'after_last(^╭)', unframed]
+  choose: ["{n}"]
+  deny: [C-c]
   interrupt: [C-c]
+  field: 'type below'
+prompt:
+  region: &input ['before_last(^───)', 'after_last(^───)']
+  marker: '(⚕ |[\w-]+ )?❯( |$)'
+  placeholder: 'msg=\w+ · .*'
+  quit: /exit
 hook:
   folder: [$HERMES_HOME, ~/.hermes]
   settings: config.yaml
@@ -44,6 +54,35 @@ hook:
               context.register_hook(event, tell)
 
 rules:
+  - id: approval
+    state: blocked
+    priority: 150
+    visible_blocker: true
+    region: *input
+    regex: ['\A⚠']
+    answer:
+      deny: []
+
+  - id: question
+    state: blocked
+    priority: 150
+    visible_blocker: true
+    region: *input
+    regex: ['\A[?✎🔐🔑]']
+
+  - id: turn
+    state: working
+    priority: 140
+    region: *input
+    regex: ['\A[⚕\x{2801}-\x{28ff}]']
+
+  - id: input-line
+    state: idle
+    priority: 140
+    region: *input
+    regex: ['\A([\w-]+ )?❯']
+
+  # The rest is for `--tui`, and for panes so narrow that the rules are left out. Not checked.
   - id: title-asks
     state: blocked
     priority: 130

@@ -1,8 +1,8 @@
-# Kilo Code. Not checked against the real program.
+# Kilo Code. Checked against 7.7.7.
 #
 # It has opencode's interface: see opencode.yaml.
 id: kilo
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [kilo-code, kilo code]
 processes: [.kilo]
 
@@ -16,12 +16,14 @@ reports:
 answer:
   question: ['before_last(^\s*┃)', 'after_last(^(?!\s*┃))', unframed]
   choose: ["{n}"]
+  field: 'Type your own answer\n +\S'
   interrupt: [Escape, Escape]
 prompt:
   # The box's last line names the model.
   region: ['before_last(^\s*╹)', 'before_last(^\s*┃)', 'after_last(^(?!\s*┃))']
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
+  quit: /exit
 hook:
   folder: [$XDG_CONFIG_HOME/kilo, ~/.config/kilo]
   events: [{event: message, start: select}]
@@ -61,6 +63,7 @@ rules:
       - line_regex: ['^\s*╹▀']
     answer:
       approve: [Enter]
+      buttons: [Allow once, Allow always, Reject]
 
   - id: question
     state: blocked
@@ -68,6 +71,16 @@ rules:
     visible_blocker: true
     region: 'from_last(^\s*(╹▀|┃.*\besc\b))'
     regex: ['\A\s*┃', '\bdismiss\b', '\benter\b']
+
+  # Whatever its words: a numbered list and key hints, where the input box would be.
+  - id: menu
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    line_regex: ['^\s*┃\s+1\. ']
+    regex: ['┃.*\benter\s+(select|confirm|submit).*\n(\s*┃.*\n){0,2}\z']
+    not:
+      - line_regex: ['^\s*╹▀']
 
   - id: activity-bar
     state: working

@@ -1,7 +1,11 @@
-# Kimi Code. Not checked against the real program.
+# Kimi Code. Checked against 2.1.0.
+#
+# Its input box is framed, with the spinner right above it and two lines of status below. A dialog
+# takes the box's place, between two rules. Replies are indented further than any of these.
 id: kimi
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [kimi-code, kimi code]
+packages: ["@moonshot-ai/kimi-code/dist/main"]
 
 resume:
   conversation: [kimi, --session, "{id}"]
@@ -11,6 +15,13 @@ resume:
 reports:
   decides_state: true
   replaces_on: [startup, clear, new, resume]
+answer:
+  question: ['before_last(^ ?───)', 'after_last(^ ?───)']
+  choose: ["{n}"]
+prompt:
+  region: ['before_last(^ ?╰)', 'after_last(^ ?╭)', unframed]
+  marker: '\s*>( |$)'
+  quit: /exit
 hook:
   folder: [$KIMI_CODE_HOME, ~/.kimi-code]
   settings: config.toml
@@ -24,39 +35,47 @@ hook:
     - {event: PreToolUse, state: working}
     - {event: SubagentStart, state: working}
     - {event: PreCompact, state: working}
+    - {event: PostCompact, when: {trigger: manual}, state: idle}
+    - {event: PostCompact, state: working}
     - {event: PermissionResult, state: working}
     - {event: PermissionRequest, state: blocked}
     - {event: Stop, state: idle}
+    - {event: StopFailure, state: idle}
     - {event: Interrupt, state: idle}
 
 rules:
-  - id: approval
+  - id: answers-to-submit
+    state: blocked
+    priority: 101
+    visible_blocker: true
+    region: 'from_last(^ ?╰|^ {2,3}(?=\S).*(↑/?↓|↵))'
+    regex: ['\A\s+↑↓ select\s+1/2 choose\s+↵\s+confirm']
+    answer:
+      approve: ["1"]
+
+  # Each option has a description in its own column, which would be read as an option too.
+  - id: trust
+    state: blocked
+    priority: 101
+    visible_blocker: true
+    region: 'after_last(^ ?╰)'
+    line_regex: ['^ {3}❯ Trust this folder$']
+    answer:
+      question: ['before_last(❯ Trust)', 'after_last(^ ?───)']
+      approve: [Enter]
+
+  - id: dialog
     state: blocked
     priority: 100
     visible_blocker: true
-    region: [bottom_non_empty_lines(24), unframed]
-    regex: ['(?i)(run\s+this\s+command|write\s+this\s+file|apply\s+these\s+edits|stop\s+this\s+task|ready\s+to\s+build\s+with\s+this\s+plan)\?', '(?i)\b(choose|approve|reject|revise)\b', '(?i)↵\s+confirm']
+    region: 'from_last(^ ?╰|^ {2,3}(?=\S).*(↑/?↓|↵))'
+    regex: ['\A {2,3}\S', '(?m)^ ?───']
 
-  - id: question
-    state: blocked
-    priority: 100
-    visible_blocker: true
-    region: [bottom_non_empty_lines(24), unframed]
-    line_regex: ['(?i)^\W*question\b', '^\s*\? ']
-    regex: ['↑↓\s+select', '(?i)esc\s+cancel']
-
-  - id: older-approval
-    state: blocked
-    priority: 100
-    visible_blocker: true
-    region: [bottom_non_empty_lines(16), unframed]
-    regex: ['(?i)requesting\s+approval', '(?i)\bapprove\b', '(?i)\breject\b']
-
-  - id: turn
+  - id: spinner
     state: working
     priority: 60
-    region: bottom_non_empty_lines(10)
-    line_regex: ['(?i)^\s*([🌑-🌘]$|[\x{2801}-\x{28ff}]+\s*(thinking\.\.\.|working\.\.\.|using ))']
+    region: ['before_last(^ ?╭)', bottom_non_empty_lines(12)]
+    line_regex: ['^ {1,2}([🌑-🌘]|[\x{2801}-\x{28ff}])( |$)']
 
   - id: background-agents
     state: working
@@ -64,3 +83,9 @@ rules:
     background: true
     region: bottom_non_empty_lines(3)
     regex: ['\[[1-9][0-9]*\s+agents?\s+running\]']
+
+  - id: input-box
+    state: idle
+    priority: 10
+    region: 'from_last(^ ?╭)'
+    line_regex: ['^ ?│ [>!]']

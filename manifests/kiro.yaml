@@ -3,6 +3,12 @@ id: kiro
 version: "2026.12.25"
 aliases: [kiro-cli]
 command: kiro-cli
+processes: [kiro-cli-chat]
+
+resume:
+  conversation: [kiro-cli, chat, --resume-id, "{id}"]
+  latest: [kiro-cli, chat, --resume]
+  keep_options: [--agent, --model]
 
 rules:
   - id: empty-prompt

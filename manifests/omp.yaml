@@ -1,8 +1,10 @@
-# Oh My Pi. Not checked against the real program.
+# Oh My Pi. Checked against 18.2.3.
 #
-# Nothing is known of its screen: only its hook tells its state.
+# Its input line starts with ╰─, below a status line that starts with π, or with a spinner in a
+# turn. A dialog is a frame in their place that ends in key hints.
 id: omp
-version: "2026.12.25"
+version: "2026.12.29"
+packages: ["@oh-my-pi/pi-coding-agent/dist/cli"]
 fallback: unknown
 
 resume:
@@ -13,6 +15,13 @@ reports:
   decides_state: true
   replaces_on: [startup, new, resume, fork]
   uses_path: true
+answer:
+  question: ['from_last(^╭)', 'before_last((?i)esc cancel)', unframed]
+  field: 'Custom answer'
+prompt:
+  region: 'from_last(^╰─( |$))'
+  marker: '╰─( |$)'
+  quit: /exit
 hook:
   folder: [~/.omp/agent]
   path: "{path}"
@@ -51,3 +60,51 @@ hook:
           omp.on(event, ({ toolName }, context) => { if (toolName === "ask") report(event, context); });
         }
       }
+
+rules:
+  - id: question
+    state: blocked
+    priority: 101
+    visible_blocker: true
+    region: 'from_last(^╭)'
+    regex: ['\A╭─ Ask ', '(?i)\besc\W+cancel(?s:.*)╯\n\z']
+    answer:
+      question: ['after_last(^╭)', 'before_last(^├)', unframed]
+
+  - id: dialog
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: bottom_non_empty_lines(5)
+    regex: ['(?i)│.*\benter\b(?s:.*)\besc\b(?s:.*)╯\n\z']
+
+  - id: spinner
+    state: working
+    priority: 60
+    region: &status ['before_last(^╰─( |$))', bottom_lines(1)]
+    regex: ['\A ?[\x{2801}-\x{28ff}] ']
+
+  - id: input-line
+    state: idle
+    priority: 10
+    region: *status
+    regex: ['\A ?π ']
+
+  # Its status line can be restyled, so the title is read too.
+  - id: title-asks
+    state: blocked
+    priority: 90
+    region: osc_title
+    regex: ['^π ! ']
+
+  - id: title-works
+    state: working
+    priority: 50
+    region: osc_title
+    regex: ['^π [\x{2801}-\x{28ff}] ']
+
+  - id: title-rests
+    state: idle
+    priority: 5
+    region: osc_title
+    regex: ['^π > ']

@@ -164,10 +164,10 @@ def give_pi_dialogs():
         shutil.copy(examples / name, target)
 
 
-def keep_opencode_offline():
+def keep_opencode_offline(config=".config/opencode", plugin="@opencode-ai/plugin"):
     """With any plugin it first fetches a package that ours does not use, unless that seems done."""
-    (folder := Path.home() / ".config/opencode").joinpath("node_modules").mkdir()
-    package = {"dependencies": {"@opencode-ai/plugin": "*"}}
+    (folder := Path.home() / config).joinpath("node_modules").mkdir()
+    package = {"dependencies": {plugin: "*"}}
     (folder / "package.json").write_text(json.dumps(package))
     (folder / "package-lock.json").write_text(json.dumps({"packages": {"": package}}))
 

@@ -17,6 +17,9 @@ from herdrmux.terminal.style import DIM
 from herdrmux.terminal.width import text_width
 
 _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
+_SAYS_NO = re.compile(r"(?i)(no|deny|reject)\b")
+# A yes to more than was asked, which some agents list first.
+_GRANTS_MORE = re.compile(r"(?i)\balways\b|don.t ask again|this session|all edits")
 _DECORATION = re.compile(rf"^\s*{CURSOR}|[\s\u2500-\u259f▲▼]")
 
 
@@ -69,13 +72,18 @@ def read_question(
     buttons = _buttons(lines, answering.buttons, screen)
     choices = buttons or read_choices(lines, width)
     options = _options(choices, answering, buttons is not None) if choices else ()
-    yes = next((at for at, option in enumerate(options) if _SAYS_YES.match(option.label)), None)
+    yes = next((at for at, option in enumerate(options) if _approves_once(option.label)), None)
+    deny = answering.deny or next((o.keys for o in options if _SAYS_NO.match(o.label)), ())
     if yes is not None and options[yes].keys and (buttons or not answering.approve):
         approve = options[yes].keys
     else:
         approve, yes = answering.approve, None
     shown, start = tuple(dedent(text).split("\n")), choices.start if choices else None
-    return Question(shown, options, approve, answering.deny, yes, start, is_shut)
+    return Question(shown, options, approve, deny, yes, start, is_shut)
+
+
+def _approves_once(label: str) -> bool:
+    return bool(_SAYS_YES.match(label)) and not _GRANTS_MORE.search(label)
 
 
 def _options(choices: Choices, answering: Answering, is_row: bool) -> tuple[AnswerOption, ...]:
@@ -83,7 +91,8 @@ def _options(choices: Choices, answering: Answering, is_row: bool) -> tuple[Answ
 
     def keys(index: int) -> Words:
         if choices.is_numbered and answering.choose and index < 9:
-            return tuple(key.replace("{n}", str(index + 1)) for key in answering.choose)
+            hotkey = choices.hotkeys[index] if choices.hotkeys else str(index + 1)
+            return tuple(key.replace("{n}", hotkey) for key in answering.choose)
         if selected is None:
             return ()
         return (*[on if index > selected else back] * abs(index - selected), "Enter")

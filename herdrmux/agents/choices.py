@@ -9,10 +9,11 @@ from herdrmux.agents.detection.regions import Lines
 from herdrmux.terminal.width import text_width
 
 CURSOR = "[❯›>→●▶]"
-_NUMBERED = re.compile(rf"\s*({CURSOR})?\s*([0-9]{{1,2}})[.)]\s+(\S.*)")
+_NUMBERED = re.compile(rf"\s*({CURSOR})?\s*\[?([0-9]{{1,2}})[.)\]]\s+(\S.*)")
+_RADIO_BUTTON = re.compile(r"\s*([0-9a-z]) \(([○●•])\) (\S.*)")
 _POINTED = re.compile(rf"\s*{CURSOR} +(?=\S)")
 _COLUMN_GAP = re.compile(r"\s{2,}")
-_WRITE_IN = re.compile(r"(?i)\W*(type (something|your)|other \(type|enter a custom)")
+_WRITE_IN = re.compile(r"(?i)\W*(type (something|your)|other( \(type|:)|enter a custom)")
 _KEY_HINT = re.compile(r"(?i)(\benter\b|↵|⏎)\W*(to\s+)?(select|confirm|submit|accept|continue)")
 _YES_OR_NO = re.compile(r"(?i)[\[(]y(es)?/no?(/\w+)*[\])]\W*\Z")
 # What a frame and its padding take from the right of a line.
@@ -25,10 +26,11 @@ class Choices(NamedTuple):
     selected: int | None
     start: int  # the line of the first that shows
     is_numbered: bool = False
+    hotkeys: Sequence[str] = ()  # where they are not the numbers
 
 
 def read_choices(lines: Lines, width: int) -> Choices | None:
-    return _numbered(lines, width) or _pointed(lines, width)
+    return _radio_buttons(lines) or _numbered(lines, width) or _pointed(lines, width)
 
 
 def is_write_in(label: str) -> bool:
@@ -47,6 +49,18 @@ def looks_like_dialog(lines: Lines) -> bool:
     choices = read_choices(foot, max(map(len, foot), default=0) * 2)
     has_menu = choices is not None and choices.selected is not None and len(choices.labels) > 1
     return asks_yes_or_no(words) or (has_menu and any(map(_KEY_HINT.search, words[-2:])))
+
+
+def _radio_buttons(lines: Lines) -> Choices | None:
+    """Each follows its key, as in `1 (●) Yes`."""
+    found = {at: match for at, line in enumerate(lines) if (match := _RADIO_BUTTON.fullmatch(line))}
+    start = max((at for at, match in found.items() if match[1] == "1"), default=None)
+    if start is None:
+        return None
+    buttons = [match for at, match in found.items() if at >= start]
+    selected = next((at for at, match in enumerate(buttons) if match[2] != "○"), None)
+    labels = [_COLUMN_GAP.split(match[3])[0] for match in buttons]
+    return Choices(labels, selected, start, True, [match[1] for match in buttons])
 
 
 def _numbered(lines: Lines, width: int) -> Choices | None:
@@ -96,7 +110,7 @@ def _pointed(lines: Lines, width: int) -> Choices | None:
             if goes_on and _wraps(lines[n - 1], line, width):
                 labels[max(labels)] = _joined(labels[max(labels)], text)
             elif n == at or _indent(line) == column:
-                labels[n] = text
+                labels[n] = _COLUMN_GAP.split(text.removeprefix("○ ").removeprefix("◉ "))[0]
     if len(labels) < 2:
         return None
     return Choices(list(labels.values()), list(labels).index(at), min(labels))

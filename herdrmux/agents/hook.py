@@ -31,6 +31,7 @@ class Hook:
     entry: Any  # `{command}` and `{event}` are filled in
     defaults: Mapping[str, object]  # what a new settings file starts with
     files: Mapping[str, str]  # a plugin's; `{script}` is the script's path as a string literal
+    overridden_by: tuple[str, ...] = ()  # files of events alone; the first that exists is used
     unless: tuple[str, ...] = ()  # fields that only a subagent's call has
     prints: str = ""
     makes_folder: bool = False

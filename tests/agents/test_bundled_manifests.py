@@ -28,14 +28,9 @@ I was working, and thinking."""
 DESCRIBED = {
     "agy": ("Requesting permission for: ls\nDo you want to proceed?\n> 1. Yes", "⣷ Generating"),
     "amp": ("Run this command?\n▸ Approve\n  Deny with feedback", "╰─ Streaming ─╯"),
-    "cline": ("[act mode] Execute command?\n> Yes\n  No", None),
     "cursor": ("Run this command?\n→ Run (once) (y)\n  Skip (esc or n)", "⬢ Generating"),
     "devin": ("❭ 1 Approve once\n↑↓ select · ↵ confirm · esc cancel", "Guide Devin while it works"),
     "droid": ("> Yes, allow\n↑↓ to navigate, Enter to select, Esc to cancel", "⠋ (ESC to stop)"),
-    "grok": ("┃ 1 (●) Yes, proceed\n┃ 2 (○) No", "⠋ Thinking [stop]"),
-    "hermes": ("Dangerous command\n❯ Allow once\n  Deny\nEnter to confirm", "msg=interrupt"),
-    "kilo": ("┃ △ Permission required\n┃ Allow once  Allow always", "╹▀▀\n ■■⬝⬝ esc interrupt"),
-    "kimi": ("Run this command?\n▶ 1. Approve\n  2. Reject\n↑↓ choose · ↵ confirm", "🌒"),
     "kiro": ("shell requires approval\n❯ Yes, single permission\nesc to close", "Kiro is working"),
     "letta": (
         "Run this command?\n❯ 1. Yes\nEnter to select · Esc to cancel",
@@ -44,6 +39,15 @@ DESCRIBED = {
     "maki": ("Permission required\ny allow  n deny", "⠋ [BUILD]"),
     "muse": ("❯ Allow once\n  Allow for this session", "◆ Working (3s · esc to interrupt)\n❯"),
     "qodercli": ("Waiting for user confirmation\n● 1. Allow once", "⠋ Busy (esc to cancel, 2s)"),
+}
+
+# The keys that approve once and that deny, where they are not Enter and Escape.
+DECISIONS = {
+    "cline": (("y",), ("n",)),
+    "grok": (("2",), ("C-c",)),
+    "hermes": (("1",), ("4",)),
+    "kimi": (("1",), ("Escape",)),
+    "mastracode": (("y",), ("n",)),
 }
 
 
@@ -76,12 +80,33 @@ def test_real_screens(kind, moment):
 @pytest.mark.parametrize("kind", sorted({kind for kind, _ in SCREENS}))
 def test_real_dialogs_can_be_answered(kind):
     approval = question_at(kind, "command approval")
-    assert approval.approve == ("Enter",)
+    assert (approval.approve, approval.deny) == DECISIONS.get(kind, (("Enter",), ("Escape",)))
     assert re.search("touch|rm-rf", approval.wording)
     question = question_at(kind, "question")
-    assert [option.label for option in question.options[:2]] == ["Green", "Blue"]
+    assert [option.label for option in question.options[:2]] in (["Green", "Blue"], ["Red", "Blue"])
     assert question.options[1].keys in (("Down", "Enter"), ("2",))
     assert question.approve == ()
+
+
+def test_approving_never_picks_a_standing_permission():
+    question = question_at("grok", "edit approval")
+    assert (question.options[question.approving].label, question.approve) == ("Yes", ("3",))
+
+
+def test_an_option_may_have_a_letter_for_its_key():
+    assert question_at("grok", "question").options[2].keys == ("z",)
+
+
+def test_a_reply_that_hides_the_only_sign_of_a_turn_is_not_taken_for_its_end():
+    screen = SCREENS["cline", "streaming"][1].partition("hands the record")[2]
+    assert state_of("cline", screen).state == "unknown"
+
+
+@pytest.mark.parametrize(("kind", "moment"), [key for key in SCREENS if key[1] == "a draft"])
+def test_real_drafts(kind, moment):
+    emulator = Emulator(80, 24)
+    emulator.feed(SCREENS[kind, moment][1].replace("\n", "\r\n").encode())
+    assert read_draft(LIBRARY.find(kind), emulator.screen) == "long"
 
 
 @pytest.mark.parametrize("kind", DESCRIBED)

@@ -114,6 +114,9 @@ def test_the_hint_names_what_a_sandbox_hides():
         ("claude", "--dangerously-skip-permissions", "", ""),
         ("copilot", "abc", "--model=big", "copilot --resume=abc --model=big"),
         ("letta", "default:a1", "", "letta --conversation default --agent a1"),
+        ("kiro", "abc", "chat --model big", "kiro-cli chat --resume-id abc --model big"),
+        ("cline", "abc", "--auto-approve false", "cline --id abc --auto-approve false"),
+        ("mastracode", "abc", "", "mastracode"),
         ("amp", "abc", "", ""),
     ],
 )

@@ -170,6 +170,20 @@ def test_settings_that_cannot_be_edited_are_left_alone(home, kind, content, caus
     assert contents(home) == before
 
 
+def test_the_hook_follows_a_file_that_overrides_the_settings(home):
+    droid = LIBRARY.find("droid")
+    folder, theirs = folder_of(droid), f'{{"Stop": [{THEIRS}]}}'
+    install(droid, "herdrmux")
+    assert not (folder / "hooks.json").exists()  # it would switch the user's own hooks off
+    (folder / "hooks.json").write_text(theirs)
+    assert status(droid).state == "needs repair"
+    install(droid, "herdrmux")
+    assert list(json.loads((folder / "hooks.json").read_text())) == ["Stop", "SessionStart"]
+    assert status(droid).state == "current"
+    uninstall(droid)
+    assert contents(folder) == {folder / "hooks.json": theirs.encode()}
+
+
 def test_what_the_user_adds_later_stays(home):
     claude = LIBRARY.find("claude")
     path = folder_of(claude) / "settings.json"

@@ -39,6 +39,7 @@ class _HookKeys(_MeaningKeys, _PlainKeys, total=False):
     settings: str
     under: list[str]
     unless: list[str]
+    overridden_by: list[str]
     entry: Table
     defaults: Table
     files: dict[str, str]
@@ -59,7 +60,7 @@ def read_hook(fields: Fields) -> Hook:
         raise UserError("it needs settings or files")
     if settings and not settings.endswith((".json", ".toml", ".yaml")):
         raise UserError("settings must name a .json, .toml or .yaml file")
-    for name in (*files, *filter(None, [settings])):
+    for name in (*files, *filter(None, [settings]), *fields.get("overridden_by", ())):
         if not re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*", name):
             raise UserError(f"{name} must be a plain path below the folder")
     if not any("{command}" in text for text in _texts_in(entry)):
@@ -73,6 +74,7 @@ def read_hook(fields: Fields) -> Hook:
         entry=entry,
         defaults=defaults,
         files=files,
+        overridden_by=tuple(fields.get("overridden_by", ())),
         unless=tuple(fields.get("unless", ())),
         **{key: fields[key] for key in fields_of(_PlainKeys) if key in fields},
     )

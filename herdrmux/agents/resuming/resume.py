@@ -9,12 +9,13 @@ from herdrmux.language.patterns import time_limit
 
 
 def resume_line(manifest: Manifest, conversation: str | None, arguments: Sequence[str]) -> Words:
-    """With no conversation, the latest one. Empty if the agent has no such line.
+    """With no conversation, or no way to name one, the latest. Empty if the agent has no such line.
 
     Of the `arguments` that it was started with, only the listed flags stay: never a first prompt.
     """
     resuming = manifest.resuming
-    line = resuming.latest if conversation is None else _line_for(resuming, conversation)
+    by_id = conversation if resuming.conversation else None
+    line = resuming.latest if by_id is None else _line_for(resuming, by_id)
     return (*line, *kept_flags(resuming, arguments)) if line else ()
 
 

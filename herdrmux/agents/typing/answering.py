@@ -76,6 +76,12 @@ def _is_about(asked: Question, sight: Sight) -> bool:
     return sight.question is not None and sight.question.subject == asked.subject
 
 
+def _is_field_for(asked: Question, sight: Sight) -> bool:
+    """The field may be a dialog of its own, which repeats the question."""
+    field = sight.question
+    return bool(field and not field.options and asked.subject and asked.subject in field.subject)
+
+
 def _unavailable(what: str) -> CodedError:
     return CodedError("agent_answer_unavailable", f"this question has no known way to {what}")
 
@@ -133,7 +139,7 @@ def _say(machine: Machine, text: str) -> Steps[None]:
 
     def is_lost(sight: Sight) -> bool:
         if asked and write_in is not None:
-            return not _is_about(asked, sight)
+            return not (_is_about(asked, sight) or _is_field_for(asked, sight))
         return not sight.is_asking or bool(sight.question and sight.question.options)
 
     def is_open(sight: Sight) -> bool:

@@ -74,13 +74,12 @@ def install(manifest: Manifest, executable: str) -> list[str]:
 def uninstall(manifest: Manifest) -> list[str]:
     place = _Installation(manifest)
     made = [place.folder / name for name in place.made()]
-    unwanted, messages = [*place.plugin_files(), place.script], []
-    if place.settings is not None and (text := _read(place.settings)) is not None:
-        cleaned = place.edited(text, hooked=False)
-        if place.settings in made and cleaned == place.new_settings():
-            unwanted.insert(0, place.settings)
-        elif _write_all({place.settings: cleaned}):
-            messages.append(f"{manifest.id}: took the hook out of {place.settings}")
+    unwanted = [*place.plugin_files(), place.script]
+    cleaned = place.cleaned()
+    if place.settings in made and cleaned.get(place.settings) == place.new_settings():
+        unwanted.insert(0, place.settings)
+        del cleaned[place.settings]
+    messages = [f"{manifest.id}: took the hook out of {path}" for path in _write_all(cleaned)]
     for path in filter(os.path.lexists, unwanted):
         with _naming(path):
             path.unlink()
@@ -118,6 +117,7 @@ class _Installation:
         self.folder = Path(os.path.expanduser(os.path.expandvars(folder))).absolute()
         self.script = self.folder / _SCRIPT_NAME
         self.settings = self.folder / self.hook.settings if self.hook.settings else None
+        self.overriding = [self.folder / name for name in self.hook.overridden_by]
 
     def script_text(self, executable: str, made: list[str]) -> str:
         return _SCRIPT.format(
@@ -141,26 +141,34 @@ class _Installation:
 
     def wanted(self) -> dict[Path, str]:
         files = self.plugin_files()
-        if self.settings is not None:
-            text = _read(self.settings) or ""
-            files[self.settings] = self.edited(
-                text if text.strip() else self.new_settings(), hooked=True
-            )
+        if path := next(filter(Path.exists, self.overriding), self.settings):
+            text = _read(path) or ""
+            text = text if text.strip() else self.new_settings()
+            files[path] = self.edited(path, text, hooked=True)
         return files
+
+    def cleaned(self) -> dict[Path, str]:
+        """Each file that may list the hook, without it."""
+        texts = {path: _read(path) for path in (self.settings, *self.overriding) if path}
+        return {
+            path: self.edited(path, text, hooked=False)
+            for path, text in texts.items()
+            if text is not None
+        }
 
     def new_settings(self) -> str:
         is_json = self.hook.settings.endswith(".json")
         return json.dumps(self.hook.defaults, indent=2) + "\n" if is_json else ""
 
-    def edited(self, text: str, hooked: bool) -> str:
+    def edited(self, path: Path, text: str, hooked: bool) -> str:
         bom, text = _BOM * text.startswith(_BOM), text.removeprefix(_BOM)
         try:
-            return bom + self._edited(text, hooked)
+            keys = self.hook.under if path == self.settings else ()
+            return bom + self._edited(text, keys, hooked)
         except (ValueError, RecursionError) as error:
-            raise UserError(f"{self.settings}: left as it is: {error}") from None
+            raise UserError(f"{path}: left as it is: {error}") from None
 
-    def _edited(self, text: str, hooked: bool) -> str:
-        keys = self.hook.under
+    def _edited(self, text: str, keys: tuple[str, ...], hooked: bool) -> str:
         if self.hook.settings.endswith(".yaml"):
             bare = yaml_text.without(text, keys, _PLUGIN_NAME)
             if not hooked:
