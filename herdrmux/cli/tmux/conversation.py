@@ -7,7 +7,7 @@ import sys
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.system.environment import original_environment
-from herdrmux.system.sockets import dial, leads_to_ours
+from herdrmux.system.sockets import dial, is_marked, leads_to_ours
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import message, pack_ints, unpack_int
 
@@ -26,10 +26,21 @@ def connect(path: str) -> _socket.socket:
         raise Failure(
             f"error connecting to {path} ({error.strerror or 'File name too long'})"
         ) from None
-    if not leads_to_ours(connection, path):
+    if not leads_to_ours(connection, path) and not _is_marked_again(path):
         connection.close()
         raise Failure(f"{path} belongs to another program, not to a herdrmux server")
     return connection
+
+
+def _is_marked_again(path: str) -> bool:
+    """A socket with no signature may be ours all the same, if its marker has been removed."""
+    from herdrmux.system.presence import recall_server
+
+    try:
+        recall_server(path)
+    except TimeoutError:
+        return False
+    return is_marked(path)
 
 
 class CommandExchange:

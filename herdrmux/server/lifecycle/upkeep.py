@@ -43,8 +43,7 @@ class Upkeep:
     def begin(self) -> None:
         """This is now the server."""
         self._furnish()
-        with suppress(OSError):
-            forget_the_dead(self._folder)
+        forget_the_dead(self._folder)
         self._loop.add_signal_handler(signal.SIGUSR1, self._listen_again)
         self._throttle.request(_LOOK_SECONDS)
 
@@ -62,7 +61,7 @@ class Upkeep:
         """From here on, a new server may take this one's place."""
         self._is_over = True
         with suppress(OSError):
-            self._presence_path.unlink()
+            os.unlink(self._presence_path)
 
     async def _look(self) -> None:
         self._throttle.request(_LOOK_SECONDS)
@@ -94,12 +93,13 @@ class Upkeep:
             self._loop.remove_reader(old)
             os.close(old)
         self._loop.add_reader(self._presence, self._called, self._presence)
-        self._keeper.share_presence(str(self._presence_path))
+        self._keeper.share_presence(self._presence_path)
 
     def _called(self, presence: int) -> None:
         with suppress(BlockingIOError):
             os.read(presence, 1 << 16)
             self._listen_again()
+            self._throttle.hurry()
 
     def _listen_again(self) -> None:
         if self._is_over:

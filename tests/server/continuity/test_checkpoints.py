@@ -14,6 +14,7 @@ from herdrmux.server.continuity.crash.checkpoints import Checkpoints, read_check
 from herdrmux.server.continuity.state import details_of, state_of
 from herdrmux.server.lifecycle.keeper_link import Holdings
 from herdrmux.terminal.capture import CaptureOptions, capture
+from herdrmux.terminal.state import save_state
 
 
 def test_a_pane_that_closes_before_its_screen_is_stored_is_let_go():
@@ -67,7 +68,12 @@ def test_a_block_of_history_is_sent_once_by_whichever_server_and_leaves_with_its
         assert first and await print_rows([1500]) == []
         emulator = read_checkpoint(keeper.parts)[1][0]
         assert rows_of(emulator) == rows_of(pane.emulator)
-        pane.emulator = emulator
+        whole = {
+            "state": keeper.parts["state"],
+            "screen:0": checkpoints._pack(save_state(emulator)),
+        }
+        assert rows_of(read_checkpoint(whole)[1][0]) == rows_of(emulator)  # as version 1 has it
+        pane.emulator = read_checkpoint(keeper.parts)[1][0]
         world.events = type(world.events)()  # the first server is gone
         start()
         assert await print_rows([1501]) == []

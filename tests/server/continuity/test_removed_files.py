@@ -32,6 +32,15 @@ def test_the_server_is_known_without_its_marker_and_makes_it_again(mux):
     wait_until(marker.exists)
 
 
+def test_a_server_whose_socket_has_no_signature_is_asked_for_its_marker(mux):
+    """As under a keeper of the first release. Here, the path is too long to sign."""
+    mux.socket = mux.home / ("s" * (105 - len(str(mux.home))))
+    mux.argv[2] = str(mux.socket)
+    mux("new", "-d", "cat")
+    os.unlink(f"{mux.socket}.herdrmux")
+    assert mux("ls", "-F#S") == "0"
+
+
 def test_a_server_whose_socket_folder_is_gone_is_reached_and_not_restored():
     with Server(named="work") as mux:
         mux("new", "-d", "cat")
