@@ -38,6 +38,7 @@ class Question:
     approve: Words
     deny: Words
     approving: int | None = None  # the option that `approve` chooses
+    denying: int | None = None
     options_start: int | None = None  # among the lines
     is_field_shut: bool = False  # its option for one's own words takes them only once chosen
 
@@ -73,13 +74,15 @@ def read_question(
     choices = buttons or read_choices(lines, width)
     options = _options(choices, answering, buttons is not None) if choices else ()
     yes = next((at for at, option in enumerate(options) if _approves_once(option.label)), None)
-    deny = answering.deny or next((o.keys for o in options if _SAYS_NO.match(o.label)), ())
+    noes = (at for at, option in enumerate(options) if _SAYS_NO.match(option.label))
+    no = None if answering.deny else next(noes, None)
+    deny = answering.deny if no is None else options[no].keys
     if yes is not None and options[yes].keys and (buttons or not answering.approve):
         approve = options[yes].keys
     else:
         approve, yes = answering.approve, None
     shown, start = tuple(dedent(text).split("\n")), choices.start if choices else None
-    return Question(shown, options, approve, deny, yes, start, is_shut)
+    return Question(shown, options, approve, deny, yes, no, start, is_shut)
 
 
 def _approves_once(label: str) -> bool:

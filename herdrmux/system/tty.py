@@ -1,9 +1,10 @@
-"""The size of a terminal, and the input that waits in it."""
+"""The size and mode of a terminal, and the input that waits in it."""
 
 import fcntl
 import os
 import struct
 import termios
+from contextlib import suppress
 from io import FileIO
 from typing import NamedTuple
 
@@ -48,3 +49,12 @@ def is_line_mode(tty: str) -> bool:
             return bool(termios.tcgetattr(terminal)[3] & termios.ICANON)
     except (OSError, termios.error):
         return False
+
+
+def set_line_mode(tty: str) -> None:
+    with suppress(OSError, termios.error), _peek_at(tty) as terminal:
+        settings = termios.tcgetattr(terminal)
+        settings[0] |= termios.ICRNL
+        settings[1] |= termios.OPOST | termios.ONLCR
+        settings[3] |= termios.ICANON | termios.ECHO | termios.ISIG | termios.IEXTEN
+        termios.tcsetattr(terminal, termios.TCSANOW, settings)

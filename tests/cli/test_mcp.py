@@ -13,12 +13,16 @@ def drive(herd, scenario, *flags, pane="w1:p1"):
     async def main():
         async with Client(server) as client:
 
-            async def call(tool, **arguments):
-                result = await client.call_tool(f"herdr_{tool}", arguments)
+            async def call(tool, meta=None, **arguments):
+                result = await client.call_tool(f"herdr_{tool}", arguments, meta=meta)
                 return json.loads(result.content[0].text)
 
             await scenario(call)
-            return [tool.name.removeprefix("herdr_") for tool in (await client.list_tools()).tools]
+            tools = (await client.list_tools()).tools
+            assert all(tool.input_schema["additionalProperties"] is False for tool in tools)
+            hints = {tool.name: tool.annotations.read_only_hint for tool in tools}
+            assert not hints or (hints["herdr_overview"] and not all(hints.values()))
+            return [name.removeprefix("herdr_") for name in hints]
 
     return asyncio.run(main())
 
@@ -41,6 +45,8 @@ def test_the_default_tools(herd):
         )
         assert late["timed_out"] and "n42" in late["tail"]
         assert (await call("pane", action="close", pane="%0"))["error"]["code"] == "own_pane"
+        mistyped = await call("pane", action="read", pane=pane, line=3)
+        assert "takes no line;" in mistyped["error"]["message"]
 
         await call("agent", action="start", name="a", kind="claude", pane=pane)
         turn = await call("agent", action="prompt", target="a", prompt="brief hello")
@@ -81,3 +87,24 @@ def test_the_manager_tools(herd, agent):
         assert herd.format("#{session_windows}") == "2"
 
     assert len(drive(herd, scenario, "--manager")) == 8
+
+
+def test_under_a_shared_daemon_a_caller_is_known_by_its_conversation(herd, agent):
+    session = {"source": "herdr:claude", "agent": "claude", "agent_session_id": "known"}
+    herd.api("pane.report_agent_session", pane_id="w1:p2", **session)
+
+    async def scenario(call):
+        known, unknown = {"threadId": "known"}, {"threadId": "unknown"}
+        view, *refused = await asyncio.gather(
+            call("overview", known),
+            call("pane", known, action="close", pane="w1:p2"),
+            call("pane", unknown, action="close", pane="w1:p2"),
+            call("layout", unknown, action="split"),
+        )
+        assert view["self"]["pane_id"] == "w1:p2"
+        codes = [each["error"]["code"] for each in refused]
+        assert codes == ["own_pane", "own_pane", "caller_unknown"]
+
+    drive(herd, scenario)
+    herd.env |= {"HERDR_PANE_ID": "w1:p1", "CODEX_THREAD_ID": "known"}
+    assert herd.json("pane", "current")["pane"]["pane_id"] == "w1:p2"

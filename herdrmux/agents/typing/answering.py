@@ -54,7 +54,10 @@ def give(machine: Machine, asked: Question | None, answer: Answer, deaf: float =
     if not (yield from machine.keeps(partial(_asks, asked), deaf)):
         raise CodedError("agent_not_blocked", "the question has changed, so nothing was sent")
     asked = machine.sight.question
-    if answer.how == "deny" or declines(answer, asked):
+    is_refusal = answer.how == "deny" or declines(answer, asked)
+    if is_refusal and asked and asked.denying is not None:
+        yield from _choose(machine, asked.denying)
+    elif is_refusal:
         yield from _press(machine, asked.deny if asked else (), "deny")
     elif answer.how == "say":
         yield from _say(machine, answer.text)
@@ -139,7 +142,10 @@ def _say(machine: Machine, text: str) -> Steps[None]:
 
     def is_lost(sight: Sight) -> bool:
         if asked and write_in is not None:
-            return not (_is_about(asked, sight) or _is_field_for(asked, sight))
+            options = sight.question.options if sight.question else ()
+            keys = options[write_in].keys if write_in < len(options) else ()
+            is_selected = _is_about(asked, sight) and keys and keys[0] not in _ARROWS
+            return not (is_selected or _is_field_for(asked, sight))
         return not sight.is_asking or bool(sight.question and sight.question.options)
 
     def is_open(sight: Sight) -> bool:
@@ -165,7 +171,8 @@ def _say(machine: Machine, text: str) -> Steps[None]:
         return has_appeared(before, sight.rows, text)
 
     is_entered = yield from enter_when_shown(machine, shows, is_lost)
-    if not is_entered and not (len(text) == 1 and is_lost(machine.sight)):
+    is_whole_answer = len(text) == 1 and write_in is None and is_lost(machine.sight)
+    if not is_entered and not is_whole_answer:
         raise _not_shown()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate
 
 from herdrmux.agents.detection.regions import Lines
 
@@ -40,10 +41,9 @@ def has_appeared(before: Lines, after: Lines, text: str) -> bool:
     for row in after:
         old[bare := _bare(row, text)] -= 1
         new += [(row, bare)] * (old[bare] < 0)
-    wanted = _bare(text, text)
+    wanted, gained = _bare(text, text), [bare for _, bare in new]
     if any(_NAMED_FOLD.search(fold) for row, _ in new for fold in _FOLD.findall(row)):
         return True
     if len(wanted) < _DISTINCTIVE:
-        return bool(wanted) and any(bare.endswith(wanted) for _, bare in new)
-    gained = "".join(bare for _, bare in new)
-    return wanted[-_SAMPLE:] in gained or wanted[:_SAMPLE] in gained
+        return bool(wanted) and any(each.endswith(wanted) for each in accumulate(gained))
+    return any(sample in "".join(gained) for sample in (wanted[-_SAMPLE:], wanted[:_SAMPLE]))

@@ -16,9 +16,9 @@ from herdrmux.errors import CodedError
 ENTER_SECONDS = 0.3
 # And keys that come together for a paste.
 KEY_SECONDS = 0.1
-_STOPPING_SECONDS = 15.0
+_MOST_INTERRUPTS = 3
 # An interrupted prompt is put back in the box a moment after the turn has ended.
-_RESTORING_SECONDS = 0.7
+_RESTORING_SECONDS = 1.0
 _MOST_CLEARING_KEYS = 400
 
 
@@ -83,20 +83,29 @@ def enter_when_shown(
     return True
 
 
-def interrupt(machine: Machine, keys: Words) -> Steps[None]:
-    """Only while it works: at its prompt, the same keys may end it or rewind it."""
+def interrupt(machine: Machine, keys: Words, has_draft: bool) -> Steps[None]:
+    """Only while it works: at its prompt, the same keys may end it or rewind it.
+
+    `has_draft` says that somebody has typed since the last prompt.
+    """
 
     def works(sight: Sight) -> bool:
         return sight.state is AgentState.WORKING and not sight.is_guess and not sight.is_asking
 
-    was_empty = machine.sight.draft == ""
     if not works(machine.sight):
         return
-    for key in keys:
-        if works(machine.sight):
-            yield Press(key)
-            yield from machine.keeps(works, KEY_SECONDS)
-    if not (yield from machine.until(lambda sight: not works(sight), _STOPPING_SECONDS)):
+    # An agent may say that it works before it has taken the prompt out of its box.
+    was_empty = yield from machine.until(
+        lambda s: not s.draft, 0 if has_draft else REACTION_SECONDS
+    )
+    for _ in range(_MOST_INTERRUPTS):  # one that comes as the turn begins may be ignored
+        for key in keys:
+            if works(machine.sight):
+                yield Press(key)
+                yield from machine.keeps(works, KEY_SECONDS)
+        if (yield from machine.until(lambda sight: not works(sight), REACTION_SECONDS)):
+            break
+    else:
         raise CodedError("agent_interrupt_failed", "the keys were sent, but the agent works on")
     if was_empty and (yield from machine.until(lambda sight: sight.draft, _RESTORING_SECONDS)):
         yield from _clear(machine)
@@ -116,4 +125,4 @@ def _clear(machine: Machine) -> Steps[None]:
 
 
 def _draft_is_not(draft: str, sight: Sight) -> bool:
-    return sight.draft != draft
+    return sight.draft not in (draft, None)

@@ -23,10 +23,12 @@ from herdrmux.api.typist.prompts import Prompts
 from herdrmux.api.typist.turns import STALL_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import check_agent_name, manifest_of
+from herdrmux.model.operations.panes import show_text
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import AgentPrompt
 from herdrmux.model.world import World
 from herdrmux.system import processes
+from herdrmux.system.tty import set_line_mode
 
 # Claude Code ignores a key that comes with a new dialog.
 _DEAF_SECONDS = 0.5
@@ -36,6 +38,8 @@ DRAWING_SECONDS = 2.0
 _CLOSING_SECONDS = 3.0
 _DECLINING_SECONDS = 10.0
 _EXIT_SECONDS = 10.0
+# Plain keys on both screens; no mouse, focus or paste reports; the main screen, with a cursor.
+_PLAIN_MODES = b"\x1b[=0u\x1b[>4m\x1b[?1000;1002;1003;1004;1006;2004;1049l\x1b[=0u\x1b[?25h"
 
 
 class Typist:
@@ -194,8 +198,8 @@ class Typist:
             )
             if abs(world.clock() - last) < STALL_SECONDS:  # its turn may be about to show
                 await keyboard.soon(lambda: pane.agent and pane.agent.state.is_busy, STALL_SECONDS)
-            keys = manifest.answering.interrupt
-            await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, keys))
+            given = manifest.answering.interrupt, bool(pane.input.unsent)
+            await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, *given))
             await keyboard.soon(lambda: not _is_working(pane), STALL_SECONDS)
 
     async def stop(self, pane: Pane) -> None:
@@ -219,6 +223,7 @@ class Typist:
                 await keyboard.soon(has_left, _EXIT_SECONDS)
         for number in (signal.SIGTERM, signal.SIGKILL):
             if not has_left():
+                _restore_terminal(self._world, pane)
                 processes.signal_with_children(process.pid, number)
                 await keyboard.soon(has_left, _EXIT_SECONDS / 2)
         if not has_left():
@@ -227,3 +232,10 @@ class Typist:
 
 def _is_working(pane: Pane) -> bool:
     return pane.agent is not None and pane.agent.state is AgentState.WORKING
+
+
+def _restore_terminal(world: World, pane: Pane) -> None:
+    """As the agent would on leaving, which a signal may not let it do."""
+    if pane.process is not None and readiness.is_in_front(pane):
+        set_line_mode(pane.process.tty)
+        show_text(world, pane, _PLAIN_MODES)

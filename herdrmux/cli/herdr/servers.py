@@ -6,6 +6,7 @@ from functools import partial
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.cli.launcher import socket_path
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.errors import CodedError
 from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path
 
 
@@ -33,7 +34,24 @@ def session_name(socket_name: str) -> str:
 
 
 def own_pane(api: ApiClient) -> str | None:
-    """The pane that this process runs in, unless that is on another server."""
+    """The pane that this process runs in. Raises CodedError if that cannot be told."""
+    inherited, conversation = inherited_pane(api), os.environ.get("CODEX_THREAD_ID")
+    return checked_pane(api, inherited, conversation) if inherited and conversation else inherited
+
+
+def checked_pane(api: ApiClient, inherited: str, conversation: str | None) -> str:
+    """Codex's daemon gives all its commands the variables of the pane that started it."""
+    try:
+        caller = {"claimed": inherited, "pid": os.getpid(), "conversation": conversation}
+        return str(api.wait("pane.of_caller", lambda *_: caller)["pane_id"])
+    except CodedError as error:
+        if error.code != "unknown_method":  # to a server that has not been upgraded yet
+            raise
+    return inherited
+
+
+def inherited_pane(api: ApiClient) -> str | None:
+    """What this process's variables say, unless they are of another server."""
     home = os.environ.get("HERDR_SOCKET_PATH") or api.address
     is_there = not api.is_remote and os.path.realpath(home) == os.path.realpath(api.address)
     return (is_there and os.environ.get("HERDR_PANE_ID")) or None

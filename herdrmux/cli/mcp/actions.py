@@ -1,13 +1,16 @@
 """What both sets of tools do, with the care that a model needs."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import ContextVar
 from typing import Literal
 
 from herdrmux.cli.herdr import driving
 from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.cli.herdr.servers import checked_pane
 from herdrmux.errors import CodedError
 
 Source = Literal["visible", "recent", "recent_unwrapped", "detection"]
@@ -15,6 +18,8 @@ Status = Literal["idle", "working", "blocked", "done", "unknown"]
 Direction = Literal["right", "down"]
 Kind = Literal["workspace", "tab", "pane"]
 
+# The one that a call comes from, if the agent says. One server may be called from several.
+CONVERSATION = ContextVar("conversation", default="")
 WAIT_MS = 120_000
 _TAIL_LINES = 20
 _WIDE_COLUMNS = 80
@@ -27,13 +32,23 @@ def _brief(record: Json, fields: Sequence[str] = _PANE_FIELDS) -> Json:
 
 
 class Actions:
-    def __init__(self, api: ApiClient, own_pane: str) -> None:
-        self.api, self._own_pane = api, own_pane
+    def __init__(self, api: ApiClient, inherited_pane: str) -> None:
+        self.api, self._inherited_pane = api, inherited_pane
         self._typed: dict[str, str] = {}  # the last command, by pane
 
     def pane(self, target: str | None) -> Json:
         """With no target, the caller's."""
-        return dict(self.api.call("pane.get", pane_id=target or self._own_pane)["pane"])
+        target = target or checked_pane(self.api, self._inherited_pane, CONVERSATION.get() or None)
+        return dict(self.api.call("pane.get", pane_id=target)["pane"])
+
+    def _own_pane(self) -> Json:
+        """Empty if it cannot be told."""
+        try:
+            return self.pane(None)
+        except CodedError as error:
+            if error.code != "caller_unknown":
+                raise
+        return {}
 
     def agent(self, target: str) -> str:
         return driving.resolve_agent(self.api, target)
@@ -45,7 +60,7 @@ class Actions:
                 "workspace_id"
             ]
         group = ("label", "focused", "agent_status", "pane_count", "workspace_id", "tab_id")
-        view: Json = {"self": _brief(self.pane(None), ("workspace_id", *_PANE_FIELDS))}
+        view: Json = {"self": _brief(self._own_pane(), ("workspace_id", *_PANE_FIELDS)) or None}
         for key in ("workspaces", "tabs", "panes", "agents"):
             records = [each for each in snapshot[key] if workspace in (None, each["workspace_id"])]
             fields = _PANE_FIELDS if key in ("panes", "agents") else group
@@ -64,12 +79,12 @@ class Actions:
         focus: bool,
     ) -> Json:
         """`place` is a tab's workspace or the pane to split; by default the caller's."""
-        own = self.pane(None)
-        given = {"cwd": cwd or own.get("foreground_cwd"), "focus": focus}
+        own = self._own_pane()
+        given = {"cwd": cwd or own.get("foreground_cwd") or os.getcwd(), "focus": focus}
         if kind == "workspace":
             return self.api.call("workspace.create", label=label, **given)
         if kind == "tab":
-            workspace = place or own["workspace_id"]
+            workspace = place or own.get("workspace_id")
             return self.api.call("tab.create", workspace_id=workspace, label=label, **given)
         beside = self.pane(place)["pane_id"]
         direction = direction or self._longer_side(beside)
@@ -94,8 +109,10 @@ class Actions:
         return _brief(read, ("pane_id", "text", "truncated", "note"))
 
     def closable(self, pane: str) -> Json:
-        found = self.pane(pane)
-        if found["pane_id"] == self.pane(None)["pane_id"]:
+        found, own = self.pane(pane), self._own_pane()
+        if not own and "agent" in found:
+            raise CodedError("own_pane", "that may be the pane that you run in, so it stays open")
+        if found["pane_id"] == own.get("pane_id"):
             raise CodedError("own_pane", "that is the pane that you run in, so it was not closed")
         return _brief(found)
 

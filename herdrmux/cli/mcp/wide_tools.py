@@ -81,7 +81,19 @@ class WideTools:
     def herdr_agent(
         self,
         action: Literal[
-            "list", "get", "start", "prompt", "wait", "read", "send_keys", "focus", "rename"
+            "list",
+            "get",
+            "start",
+            "prompt",
+            "wait",
+            "read",
+            "question",
+            "answer",
+            "interrupt",
+            "stop",
+            "send_keys",
+            "focus",
+            "rename",
         ],
         target: str | None = None,
         name: str | None = None,
@@ -92,6 +104,9 @@ class WideTools:
         wait: bool = True,
         until: list[Status] | None = None,
         keys: list[str] | None = None,
+        decision: Literal["approve", "deny"] | None = None,
+        option: int | None = None,
+        text: str | None = None,
         source: Source = "recent",
         lines: int | None = None,
         timeoutMs: int = WAIT_MS,
@@ -99,8 +114,9 @@ class WideTools:
         """Act on a coding agent; target is its name or pane.
 
         start needs name and kind (claude, codex, ...), and makes a tab unless given a pane. prompt
-        waits for the turn to end: idle or done has finished, and blocked needs an answer by
-        send_keys. Then read its reply. After a timeout, wait again; do not resend.
+        waits for the turn to end: idle or done has finished, and blocked has a question. answer
+        takes decision, option or text. Then read its reply. After a timeout, wait again; do not
+        resend.
         """
         actions = self._actions
         if action == "list":
@@ -114,4 +130,7 @@ class WideTools:
             return actions.wait_for_agent(target, until, timeoutMs)
         if action == "read":
             return actions.read("agent.read", source, lines, target=target)
+        if action == "answer":
+            given = {"decision": decision, "option": option, "text": text}
+            return self._call("agent.answer", target=target, **given)
         return self._call(f"agent.{action}", target=target, keys=keys, name=name)

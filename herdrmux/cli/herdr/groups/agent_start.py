@@ -79,8 +79,9 @@ def _make_pane(call: VerbCall) -> Json:
 def _workspace_for(api: ApiClient, directory: str) -> str | None:
     """The caller's, the directory's own, the focused one; never that of another worktree."""
     callers = own = None
-    if caller := own_pane(api):
-        callers = api.call("pane.get", pane_id=caller)["pane"]["workspace_id"]
+    with suppress(CodedError):
+        if caller := own_pane(api):
+            callers = api.call("pane.get", pane_id=caller)["pane"]["workspace_id"]
     with suppress(CodedError):
         own = api.call("worktree.list", cwd=directory)["source"].get("source_workspace_id")
     ranks = {

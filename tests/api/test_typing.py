@@ -1,0 +1,143 @@
+"""Answers, starts, held prompts, interrupts and stops, with stand-in agents."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from compat.harness import stand_in_agent, wait_until
+from herdrmux.system.paths import data_path
+
+START, END = "\x1b[200~", "\x1b[201~\r"
+
+
+def error_of(done):
+    assert done.returncode == 1, done
+    return json.loads(done.stderr)["error"]
+
+
+def held(herd, *target):
+    return [
+        (each["status"], each["text"]) for each in herd.json("agent", "queue", *target)["prompts"]
+    ]
+
+
+def script(herd, name, text):
+    (path := herd.home / "agents" / name).write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+
+
+def test_text_at_an_approval_denies_and_is_the_very_next_prompt(herd, agent, line):
+    herd("agent", "prompt", "a", "run make", "--wait")
+    herd("agent", "prompt", "a", "brief queued", "--queue")
+    answering = line("agent.answer", target="a", text="brief no, do not run that")
+    wait_until(lambda: agent().endswith("\x1b"))
+    herd("send-keys", "-t", "w1:p2", "mine")
+    assert "result" in answering.read()
+    wait_until(lambda: agent().endswith("mine"))
+    assert agent() == f"{START}run make{END}\x1b{START}brief no, do not run that{END}mine"
+    herd("send-keys", "-t", "w1:p2", "C-u")
+    herd.wait_for_text("● Skipped make\n● no, do not run that\n● queued", "w1:p2")
+
+
+def test_a_slow_start_is_not_taken_for_a_prompt_and_its_dialog_is_not_answered(herd):
+    log = herd.home / "typed"
+    command = shlex.join(stand_in_agent.command("run trust", log=log))
+    slowly = f"sh -c 'echo Loading; sleep 4; exec \"$@\"' - {command}"
+    script(herd, "gated", f"HERDR_AGENT=claude exec {slowly}")
+    log.touch()
+    error = error_of(herd.run("agent", "start", "a", "--prompt", "brief first", "--", "gated"))
+    assert error["code"] == "agent_not_ready" and "will be sent" in error["message"]
+    assert error_of(herd.run("agent", "prompt", "a", "hello"))["code"] == "agent_blocked"
+    assert (log.read_text(), held(herd, "a")) == ("", [("held", "brief first")])
+    herd("agent", "answer", "a", "--approve")
+    herd.wait_for_text("● Ran trust\n● first", "w1:p2")
+    assert herd.json("agent", "get", "a")["agent"]["agent"] == "claude"
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash --norc"])
+def test_a_start_fails_with_the_shells_words_and_takes_a_function(herd, shell):
+    herd("respawn-pane", "-k", f"exec {shell}")
+    error = error_of(herd.run("agent", "start", "a", "--pane=w1:p1", "--kind=muse", "--timeout=5m"))
+    assert error["code"] == "agent_start_failed"
+    assert re.search("did not start: [^·]*muse: (command )?not found$", error["message"])
+    herd("pane", "run", "w1:p1", 'mine() { sleep 1; env X=1 claude "$@"; }; echo $((6 * 7))')
+    herd.wait_for_text("42")
+    (herd.home / "task").write_bytes("\ufeffbrief one\r\ntwo\r\n".encode())
+    started = herd.json("agent", "start", "a", "--pane=w1:p1", "--file=task", "--", "mine")
+    assert (started["agent"]["agent"], started.get("queued")) == ("claude", None)
+    assert (herd.home / "typed").read_bytes().decode() == f"{START}brief one\ntwo{END}"
+
+
+def test_a_prompt_that_was_reported_as_held_stays_held_through_a_dialog(herd, agent):
+    herd("agent", "prompt", "a", "work on it", "--wait", "--until=working")
+    for text in ("run make", "brief second", "brief third"):
+        late = error_of(herd.run("agent", "prompt", "a", text, "--wait", "--timeout=100"))
+        assert "still held" in late["message"]
+    herd("agent", "interrupt", "a")
+    herd.wait_for_format("#{agent_state}", "blocked", "w1:p2")
+    second, third = herd.json("agent", "queue", "a")["prompts"]
+    assert second["reason"] == "the agent is waiting for an answer"
+    herd("agent", "queue", "--cancel", third["prompt_id"])
+    herd("agent", "answer", "a", "--deny")
+    herd.wait_for_text("● second", "w1:p2")
+    assert held(herd) == [] and "third" not in agent()
+
+
+def test_a_held_prompt_that_cannot_be_sent_is_told_and_kept(herd):
+    herd("set", "-g", "@agent-notify-command", f"sh -c 'echo \"$1\" >> {herd.home}/told' -")
+    herd("agent", "start", "a", "--pane=w1:p1", "--prompt=work on it", "--", "claude")
+    herd.run("agent", "prompt", "a", "--file", "-", "--queue", stdin="later\n")
+    group = herd.api("pane.process_info")["process_info"]["foreground_process_group_id"]
+    herd("run-shell", f"kill -9 {group}")
+    wait_until(lambda: held(herd) == [("undelivered", "later")], lambda: held(herd))
+    told = herd.home / "told"
+    wait_until(lambda: told.exists() and "was not sent" in told.read_text())
+    herd("agent", "queue", "w1:p1", "--clear")
+    assert held(herd) == []
+
+
+def test_an_agent_with_no_known_box_gets_enter_only_for_text_that_shows(herd):
+    (folder := herd.home / ".config/herdrmux/manifests").mkdir(parents=True)
+    (folder / "robot.yaml").write_text("id: robot")
+    script(
+        herd,
+        "robot",
+        'echo ready; read a; echo "[$a]"; stty -echo; echo quiet; read b; echo "[$b]"',
+    )
+    herd("agent", "start", "a", "--pane=w1:p1", "--", "robot")
+    herd("agent", "prompt", "a", "hello")
+    herd.wait_for_text("[hello]\nquiet")
+    assert error_of(herd.run("agent", "prompt", "a", "unseen"))["code"] == "agent_prompt_failed"
+    assert "unseen" not in herd("capture-pane", "-p")
+    herd("agent", "stop", "a")
+    assert herd.format("#{agent_kind}|#{pane_dead}") == "|0"
+
+
+def test_waiting_for_several_and_output_for_a_person(herd, agent):
+    herd("neww", "-d", *stand_in_agent.command("work on it"))
+    herd.wait_for_format("#{agent_state}", "working", "w1:p3")
+    assert herd.json("agent", "wait", "w1:p3", "a", "--any")["agent"]["name"] == "a"
+    late = error_of(herd.run("agent", "wait", "w1:p3", "a", "--all", "--timeout=100"))
+    assert (late["code"], late["message"][:6]) == ("timeout", "w1:p3:")
+    assert herd.run("agent", "wait", "w1:p3", "a").returncode == 2
+    herd("agent", "interrupt", "a")
+    assert agent() == ""
+    words = "agent interrupt w1:p3", "agent wait a w1:p3 --all", "pane get w1:p2", "agent queue"
+    herd("resize-window", "-x100", "-y60")
+    herd("pane", "run", "w1:p1", "; ".join(f"herdrmux {each}" for each in words))
+    herd.wait_for_text("No prompt is waiting.")
+    shown = herd("capture-pane", "-p")
+    assert re.search(r"a \(claude\) in w1:p2 is idle.\nclaude in w1:p3 is (idle|done)", shown), (
+        shown
+    )
+    assert "  agent status: idle\n" in shown and "{" not in shown
+
+
+def test_the_skills_commands_need_no_path(herd):
+    skill = (data_path("skills") / "herdrmux/SKILL.md").read_text()
+    lines = "".join(re.findall(r"(?s)```sh\n(.*?)```", skill)).splitlines()
+    (program,) = {each.split()[0] for each in lines}
+    done = herd("pane", "exec", "w1:p1", "--", f"PATH=/usr/bin:/bin; {program} agent list")
+    assert json.loads(done)["result"]["agents"] == []
