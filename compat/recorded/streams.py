@@ -109,7 +109,7 @@ def record(tmux, *files):
             path.write_text("".join(render(name, play(steps, server)) for name, steps in cases))
 
 
-def _pieces(path):
+def pieces_of(path):
     """The size of a file's terminal, and its output cut at each marker."""
     if path.suffix != ".cast":
         return (120, 40), [path.read_bytes()]
@@ -130,7 +130,7 @@ def compare(tmux, *files):
     checked = same_bytes = same_cells = 0
     with Server(tmux, ("-f", "/dev/null")) as reference, Server(HERDRMUX) as candidate:
         for path in map(Path, files):
-            size, pieces = _pieces(path)
+            size, pieces = pieces_of(path)
             with Pane(reference, *size) as theirs, Pane(candidate, *size) as ours:
                 for number, piece in enumerate(pieces, 1):
                     a, b = (pane.print(piece) or pane.capture("-pe") for pane in (theirs, ours))

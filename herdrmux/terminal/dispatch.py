@@ -14,11 +14,13 @@ from herdrmux.terminal.signals import Signal, SignalKind
 from herdrmux.terminal.strings import ControlStrings
 
 Action = Callable[[], object]
-# With its action, a sequence may have a shortcut for the emulator's loop: PEN, ERASE, or the row
-# and column that it moves to.
+# With its action, a sequence may have a shortcut for the scanner: PEN, ERASE, the row and column
+# that it moves to, or ASIDE if the action has nothing to do with how or where text is drawn.
 Step = tuple[tuple[int, int] | None, Action]
-PEN, ERASE = (-1, 0), (-1, 1)
+PEN, ERASE, ASIDE = (-1, 0), (-1, 1), (-1, 2)
 
+STEP_CACHE_SIZE = 8192
+_LONGEST_CACHED = 128
 MAX_TITLE_STACK = 10
 
 _CSI = re.compile(r"\x1b\[([<=>?]?)([0-9;:]*)([ -/]*[@-~])")
@@ -42,6 +44,8 @@ _CSI_METHODS = {
     "u": "restore_cursor",
 }
 _PARAMETER_COUNTS = {"r": 2, "s": 0, "u": 0, "h": None, "l": None}
+# Editors hide and show the cursor around each change.
+_CURSOR_LOOKS = {("?h", 25), ("?l", 25), ("?h", 12), ("?l", 12), ("?h", 12, 25), ("h", 34)}
 _QUERIES: dict[str, Callable[[Screen, int], str]] = {
     "c": queries.primary_attributes,
     ">c": queries.secondary_attributes,
@@ -59,6 +63,7 @@ def ignore() -> None:
 class SequenceDispatcher:
     def __init__(self, screen: Screen, signal: Callable[[Signal], None]) -> None:
         self._screen, self._signal = screen, signal
+        self.steps: dict[str, Step] = {}
         self._strings = ControlStrings(screen, signal)
         self._handlers: dict[str, Callable[..., None]] = {
             "?h": partial(screen.set_mode, private=True),
@@ -68,7 +73,17 @@ class SequenceDispatcher:
             **KeyboardRequests(screen, signal).handlers,
         }
 
-    def bind(self, sequence: str) -> Step:
+    def step(self, sequence: str) -> Step:
+        """For one that is not in `steps`, where it may be next time."""
+        shortcut, action = self._bind(sequence)
+        step = ASIDE if action is ignore else shortcut, action
+        if len(sequence) <= _LONGEST_CACHED:
+            if len(self.steps) >= STEP_CACHE_SIZE:
+                self.steps.clear()
+            self.steps[sequence] = step
+        return step
+
+    def _bind(self, sequence: str) -> Step:
         if not sequence.startswith("\x1b["):
             return None, self._bind_other(sequence)
         match = _CSI.fullmatch(sequence)
@@ -91,7 +106,8 @@ class SequenceDispatcher:
             return ERASE, screen.erase_to_end_of_line
         if name == "r" and not any(fields[1:2]):  # a foot of 0 is row 1, unlike a missing one
             del numbers[1:]
-        return None, self._bind_csi(name, numbers)
+        is_aside = (name, *numbers) in _CURSOR_LOOKS
+        return ASIDE if is_aside else None, self._bind_csi(name, numbers)
 
     def _bind_other(self, sequence: str) -> Action:
         if sequence == "\a":
@@ -124,7 +140,7 @@ class SequenceDispatcher:
         strays = _NOT_PART_OF_CSI.findall(sequence)
         if not strays:
             return ignore
-        steps = [*map(self.bind, strays), self.bind(_NOT_PART_OF_CSI.sub("", sequence))]
+        steps = [*map(self._bind, strays), self._bind(_NOT_PART_OF_CSI.sub("", sequence))]
         return lambda: [action() for _, action in steps]
 
     def _change_pen(self, sequence: str) -> None:

@@ -6,10 +6,10 @@ from herdrmux.terminal.history import History
 from herdrmux.terminal.line import Line
 from herdrmux.terminal.palette import Palette
 from herdrmux.terminal.rows import Rows
-from herdrmux.terminal.string_rows import StringRows
+from herdrmux.terminal.screen_rows import ScreenRows
 
 
-class Grid(StringRows):
+class Grid(ScreenRows):
     def __init__(self, width: int, height: int, history_limit: int) -> None:
         self.palette = Palette()
         super().__init__(width, height, History(self.palette, history_limit))

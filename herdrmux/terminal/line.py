@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pyte.charsets import VT100_MAP
-
 from herdrmux.terminal.cells import TAB_FILLER, blank_cut_halves
+from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.style import LINE_DRAWING, Run, Style
+from herdrmux.terminal.style import Run, Style, shown
 
 WRAPPED = 1  # the text goes on in the next row
 PROMPT_START = 2  # OSC 133
 OUTPUT_START = 4
-
-_LINE_DRAWING = {code: VT100_MAP[code] for code in range(32, 127)} | {ord("_"): "_", ord("h"): "␤"}
 
 
 class Line(NamedTuple):
@@ -43,29 +40,31 @@ class Line(NamedTuple):
 
     def spans(self, start: int, end: int) -> Iterator[tuple[int, int, Style]]:
         """Each stretch of one style between two columns."""
-        pens, styles = self.pens[start:end].ljust(end - start), self.palette.styles
-        while pens:
-            rest = pens.lstrip(pens[0])
-            stop = end - len(rest)
-            yield start, stop, styles[pens[0]]
-            start, pens = stop, rest
+        return iter(style_spans(self.pens, self.palette, start, end))
 
     def runs(self, start: int, end: int) -> list[Run]:
         """The cells between two columns as they are shown, exactly `end - start` cells wide."""
-        cells = self.text.ljust(end)
-        if not cells.isascii() or "\t" in cells:
-            cells = blank_cut_halves(blank_cut_halves(cells, start), end)
-            cells = cells.replace("\t", " ").replace(TAB_FILLER, " ")
-        decode = self.palette.decode
-        return [
-            shown(Run(decode(cells[left:right]), right - left, style))
-            for left, right, style in self.spans(start, end)
-        ]
+        return shown_runs(self.text, self.pens, self.palette, start, end)
 
 
-def shown(run: Run) -> Run:
-    """The run with its line-drawing letters replaced by what they draw."""
-    if not run.style.attrs & LINE_DRAWING:
-        return run
-    style = run.style._replace(attrs=run.style.attrs & ~LINE_DRAWING)
-    return Run(run.text.translate(_LINE_DRAWING), run.cells, style)
+@prefer_compiled
+def style_spans(pens: str, palette: Palette, start: int, end: int) -> list[tuple[int, int, Style]]:
+    spans, pens = [], pens[start:end].ljust(end - start)
+    while pens:
+        rest = pens.lstrip(pens[0])
+        stop = end - len(rest)
+        spans.append((start, stop, palette.styles[pens[0]]))
+        start, pens = stop, rest
+    return spans
+
+
+@prefer_compiled
+def shown_runs(text: str, pens: str, palette: Palette, start: int, end: int) -> list[Run]:
+    cells = text.ljust(end)
+    if not cells.isascii() or "\t" in cells:
+        cells = blank_cut_halves(blank_cut_halves(cells, start), end)
+        cells = cells.replace("\t", " ").replace(TAB_FILLER, " ")
+    return [
+        shown(Run(palette.decode(cells[left:right]), right - left, style))
+        for left, right, style in style_spans(pens, palette, start, end)
+    ]

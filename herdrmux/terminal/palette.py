@@ -13,7 +13,14 @@ from herdrmux.terminal.cells import FILLER, TAB_FILLER
 from herdrmux.terminal.sgr import apply_sgr
 from herdrmux.terminal.style import Style
 from herdrmux.terminal.style_table import StyleTable
-from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width, is_accent, is_invisible, may_join
+from herdrmux.terminal.width import (
+    ZERO_WIDTH_JOINER,
+    char_width,
+    is_accent,
+    is_invisible,
+    joined_width,
+    may_join,
+)
 
 # In text on its way to a row, these precede a character that may join the cell before it.
 ACCENT_MARK = "\x82"
@@ -98,6 +105,12 @@ class Palette:
                 self.has_joiner |= cluster.endswith(ZERO_WIDTH_JOINER)
             cluster = self._cluster_ids[cluster]
         return cluster + FILLER * (width - 1)
+
+    def joined(self, cell: str, width: int, char: str) -> tuple[str, int]:
+        """A cell and its width once a character has joined it; a width of 0 if it stays apart."""
+        cluster = self.decode(cell)
+        new_width = joined_width(cluster, width, char)
+        return (cell, 0) if new_width is None else (self.cells(cluster + char, 1), new_width)
 
     def clusters_in(self, cells: str) -> dict[str, str]:
         if cells.isascii():

@@ -7,6 +7,7 @@ from itertools import pairwise, repeat
 from typing import NamedTuple
 
 from herdrmux.terminal.cells import wrap_points
+from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.line import WRAPPED, Line
 from herdrmux.terminal.palette import Palette
 
@@ -87,6 +88,7 @@ def line_extents(flags: bytes) -> Iterator[tuple[int, int]]:
         start = end
 
 
+@prefer_compiled
 def count_rewrapped(text: str, flags: bytes, width: int) -> int:
     """How many rows these, joined by line breaks, would be at a width."""
     lines = text.split("\n")

@@ -22,7 +22,7 @@ from herdrmux.terminal.palette import ACCENT_MARK, JOIN_MARK, Palette, Pen
 from herdrmux.terminal.settings import Declared, TerminalSettings
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
 from herdrmux.terminal.style_table import PLAIN_PEN
-from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width, joined_width
+from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width
 
 PALETTE_LIMIT = 16384
 
@@ -176,7 +176,7 @@ class Screen(pyte.Screen):
             palette, cursor = self.grid.palette, self.cursor
             cells = data if data.isascii() else data.translate(palette.cell_table)
             end = cursor.x + len(cells)
-            if cells is not data and (
+            if not data.isascii() and (
                 palette.has_joiner or JOIN_MARK in cells or ACCENT_MARK in cells
             ):
                 self._draw_unicode(data, self.pen.id)
@@ -226,12 +226,14 @@ class Screen(pyte.Screen):
     def _join(self, char: str) -> bool:
         cursor, grid = self.cursor, self.grid
         x, cluster = self._cell_before_cursor()
-        width = joined_width(cluster, cursor.x - x, char) if cluster else None
-        if width is None:
+        if not cluster:
+            return False
+        line = grid.line(cursor.y)
+        cell, width = grid.palette.joined(line.text[x : x + 1] or " ", cursor.x - x, char)
+        if not width:
             return False
         width = min(width, self.columns - x)
-        pen = grid.row(cursor.y)[1][x : x + 1] or PLAIN_PEN
-        grid.put(x, cursor.y, grid.palette.cells(cluster + char, width), pen)
+        grid.put(x, cursor.y, cell.ljust(width, FILLER), line.pens[x : x + 1] or PLAIN_PEN)
         cursor.x = x + width
         return True
 

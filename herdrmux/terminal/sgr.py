@@ -25,7 +25,7 @@ _CODES = {
     attr.OVERLINE: "53",
 }
 # code: (attributes turned off, attributes turned on)
-_ATTRIBUTE_CHANGES = {
+ATTRIBUTE_CHANGES = {
     **{int(code): (0, bit) for bit, code in _CODES.items() if code.isdigit()},
     4: (attr.ANY_UNDERLINE, attr.UNDERLINE),
     6: (0, attr.BLINK),
@@ -40,7 +40,7 @@ _ATTRIBUTE_CHANGES = {
     55: (attr.OVERLINE, 0),
 }
 # code: (which of fg, bg and underline colour; the colour)
-_COLOUR_CHANGES = {
+COLOUR_CHANGES = {
     **{30 + n: (0, n) for n in range(8)},
     **{40 + n: (1, n) for n in range(8)},
     **{90 + n: (0, 90 + n) for n in range(8)},
@@ -49,7 +49,7 @@ _COLOUR_CHANGES = {
     49: (1, DEFAULT),
     59: (2, DEFAULT),
 }
-_EXTENDED_COLOURS = {38: 0, 48: 1, 58: 2}
+EXTENDED_COLOURS = {38: 0, 48: 1, 58: 2}
 
 
 def apply_sgr(style: Style, parameters: str) -> Style:
@@ -62,20 +62,20 @@ def apply_sgr(style: Style, parameters: str) -> Style:
     for field in remaining:
         head, colon, tail = field.partition(":")
         code = int(head or 0)
-        if code in _EXTENDED_COLOURS:
+        if code in EXTENDED_COLOURS:
             colour = _colon_colour(tail.split(":")) if colon else _read_colour(remaining)
             if colour is not None:
-                colours[_EXTENDED_COLOURS[code]] = colour
+                colours[EXTENDED_COLOURS[code]] = colour
         elif colon:
             if code == 4 and tail in ("0", "1", "2", "3", "4", "5"):
                 attrs = attrs & ~attr.ANY_UNDERLINE | (0, *attr.UNDERLINES)[int(tail)]
         elif code == 0:
             colours, attrs = [DEFAULT] * 3, 0
-        elif code in _ATTRIBUTE_CHANGES:
-            off, on = _ATTRIBUTE_CHANGES[code]
+        elif code in ATTRIBUTE_CHANGES:
+            off, on = ATTRIBUTE_CHANGES[code]
             attrs = attrs & ~off | on
-        elif code in _COLOUR_CHANGES:
-            slot, colours[slot] = _COLOUR_CHANGES[code]
+        elif code in COLOUR_CHANGES:
+            slot, colours[slot] = COLOUR_CHANGES[code]
     return Style(colours[0], colours[1], colours[2], attrs, style.link)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from pyte.screens import Margins
@@ -15,6 +16,7 @@ from herdrmux.terminal.rows import Rows
 from herdrmux.terminal.screen import MainScreen, SavedCursor
 from herdrmux.terminal.settings import Declared, TerminalSettings
 from herdrmux.terminal.style import Style
+from herdrmux.terminal.style_table import PLAIN_PEN
 
 # The first holds its history, and the second names the blocks of it.
 WHOLE_VERSION, SPLIT_VERSION = 1, 2
@@ -127,8 +129,12 @@ def _load_history(data: Data, blocks: Mapping[str, Block]) -> tuple[list[Part], 
 def _save_rows(rows: Rows) -> Data:
     """They carry only the styles and clusters that they use."""
     palette = Palette()
-    text, pens = palette.adopt("\n".join(rows.text), "\n".join(rows.pens), rows.palette)
-    styles = {pen: palette.styles[pen] for pen in sorted(set(pens + " ") - {"\n"})}
+    text, _ = palette.adopt("\n".join(rows.text), "", rows.palette)
+    pens = "\n".join(rows.pens)
+    codes = chain(range(ord(PLAIN_PEN), 0xD800), count(0xE000))  # JSON would pair surrogates up
+    ids = dict(zip(sorted(set(PLAIN_PEN + pens) - {"\n"}), map(chr, codes), strict=False))
+    pens = pens.translate(str.maketrans(ids))
+    styles = {new: rows.palette.styles[old] for old, new in ids.items()}
     tables = {"styles": styles, "clusters": palette.clusters}
     return {"text": text, "pens": pens, "flags": rows.flags.hex(), **tables}
 

@@ -1,5 +1,6 @@
 """How a cell looks, and a stretch of cells that look alike."""
 
+from functools import cache
 from typing import NamedTuple
 
 from herdrmux.terminal.colours import DEFAULT
@@ -39,3 +40,18 @@ class Run(NamedTuple):
     text: str
     cells: int
     style: Style
+
+
+def shown(run: Run) -> Run:
+    """The run with its line-drawing letters replaced by what they draw."""
+    if not run.style.attrs & LINE_DRAWING:
+        return run
+    style = run.style._replace(attrs=run.style.attrs & ~LINE_DRAWING)
+    return Run(run.text.translate(_line_drawing()), run.cells, style)
+
+
+@cache
+def _line_drawing() -> dict[int, str]:
+    from pyte.charsets import VT100_MAP  # a client has no other need of pyte
+
+    return {code: VT100_MAP[code] for code in range(32, 127)} | {ord("_"): "_", ord("h"): "␤"}

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import struct
 
+from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.style import PLAIN, Style
 
 # A space, so that `ljust` pads a row's text and its pens alike. Other ids count up from it.
@@ -15,6 +16,7 @@ _PACKED_STYLE = struct.Struct("=5i")
 _RUN = re.compile(r"((.)\2{0,254})", re.DOTALL)
 
 
+@prefer_compiled
 class StyleTable(dict[str, Style]):
     def __init__(self, packed: bytes = b"", links: list[str] | None = None) -> None:
         self._ids: dict[Style, str] = {}

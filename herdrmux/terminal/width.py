@@ -14,6 +14,10 @@ _HANGUL_FILLER = "\u3164"
 # Narrow in Unicode's tables, but they take a skin tone, so tmux makes them wide.
 _NARROW_EMOJI = "\u261d\u26f9\u270c\u270d\U0001f3cb\U0001f3cc\U0001f574\U0001f575\U0001f590"
 
+WIDTH_BITS, MAY_JOIN, INVISIBLE, _KNOWN = 3, 4, 8, 16
+# By code point, what `kind_of` has answered, or 0. The compiled core looks here first.
+KNOWN_KINDS = bytearray(0x20000)
+
 
 @lru_cache(maxsize=8192)
 def char_width(char: str) -> int:
@@ -41,6 +45,16 @@ def is_accent(char: str) -> bool:
 
 def may_join(char: str) -> bool:
     return char_width(char) == 0 or _is_skin_tone(char) or _is_regional_indicator(char)
+
+
+def kind_of(char: str) -> int:
+    """All that the compiled core knows of a character: its width, and the bits above."""
+    kind = _KNOWN | (
+        INVISIBLE if is_invisible(char) else char_width(char) | MAY_JOIN * may_join(char)
+    )
+    if ord(char) < len(KNOWN_KINDS):
+        KNOWN_KINDS[ord(char)] = kind
+    return kind
 
 
 def joined_width(cluster: str, width: int, char: str) -> int | None:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 from herdrmux.language.styled_text import styled_pieces
 from herdrmux.language.styles import StyleSpec, parse_style
 from herdrmux.terminal.colours import DEFAULT
-from herdrmux.terminal.line import shown
-from herdrmux.terminal.style import Style
+from herdrmux.terminal.style import Style, shown
 from herdrmux.view.rows import Row, blank, cut, paste, row_width, splits_character, text_row
 
 LEFT, CENTRE, RIGHT, ABSOLUTE = "left", "centre", "right", "absolute-centre"

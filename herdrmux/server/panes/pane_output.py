@@ -71,7 +71,7 @@ class PaneOutput:
 
     def _take(self, pane: Pane, data: bytes) -> None:
         emulator = pane.emulator
-        updates, began = pane.screen.updates_begun, emulator.pending[:8]
+        updates, began = pane.screen.updates_begun, emulator.pending_size
         try:
             signals = emulator.feed(data)
         except Exception:
@@ -82,14 +82,14 @@ class PaneOutput:
             self._act(pane, kind, text)
         pane.window.activity = self._world.clock()
         pane.unseen_changes = bool(pane.modes)
-        if self._timers or emulator.pending or modes.SYNCHRONIZED in pane.screen.mode:
+        if self._timers or emulator.pending_size or modes.SYNCHRONIZED in pane.screen.mode:
             updating = modes.SYNCHRONIZED in pane.screen.mode
             self._watch(pane, "update", updating, pane.screen.updates_begun != updates)
             self._watch(
                 pane,
                 "sequence",
-                bool(emulator.pending),
-                not began or len(emulator.pending) <= len(data),
+                bool(emulator.pending_size),
+                not began or emulator.pending_size <= len(data),
             )
         self._world.events.publish(Event(EventName.PANE_OUTPUT, pane=pane, data=data))
 

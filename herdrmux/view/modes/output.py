@@ -48,7 +48,7 @@ class ViewMode(CopyMode):
         super().resize(width, height)
         screen = self._emulator.screen
         screen.columns, screen.lines = width, height
-        screen.set_margins()
+        screen.margins = screen.margins._replace(top=0, bottom=height - 1)
         y = max((y for y in range(height) if screen.row(y).text), default=0)
         screen.move_to(y, len(screen.row(y).text))
 

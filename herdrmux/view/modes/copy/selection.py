@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from herdrmux.terminal.line import Line, shown
-from herdrmux.terminal.style import LINE_DRAWING, Run
+from herdrmux.terminal.line import Line
+from herdrmux.terminal.style import LINE_DRAWING, Run, shown
 from herdrmux.view.modes.copy import motions
 from herdrmux.view.modes.copy.document import BLANKS, Document, Point
 

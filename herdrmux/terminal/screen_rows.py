@@ -1,12 +1,14 @@
 """The visible rows as strings, and the edits that a terminal makes to them."""
 
 from herdrmux.terminal.cells import FILLER, TAB_FILLER, straddling
+from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.history import History
 from herdrmux.terminal.line import WRAPPED
 from herdrmux.terminal.style_table import PLAIN_PEN
 
 
-class StringRows:
+@prefer_compiled
+class ScreenRows:
     """Row `y` is `text[y]`, `pens[y]` and `flags[y]`; see `Line`. The three are edited in place.
 
     An `eraser` is the pen id that blank cells get, which carries the current background.
