@@ -1,19 +1,19 @@
 """The private connection between an old server and a new one. It blocks, on purpose."""
 
+import json
 import os
 import socket
-from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
 from herdrmux.system.channel import MOST_DESCRIPTORS, Descriptor
 from herdrmux.system.descriptors import send_with_descriptors
-from herdrmux.wire.frames import FrameReader, frame
+from herdrmux.wire.frames import frame
 
 # The versions of the handoff that this build can send and take. docs/formats.md has the steps.
-VERSIONS = (1,)
+VERSIONS = (1, 2)
 PATIENCE_SECONDS = 30.0
-_MAX_FRAME = 1 << 32
+_LARGEST_READ = 1 << 18
 
 
 class HandoffLink:
@@ -22,8 +22,6 @@ class HandoffLink:
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
         connection.settimeout(PATIENCE_SECONDS)
-        self._frames = FrameReader(limit=_MAX_FRAME)
-        self._messages: deque[dict[str, Any]] = deque()
         self.descriptors: list[Descriptor] = []
 
     def send(self, kind: str, **fields: object) -> None:
@@ -36,8 +34,15 @@ class HandoffLink:
             send_with_descriptors(self.socket, data, batch)
 
     def receive(self) -> dict[str, Any]:
-        while not self._messages:
-            data, descriptors, flags, _ = socket.recv_fds(self.socket, 1 << 18, MOST_DESCRIPTORS)
+        size = int.from_bytes(self.receive_bytes(4), "big")
+        message: dict[str, Any] = json.loads(self.receive_bytes(size))
+        return message
+
+    def receive_bytes(self, size: int) -> bytes:
+        pieces = []
+        while size:
+            most = min(size, _LARGEST_READ)
+            data, descriptors, flags, _ = socket.recv_fds(self.socket, most, MOST_DESCRIPTORS)
             if flags & socket.MSG_CTRUNC:
                 raise OSError("too many open files")
             if not data:
@@ -45,5 +50,6 @@ class HandoffLink:
             for descriptor in descriptors:
                 os.set_inheritable(descriptor, False)
             self.descriptors += map(Descriptor, descriptors)
-            self._messages += self._frames.feed(data)
-        return self._messages.popleft()
+            pieces.append(data)
+            size -= len(data)
+        return b"".join(pieces)

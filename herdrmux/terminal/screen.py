@@ -195,6 +195,10 @@ class Screen(pyte.Screen):
 
     def _draw_unicode(self, text: str, pen: str) -> None:
         palette = self.grid.palette
+        if len(text) > 1 and modes.WRAP not in self.mode:
+            for char in text:  # in the last column, each may join the cell before that
+                self._draw_unicode(char, pen)
+            return
         first, *joining = (
             text.translate(palette.cell_table).replace(ACCENT_MARK, JOIN_MARK).split(JOIN_MARK)
         )

@@ -48,11 +48,8 @@ def save_screen(emulator: Emulator, history_rows: int | None = None) -> SavedScr
     return SavedScreen(data, [block for part in parts for block in part.blocks])
 
 
-def save_state(emulator: Emulator, history_rows: int | None = None) -> Data:
+def save_state(emulator: Emulator) -> Data:
     """All in one, as every release reads it. This is slow for a long history."""
-    if history_rows is not None:
-        data, blocks = save_screen(emulator, history_rows)
-        emulator = load_state(data, {block.id: block for block in blocks})
     history = [_save_rows(block.rows()) for block in emulator.screen.history.blocks()]
     return _save_all_but_history(emulator) | {"version": WHOLE_VERSION, "history": history}
 

@@ -21,6 +21,7 @@ from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client, Connection, Terminal
 from herdrmux.model.clients.terminal_features import capabilities_of, features_of
 from herdrmux.model.world import World
+from herdrmux.native import why_not_compiled
 from herdrmux.server.jobs.process_environment import ProcessEnvironment
 from herdrmux.server.lifecycle.setup import new_world
 from herdrmux.system.paths import default_config_files
@@ -47,6 +48,7 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
         ("Config files", check.files or ["None read. The defaults apply."]),
         ("Config lines", _findings(check)),
         ("Terminal", _terminals(world, invocation, socket_path)),
+        ("Emulator", _emulator()),
         ("`tmux` in panes", _tmux_in_panes(world, os.path.realpath(invocation.executable))),
     ):
         print(title, *(f"  {escape_unprintable(line, keep=chr(92))}" for line in lines), sep="\n")
@@ -101,6 +103,13 @@ def _features(name: str, features: set[str]) -> Iterator[str]:
         if feature not in features:
             setting = f"set -as terminal-features '{name.split()[0]}:{feature}'"
             yield f"    No {purpose}. If the terminal can do it: {setting}"
+
+
+def _emulator() -> list[str]:
+    reason = why_not_compiled()
+    return (
+        ["Python core, which is slower.", f"    Why: {reason}."] if reason else ["Compiled core."]
+    )
 
 
 def _tmux_in_panes(world: World, launcher: str) -> Iterator[str]:

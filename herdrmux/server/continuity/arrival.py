@@ -12,12 +12,12 @@ from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.world import World
 from herdrmux.server.continuity.crash.checkpoints import read_checkpoint
 from herdrmux.server.continuity.handoff.connections import Connections
+from herdrmux.server.continuity.handoff.screens import receive_screen
 from herdrmux.server.continuity.state import State, details_of, rebuild
 from herdrmux.server.lifecycle import setup
 from herdrmux.server.lifecycle.keeper_link import Holdings, KeeperLink
 from herdrmux.system.channel import Descriptor, OpenChannel
 from herdrmux.system.handoff_link import VERSIONS, HandoffLink
-from herdrmux.terminal.state import load_state
 from herdrmux.wire.records import Codec, Converter
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def arrive_by_handoff(connection: socket.socket) -> Arrival:
     folder = setup.prepare_folder(settings["socket_path"])
     while (message := link.receive())["kind"] != "connections":
         if message["kind"] == "screen":
-            screens[message["pane"]] = load_state(message["screen"])
+            screens[message["pane"]] = receive_screen(link, message)
         elif message["kind"] == "buffer":
             buffers.append(codec.load(PasteBuffer, message["buffer"]))
     world, state = _new_world(settings), codec.load(State, header["state"])

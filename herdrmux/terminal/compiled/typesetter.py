@@ -122,7 +122,7 @@ class Typesetter:
         for index in range(size):
             char: Code = text[index]
             kind: cython.int = 1 if char < 0x80 else _kind(char)
-            if count > 254 or kind & _MAY_JOIN or is_cluster(char):
+            if count > 254 or kind & _MAY_JOIN or is_cluster(char) or not self.wraps:
                 self._write(cells, count)
                 count = 0
             if kind & _INVISIBLE:

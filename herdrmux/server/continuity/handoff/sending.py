@@ -19,12 +19,12 @@ from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.world import World
 from herdrmux.server.continuity.handoff.connections import ConnectionHolders
+from herdrmux.server.continuity.handoff.screens import send_screen
 from herdrmux.server.continuity.state import details_of, state_of
 from herdrmux.system.channel import Descriptor
 from herdrmux.system.environment import original_environment
 from herdrmux.system.handoff_link import VERSIONS, HandoffLink
 from herdrmux.system.server_process import TAKE_OVER, start_server_process
-from herdrmux.terminal.state import save_state
 from herdrmux.wire.records import Converter
 
 # Commands in progress get this long to end. They may need new callers, so those are let in between.
@@ -102,7 +102,7 @@ class Departure:
         link.send("state", version=version, settings=settings, state=details.codec.save(state))
         link.send_descriptors(list(positions))
         for pane in world.panes.values():
-            link.send("screen", pane=pane.id, screen=save_state(pane.emulator))
+            send_screen(link, version, pane.id, pane.emulator)
         for buffer in world.buffers.values():
             link.send("buffer", buffer=details.codec.save(buffer))
         link.send("connections", connections=packed)
