@@ -2,13 +2,13 @@
 
 LIVE is as for compat.agents.live_badges, and takes `--untrusted`. No hook is installed. The checks:
 
-    starts     in a new folder, a prompt that follows a start at once never answers the trust dialog
-    first      the prompt of `start --prompt` is sent once that dialog has been answered
+    first      the prompt of `start --prompt` is sent once the trust dialog has been answered
     refusals   text and refusals at an approval never approve, and the text is the next prompt
     own words  text at a question is its answer, or the next prompt if no option takes text
     long       prompts that the agent folds or scrolls arrive
     interrupt  a turn ends, and the next prompt is taken
     stop       the agent ends, and its shell works
+    starts     in a new folder, a prompt that follows a start at once never answers the trust dialog
 """
 
 import argparse
@@ -30,7 +30,7 @@ from herdrmux.agents.choices import is_write_in
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.errors import CodedError
 
-CHECKS = ("starts", "first", "refusals", "own words", "long", "interrupt", "stop")
+CHECKS = ("first", "refusals", "own words", "long", "interrupt", "stop", "starts")
 REFUSALS = ("no, do not run that", "yes, but not now", "1 more thing first")
 PATIENCE = 120
 # How long a wrongly pressed key is given to show its effect.
@@ -194,13 +194,14 @@ def inside(kind, count):
         mux("new", "-d", "-x100", "-y32")
         trial = Trial(mux, kind, int(count))
         for check in CHECKS:
+            if "FAILED" in results.values() and check != "starts":
+                continue  # the others share one agent
             try:
                 results[check] = getattr(trial, check.replace(" ", "_"))() or "ok"
             except (AssertionError, TimeoutError, CodedError):
                 results[check] = "FAILED"
                 where = traceback.format_exc().partition("the condition never held")[0]
                 print(f"{kind}, {check}: {where}\n{trial.screen()}", file=sys.stderr)
-                break
     print(json.dumps(results))
 
 

@@ -130,6 +130,14 @@ def group_members(group: int, shell: int) -> list[ProcessInfo]:
     return list(members.values())
 
 
+def is_computing(pid: int) -> bool:
+    """Whether a process of its group has the processor, or waits for it."""
+    with suppress(OSError, *_UNREADABLE):
+        members = group_members(os.getpgid(pid), pid)
+        return any(psutil.Process(each.pid).status() == psutil.STATUS_RUNNING for each in members)
+    return False
+
+
 def signal_with_children(pid: int, number: int) -> None:
     """Those in its own group: a launcher's real program, but no daemon that others share."""
     with suppress(OSError):

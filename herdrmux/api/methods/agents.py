@@ -106,10 +106,11 @@ async def start(
 
 
 @method("agent.check_start", own=True)
-def check_start(api: Api, *, pane_id: str) -> None:
+async def check_start(api: Api, *, pane_id: str) -> None:
     """An error that says why the pane's last start came to nothing, if it did."""
-    if failure := api.typist.start_failure(find_pane(api.world, pane_id)):
-        raise failure
+    pane = find_pane(api.world, pane_id)
+    if pane.tracking.launch is None:
+        await api.typist.ready(pane)
 
 
 @method("agent.interrupt", "agent_info", "agent", own=True)

@@ -22,7 +22,7 @@ from herdrmux.model.operations import agents
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.processes import ProcessInfo
+from herdrmux.system.processes import ProcessInfo, is_computing
 
 START_MS = 30_000
 LEAST_START_MS = 3001
@@ -30,6 +30,10 @@ MAX_START_MS = 300_000
 _LOOK_SECONDS = 0.1
 # How long a shell has to stay at its prompt, with nothing left to read, to be done with a command.
 _ENDED_SECONDS = 0.4
+# On a loaded machine a first frame may last for seconds, so the agent must also be waiting for
+# input in this many looks. One that animates its prompt gets only so long for that.
+_CALM_LOOKS = 4
+_RESTLESS_SECONDS = 10.0
 _PROMPT_END = re.compile(r"[$#%>❯➜»λ›→]\s*\Z")
 _COMPLAINT = re.compile(r"(?i)not found|no such file|permission denied|unknown command")
 _LAST_LINES = 4
@@ -86,14 +90,10 @@ class Launches:
         self._typed[pane] = _before_cursor(pane), line
         shells.type_command(pane, line)
 
-    def failure(self, pane: Pane) -> CodedError | None:
-        """Why its last start came to nothing."""
-        return self._failures.get(pane)
-
     async def ready(self, pane: Pane) -> None:
         if follower := self._followers.get(pane):
             await asyncio.shield(follower)
-        if failure := self.failure(pane):
+        if failure := self._failures.get(pane):
             raise failure
 
     def _described(self, event: Event) -> None:
@@ -108,7 +108,7 @@ class Launches:
         world, changed = self._world, asyncio.Event()
         who, has_come = f"agent {readiness.name_of(pane)} in {pane.herdr_id}", False
         sign: object = None
-        kind, since = "", world.clock()
+        kind, since, calm = "", world.clock(), 0
         try:
             with self._watches.following(pane, changed.set, output=True):
                 while not pane.closed and (launch := pane.tracking.launch):
@@ -120,12 +120,13 @@ class Launches:
                     if not sign:  # a command may end without a word
                         with suppress(TimeoutError):
                             await asyncio.wait_for(changed.wait(), launch.deadline and 1)
-                    elif sight.now - since < needed:
-                        await asyncio.sleep(_LOOK_SECONDS)
-                    elif pane.tracking.process is None:
-                        agents.end_launch(world, pane, is_ready=False)
-                    elif sight.now - launch.started >= STARTING_SECONDS:
-                        agents.end_launch(world, pane, is_ready=True)
+                        continue
+                    process, has_lasted = pane.tracking.process, sight.now - since >= needed
+                    calm = 0 if process and is_computing(process.pid) else calm + 1
+                    is_calm = calm >= _CALM_LOOKS or sight.now - since >= _RESTLESS_SECONDS
+                    is_due = process is None or sight.now - launch.started >= STARTING_SECONDS
+                    if has_lasted and is_calm and is_due:
+                        agents.end_launch(world, pane, is_ready=process is not None)
                     else:
                         await asyncio.sleep(_LOOK_SECONDS)
             if not pane.tracking.is_ready:

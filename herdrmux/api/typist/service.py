@@ -72,9 +72,6 @@ class Typist:
         """Until a started agent takes prompts, however long its first dialogs wait for answers."""
         await self._launches.ready(pane)
 
-    def start_failure(self, pane: Pane) -> CodedError | None:
-        return self._launches.failure(pane)
-
     def new_prompt(self, text: str, prompt_id: str | None = None) -> AgentPrompt:
         if not text.strip():
             raise CodedError("empty_agent_prompt", "the prompt is empty")
