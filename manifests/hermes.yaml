@@ -130,3 +130,9 @@ rules:
     priority: 10
     region: osc_title
     regex: ['^✓']
+
+  # It wipes its input line each time that it prints, and may be slow to draw it again.
+  - id: printing
+    skip_state_update: true
+    region: bottom_non_empty_lines(1)
+    regex: ['\A[^❯]*\z']

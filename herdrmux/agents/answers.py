@@ -13,7 +13,7 @@ from herdrmux.agents.state import AgentState
 from herdrmux.language.patterns import time_limit
 from herdrmux.terminal.colours import DEFAULT
 from herdrmux.terminal.screen import Screen
-from herdrmux.terminal.style import DIM
+from herdrmux.terminal.style import DIM, ITALIC
 from herdrmux.terminal.width import text_width
 
 _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
@@ -138,7 +138,12 @@ def read_draft(manifest: Manifest, screen: Screen) -> str | None:
 
 def _faint_after_cursor(screen: Screen) -> str | None:
     line, start = screen.snapshot().line(screen.cursor.y), screen.cursor.x
-    spans = line.spans(start, screen.columns)
+    text = line.plain(start, screen.columns).rstrip()
+    is_framed, text = text.endswith("│"), text.removesuffix("│")
+    spans = line.spans(start, start + text_width(text))
     styles = [style for left, right, style in spans if line.plain(left, right).strip()]
-    is_faint = styles and (styles[-1].attrs & DIM or styles[-1].fg != DEFAULT)
-    return line.plain(start, screen.columns).strip() if is_faint else None
+    if not styles:
+        return None
+    # In a frame, what is typed may have a colour too.
+    is_faint = styles[-1].attrs & (DIM | ITALIC) or (styles[-1].fg != DEFAULT and not is_framed)
+    return text.strip() if is_faint else None

@@ -170,6 +170,18 @@ def test_a_suggestion_is_no_draft(typed, draft):
     assert read_draft(LIBRARY.find("claude"), emulator.screen) == draft
 
 
+@pytest.mark.parametrize(("look", "draft"), [("3;90", ""), ("97", "fix it")])
+def test_a_suggestion_in_a_frame_is_no_draft(look, draft):
+    emulator = Emulator(40, 5)
+    emulator.feed(f"╭{RULE}╮\r\n│ ❯ \x1b7\x1b[{look}mfix it\x1b[m  │\r\n╰{RULE}╯\x1b8".encode())
+    assert read_draft(LIBRARY.find("grok"), emulator.screen) == draft
+
+
+def test_a_wiped_input_line_is_no_end_of_a_turn():
+    screen = SCREENS["hermes", "streaming, with a draft"][1].partition(" ⚕ mock")[0]
+    assert state_of("hermes", screen).state is None
+
+
 @pytest.mark.parametrize("kind", ["codex", "copilot"])
 def test_a_draft_between_rules_is_read(kind):
     emulator = Emulator(80, 10)
