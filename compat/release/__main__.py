@@ -35,6 +35,11 @@ class Trial:
         self._round = 0
         self._wait_for_snapshot()
 
+    @property
+    def messages(self):
+        lines = self._mux.run("show-messages").stdout.splitlines()
+        return [line for line in lines if " command: " not in line]
+
     def use_the_old_server(self):
         """It reads manifests and imports modules late, and so meets the new files."""
         mux = self._mux
@@ -145,6 +150,7 @@ def _take(number, trial, steps):
         except Exception:
             print(f"server {number}: {step.replace('_', ' ')}: FAILED", flush=True)
             traceback.print_exc()
+            print(*trial.messages, sep="\n", flush=True)
             return False
         print(f"server {number}: {step.replace('_', ' ')}: ok", flush=True)
     return True
