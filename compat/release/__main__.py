@@ -9,7 +9,7 @@ import signal
 import sys
 import tempfile
 import traceback
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 from compat.harness import Server, wait_until
 from compat.harness.lifecycle import (
@@ -34,6 +34,10 @@ class Trial:
         self._before, self._conversation = scene.listings(), "first-conversation"
         self._round = 0
         self._wait_for_snapshot()
+
+    @property
+    def pid(self):
+        return server_pid(self._mux)
 
     @property
     def messages(self):
@@ -156,6 +160,17 @@ def _take(number, trial, steps):
     return True
 
 
+@contextmanager
+def _paused(pids):
+    for pid in pids:
+        os.kill(pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        for pid in pids:
+            os.kill(pid, signal.SIGCONT)
+
+
 def main(commit):
     with ExitStack() as stack:
         installation = Installation(stack.enter_context(tempfile.TemporaryDirectory()), commit)
@@ -164,7 +179,9 @@ def main(commit):
             mux = stack.enter_context(Server(installation.launcher))
             trials[number] = Trial(stack.enter_context(Scene(mux)))
             passed.append(_take(number, trials[number], before))
-        installation.install(CHECKOUT)
+        # 0d4d736 drops queued prompts if it happens to look for its manifests meanwhile.
+        with _paused([trials[n].pid for n, each in enumerate(_ORDERS, 1) if "upgrade" in each[1]]):
+            installation.install(CHECKOUT)
         print("the checkout is installed over the release", flush=True)
         passed += [_take(n, trials[n], after) for n, (_, after) in enumerate(_ORDERS, 1)]
     return int(not all(passed))

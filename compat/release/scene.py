@@ -5,12 +5,12 @@ import shlex
 import subprocess
 
 from compat.harness import stand_in_agent, wait_until
-from compat.harness.lifecycle import COUNTER
 
 HISTORY, FULL_SCREEN, DEAD, SHELL, BUSY_AGENT, ASKING_AGENT = (f"%{n}" for n in range(6))
 COUNTING = "other:counter"
 QUEUED = "the queued prompt"
 
+_COUNTER = "i=0; while :; do i=$((i+1)); echo $i; sleep 0.2; done"
 _CONFIG = """\
 set -g default-command 'exec sh'
 set -g automatic-rename off
@@ -120,7 +120,7 @@ class Scene:
         mux("agent", "prompt", "builder", QUEUED, "--queue")
 
     def start_counter(self):
-        self.mux("neww", "-d", "-t", "other:", "-n", "counter", COUNTER.format(pause=0.2))
+        self.mux("neww", "-d", "-t", "other:", "-n", "counter", _COUNTER)
 
     def run_hook(self, conversation, source="clear"):
         """As the agent does, when a conversation starts."""

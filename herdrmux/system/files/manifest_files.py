@@ -2,7 +2,7 @@
 
 import os
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,12 +29,18 @@ def manifest_files() -> list[ManifestFile]:
     """The weakest first. A file that has not changed is not parsed again."""
     config_home = Path(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"))
     folders = (
-        (Source.BUNDLED, data_path("manifests")),
         (Source.CATALOG, catalog_folder()),
         (Source.USER, config_home / "herdr/agent-detection"),
         *((Source.USER, each / "manifests") for each in reversed(config_folders())),
     )
-    return [manifest_file(source, path) for source, folder in folders for path in _listed(folder)]
+    others = (manifest_file(source, path) for source, folder in folders for path in _listed(folder))
+    return [*_bundled(), *others]
+
+
+@cache
+def _bundled() -> list[ManifestFile]:
+    """Read once: an install takes the files away for a moment, and brings a later version's."""
+    return [manifest_file(Source.BUNDLED, path) for path in _listed(data_path("manifests"))]
 
 
 def manifest_file(source: Source, path: Path) -> ManifestFile:
