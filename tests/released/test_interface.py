@@ -70,6 +70,7 @@ def test_a_break_of_the_api_would_be_seen(released, old, new):
         "herdrmux.importer.bridge",  # by a server, for a pane that is still tmux's
         "herdrmux.cli.launcher",  # by the script that installed hooks and links lead to
         "herdrmux.system.download",  # imported by a server when it first checks a catalog
+        "herdrmux.cli.start",  # imported by a control client that has lost its server
         "herdrmux.plugins.hooks",  # imported by plugins
     ],
 )
