@@ -8,11 +8,13 @@ from pathlib import Path
 import platformdirs
 
 _PACKAGE = Path(__file__).parent.parent
+# data/manifests is for running servers of the first release, which refuse keys added since.
+_IN_WHEEL = {"manifests": "agents"}
 
 
 def data_path(name: str) -> Path:
     """A shipped folder: inside the package in a wheel, else at the repository's root."""
-    packaged = _PACKAGE / "data" / name
+    packaged = _PACKAGE / "data" / _IN_WHEEL.get(name, name)
     return packaged if packaged.exists() else _PACKAGE.parent / name
 
 

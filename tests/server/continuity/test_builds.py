@@ -23,8 +23,9 @@ def install(folder, version):
     venv.create(folder, symlinks=True)
     (packages,) = folder.glob("lib/*/site-packages")
     package = shutil.copytree(ROOT / "herdrmux", packages / "herdrmux")
-    for data in ("keymaps", "manifests", "man"):
+    for data in ("keymaps", "man"):
         shutil.copytree(ROOT / data, package / "data" / data)
+    shutil.copytree(ROOT / "manifests", package / "data/agents")
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     start = package / "__init__.py"
     start.write_text(start.read_text().replace(f'"{__version__}"', f'"{version}"'))
@@ -41,8 +42,13 @@ def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
     with Server(old) as mux:
         terminal = mux.terminal("new", "sh")
         terminal.wait_for("[0]")
+        mux("reload-agent-manifests")
+        known = mux.api("server.agent_manifests")
         pids, mux.argv[0] = pane_pids(mux), new
         shutil.rmtree(old_package)
+
+        mux("reload-agent-manifests")
+        assert "claude" in str(known) and mux.api("server.agent_manifests") == known
 
         # The old server and its client import nothing late.
         mux("copy-mode", ";", "send", "-X", "search-backward", "x", ";", "choose-tree")

@@ -1,0 +1,92 @@
+# Hermes Agent. Not checked against the real program.
+#
+# The interrupt hints outrank dialog text, which may be old.
+id: hermes
+version: "2026.12.25"
+aliases: [hermes-agent]
+
+resume:
+  conversation: [hermes, --resume, "{id}"]
+  latest: [hermes, --continue]
+  keep_switches: [--yolo, --tui]
+  keep_options: [-m, --model, --provider, -t, --toolsets]
+reports:
+  replaces_on: [startup, new, resume]
+answer:
+  interrupt: [C-c]
+hook:
+  folder: [$HERMES_HOME, ~/.hermes]
+  settings: config.yaml
+  under: [plugins, enabled]
+  events: [{event: session, start: resume}]
+  files:
+    plugins/herdrmux/plugin.yaml: |
+      name: herdrmux
+      version: "1"
+      description: Tells herdrmux which conversation a pane holds
+    plugins/herdrmux/__init__.py: |
+      import contextlib
+      import json
+      import os
+      import subprocess
+
+
+      def tell(session_id="", platform="", **_):
+          if "TMUX" in os.environ and platform in ("cli", "tui"):
+              with contextlib.suppress(OSError, subprocess.SubprocessError):
+                  fields = json.dumps({"session_id": session_id})
+                  subprocess.run(["sh", {script}, "session"], input=fields, text=True, timeout=2)
+
+
+      def register(context):
+          for event in ("on_session_start", "on_session_reset", "pre_llm_call"):
+              context.register_hook(event, tell)
+
+rules:
+  - id: title-asks
+    state: blocked
+    priority: 130
+    region: osc_title
+    regex: ['^⚠']
+
+  - id: title-works
+    state: working
+    priority: 120
+    region: osc_title
+    regex: ['^⏳']
+
+  - id: interrupt-hint
+    state: working
+    priority: 110
+    region: bottom_non_empty_lines(5)
+    regex: ['(?i)msg=interrupt|ctrl\+c\s+to\s+interrupt']
+
+  - id: dialog
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: [bottom_non_empty_lines(14), unframed]
+    regex: ['(?i)enter\s+(to\s+)?(confirm|select|send)|to\s+select|↑/?↓\s+select']
+    any:
+      - regex: ['(?i)dangerous|approval|hermes\s+needs\s+your|type\s+your\s+answer']
+      - regex: ['(?i)(allow|approve)\s+once', '(?i)\b(deny|cancel)\b']
+      - regex: ['(?i)start\s+a\s+new\s+session', '(?i)keep\s+going']
+
+  - id: secret
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: [bottom_non_empty_lines(6), unframed]
+    line_regex: ['(?i)^\W*(sudo password|skill setup)|^\s*🔑']
+
+  - id: cancel-hint
+    state: working
+    priority: 30
+    region: bottom_non_empty_lines(4)
+    regex: ['(?i)ctrl\+c\s+cancel']
+
+  - id: title-rests
+    state: idle
+    priority: 10
+    region: osc_title
+    regex: ['^✓']

@@ -1,0 +1,85 @@
+# Qwen Code. Checked against 0.24.4.
+#
+# Its input box lies between two rules that start at the left edge, and stays up during a turn.
+# A dialog takes its place. Its texts are translated, so the rules go by shape. In the title, ✳
+# means the opposite of Claude Code's.
+id: qwen
+version: "2026.12.26"
+aliases: [qwen-code, qwen code]
+packages: ["@qwen-code/qwen-code/cli", "@qwen-code/qwen-code/dist/index"]
+
+resume:
+  conversation: [qwen, --resume, "{id}"]
+  latest: [qwen, --continue]
+  keep_switches: [-y, --yolo, -s, --sandbox, --screen-reader]
+  keep_options: [-m, --model, --approval-mode, --include-directories, --allowed-tools,
+                 --auth-type, -e, --extensions]
+reports:
+  replaces_on: [startup, clear, resume, compact, branch]
+answer:
+  question: ['after_last(^\s*(╭|◆|> ))', 'before_last(^\s*(╰|⠏ ))', unframed]
+prompt:
+  region: prompt_box_body
+  marker: '[>!*]\s?'
+  suggests: true
+  placeholder: 'Type your message or @path/to/file'  # it is drawn before the cursor is put on it
+hook:
+  folder: [$QWEN_HOME, ~/.qwen]
+  settings: settings.json
+  entry: {matcher: "*", hooks: [{type: command, command: "{command}", timeout: 10000}]}
+  events: [{event: SessionStart}]
+
+rules:
+  - id: dialog
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    any:
+      - line_regex: ['^[\s│]+[›❯●] +[0-9]+\. ']
+      - regex: ['\n\s*⠏ (Waiting\s+for\s+user|等待用户确认)[^⠏]{0,40}\z']
+    not:
+      - regex: ['(?m)^───.*\n[>!*](\s|$)']
+      - line_regex: ['^│ [>!*]\s']
+
+  - id: title-asks
+    state: blocked
+    priority: 90
+    region: osc_title
+    regex: ['^✳']
+
+  - id: title-works
+    state: working
+    priority: 70
+    region: osc_title
+    regex: ['^◐']
+
+  - id: tool-progress
+    state: working
+    priority: 70
+    region: osc_progress
+    regex: ['^4;3']
+
+  - id: activity-line
+    state: working
+    priority: 60
+    region: [above_prompt_box, 'from_last(^ {0,2}\S)']
+    regex: ['\A\s*[.\x{2801}-\x{28ff}]', '(?i)esc\s+to\s+cancel|\([0-9]+[hms]\b']
+
+  - id: steering-hint
+    state: working
+    priority: 60
+    region: 'from_last(^───)'
+    line_regex: ['^\s+Enter to steer']
+
+  - id: input-box
+    state: idle
+    priority: 10
+    region: prompt_box_body
+    line_regex: ['^[>!*]']
+
+  # A spinner where the input box will be. What is typed meanwhile is thrown away.
+  - id: loading
+    state: unknown
+    priority: 5
+    region: bottom_non_empty_lines(1)
+    regex: ['\A\s*[.\x{2801}-\x{28ff}]+\s+\S.*(\.\.\.|…)\s*\z']
