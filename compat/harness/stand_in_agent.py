@@ -7,6 +7,8 @@ Run with HERDR_AGENT=claude. Its arguments are taken as prompts, and so is what 
     brief TEXT    be busy for one frame, written together with the next, and repeat it
     instant TEXT  show the prompt and a reply, without ever looking busy
     late SECONDS  show nothing for that long, then have a brief turn
+    think         stay busy until Escape, which puts the prompt back in the box
+    /exit         end
     TEXT          repeat it
 
 With STAND_IN_LOG set, every byte that it reads is appended to that file. With
@@ -39,6 +41,10 @@ class Agent:
             self.asking, self.asked_at = rest.split(" && "), time.monotonic()
         elif verb == "work":
             self.doing = rest
+        elif text == "think":
+            self.doing = text
+        elif text == "/exit":
+            sys.exit()
         elif verb == "instant":
             self.said += [f"> {text}", "", "● Here it is."]
         elif verb == "late":
@@ -65,7 +71,7 @@ class Agent:
             elif key == "\x0e":
                 del self.asking[0]
         elif key == "\x1b":
-            self.doing = ""
+            self.draft, self.doing = "think" if self.doing == "think" else self.draft, ""
         elif key in ("\x1b[200~", "\x1b[201~"):
             self.is_pasting = key == "\x1b[200~"
         elif key in "\r\n" and (self.is_pasting or time.monotonic() - self.typed_at < _PASTE):

@@ -7,6 +7,13 @@ import shlex
 import pytest
 
 from compat.harness import stand_in_agent, wait_until
+from compat.harness.worlds import two_sessions
+from herdrmux.agents.outcomes import Ending, Outcome
+from herdrmux.agents.state import AgentState, AgentStatus
+from herdrmux.agents.typing.sight import Sight
+from herdrmux.api import readiness
+from herdrmux.api.typist.obstacles import obstacle_to
+from herdrmux.model.panes.pending_input import AgentPrompt
 from herdrmux.system.paths import data_path
 
 START, END = "\x1b[200~", "\x1b[201~\r"
@@ -71,7 +78,7 @@ def test_a_start_fails_with_the_shells_words_and_takes_a_function(herd, shell):
 
 
 def test_a_prompt_that_was_reported_as_held_stays_held_through_a_dialog(herd, agent):
-    herd("agent", "prompt", "a", "work on it", "--wait", "--until=working")
+    herd("agent", "prompt", "a", "think", "--wait", "--until=working")
     for text in ("run make", "brief second", "brief third"):
         late = error_of(herd.run("agent", "prompt", "a", text, "--wait", "--timeout=100"))
         assert "still held" in late["message"]
@@ -83,6 +90,8 @@ def test_a_prompt_that_was_reported_as_held_stays_held_through_a_dialog(herd, ag
     herd("agent", "answer", "a", "--deny")
     herd.wait_for_text("● second", "w1:p2")
     assert held(herd) == [] and "third" not in agent()
+    herd("agent", "stop", "a")
+    assert agent().endswith(f"{START}/exit{END}")
 
 
 def test_a_held_prompt_that_cannot_be_sent_is_told_and_kept(herd):
@@ -110,6 +119,7 @@ def test_an_agent_with_no_known_box_gets_enter_only_for_text_that_shows(herd):
     herd("agent", "prompt", "a", "hello")
     herd.wait_for_text("[hello]\nquiet")
     assert error_of(herd.run("agent", "prompt", "a", "unseen"))["code"] == "agent_prompt_failed"
+    assert error_of(herd.run("agent", "prompt", "a", "more"))["code"] == "agent_draft_pending"
     assert "unseen" not in herd("capture-pane", "-p")
     herd("agent", "stop", "a")
     assert herd.format("#{agent_kind}|#{pane_dead}") == "|0"
@@ -133,6 +143,27 @@ def test_waiting_for_several_and_output_for_a_person(herd, agent):
         shown
     )
     assert "  agent status: idle\n" in shown and "{" not in shown
+
+
+@pytest.mark.parametrize(
+    ("how", "now", "is_held"),
+    [
+        ({"queued": True, "created": 20}, 30, True),
+        ({"own_turn": True, "created": 5}, 30, True),
+        ({"own_turn": True, "created": 20}, 30, False),
+        ({"queued": True, "created": 5}, 130, False),
+    ],
+)
+def test_a_limited_agent_gets_only_a_prompt_that_is_meant_to_try_again(
+    monkeypatch, how, now, is_held
+):
+    monkeypatch.setattr(readiness, "is_in_front", lambda pane: True)
+    pane = (world := two_sessions()).panes[0]
+    limit = Ending(Outcome.LIMITED, time=10, resets_at=120)
+    pane.agent_slot.status = AgentStatus("claude", AgentState.DONE, 10, ending=limit)
+    sight = Sight(now, state=AgentState.IDLE, is_guess=False, draft="")
+    obstacle = obstacle_to(world, pane, AgentPrompt("id", "text", **how), sight)
+    assert (obstacle and obstacle.refusal.code) == ("agent_limited" if is_held else None)
 
 
 def test_the_skills_commands_need_no_path(herd):

@@ -8,7 +8,6 @@ from herdrmux.agents.typing.prompting import ENTER_SECONDS
 from herdrmux.agents.typing.sight import Sight
 from herdrmux.api import readiness
 from herdrmux.api.pane_io.shells import waiting_shell
-from herdrmux.api.turn_errors import turn_error
 from herdrmux.api.typist.turns import MOST_PATIENCE, STALL_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.pane import Pane
@@ -73,7 +72,7 @@ def _earlier_work(pane: Pane, prompt: AgentPrompt, sight: Sight) -> Obstacle | N
     ending = agent.ending if agent and agent.is_limited(sight.now) else None
     # Whoever prompts an agent that is known to be limited means to try again.
     if ending and (prompt.queued or ending.time > prompt.created):
-        return Obstacle("has reached its usage limit", turn_error(readiness.name_of(pane), ending))
+        return _refusing("has reached its usage limit", "agent_limited", pane)
     if prompt.own_turn and agent and agent.state.is_busy:
         return Obstacle("is working")
     since = abs(sight.now - last.sent)
@@ -86,6 +85,8 @@ def _earlier_work(pane: Pane, prompt: AgentPrompt, sight: Sight) -> Obstacle | N
 
 def _draft(pane: Pane, prompt: AgentPrompt, sight: Sight) -> Obstacle | None:
     shown, typed = sight.draft, pane.input.unsent
+    if shown is None and prompt.was_pasted:
+        return Obstacle("shows no prompt box")
     if shown and prompt.was_pasted and not typed and is_ours(shown, prompt.text):
         return None
     if shown and not typed and abs(sight.now - _last_sent(pane, prompt).sent) < STALL_SECONDS:

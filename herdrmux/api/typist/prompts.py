@@ -18,10 +18,11 @@ from herdrmux.api.typist.obstacles import Obstacle, obstacle_to
 from herdrmux.api.typist.turns import Turns, advance
 from herdrmux.errors import CodedError
 from herdrmux.model.event_names import EventName
+from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.notifying import notify
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.pending_input import AgentPrompt
+from herdrmux.model.panes.pending_input import AgentPrompt, unsent_after
 from herdrmux.model.world import World
 
 MAX_HELD_PROMPTS = 64
@@ -137,9 +138,15 @@ class Prompts:
             check_takes_input(pane, "agent_prompt_failed")
             await keyboard.run(self._world, pane, lambda m: self._script(m, pane, prompt), follow)
         except CodedError as error:
-            if prompt.is_unsent and prompt.queued and isinstance(error, prompting.Overtaken):
+            manifest, is_pasted = manifest_of(self._world, pane), prompt.stage == "pasted"
+            # Only a known box tells later on whether the text is still there.
+            may_repeat = not is_pasted or (manifest and manifest.prompt.region)
+            is_overtaken = isinstance(error, prompting.Overtaken)
+            if prompt.is_unsent and prompt.queued and is_overtaken and may_repeat:
                 advance(self._world, pane, prompt, "held")
             elif prompt.is_unsent:
+                if is_pasted:  # so that the next prompt is not joined to it
+                    pane.input.unsent = unsent_after("", printable(prompt.text))
                 self.fail(pane, prompt, error)
 
     def _script(self, machine: Machine, pane: Pane, prompt: AgentPrompt) -> Steps[None]:

@@ -185,15 +185,16 @@ class Typist:
         world, manifest = self._world, manifest_of(self._world, pane)
         if manifest is None or not readiness.is_in_front(pane):
             raise readiness.not_ready(readiness.name_of(pane))
-        if readiness.is_blocked(world, pane):
-            if pane.tracking.launch:
-                raise CodedError("agent_blocked", "it has no turn to end; answer its question")
-            await self.answer(pane, readiness.question_of(world, pane), Answer("deny"))
+        if readiness.is_blocked(world, pane) and pane.tracking.launch:
+            raise CodedError("agent_blocked", "it has no turn to end; answer its question")
         async with keyboard.holding(pane):
-            last = max(
-                (each.sent for each in pane.input.prompts if each.stage == "sent"), default=0
-            )
-            if abs(world.clock() - last) < STALL_SECONDS:  # its turn may be about to show
+            if readiness.is_blocked(world, pane):
+                await self._give(pane, asked := readiness.question_of(world, pane), Answer("deny"))
+                await keyboard.soon(lambda: self._has_moved_on(pane, asked), _DECLINING_SECONDS)
+                if readiness.is_blocked(world, pane):
+                    raise CodedError("agent_blocked", "it was denied, but asks again")
+            sent = [each.sent for each in pane.input.prompts if each.stage == "sent"]
+            if sent and abs(world.clock() - max(sent)) < STALL_SECONDS:  # its turn is yet to show
                 await keyboard.soon(lambda: pane.agent and pane.agent.state.is_busy, STALL_SECONDS)
             given = manifest.answering.interrupt, bool(pane.input.unsent)
             await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, *given))
