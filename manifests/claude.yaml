@@ -19,6 +19,7 @@ resume:
                  --append-system-prompt]
 reports:
   replaces_on: [clear, resume, compact, fork]
+  fails_on: [auth]
 answer:
   question: [after_last_horizontal_rule, unframed]
 prompt:
@@ -26,6 +27,12 @@ prompt:
   marker: '[❯!>]\s?'
   suggests: true
   quit: /exit
+transcript:
+  reader: claude
+  folder: [$CLAUDE_CONFIG_DIR, ~/.claude]
+  files: ["projects/*/{id}.jsonl"]
+  process: "sessions/{pid}.json"
+retrying: '(?i)^\S (.+?) · retrying in'
 hook:
   folder: [$CLAUDE_CONFIG_DIR, ~/.claude]
   settings: settings.json
@@ -110,6 +117,14 @@ rules:
     background: true
     region: [above_prompt_box, 'from_last(^\S)']
     regex: ['\A[*·✢✳✶✻✽] (?s:.{0,200})(?i:waiting\s+for\s+[0-9]+\s+background\s+\w+\s+to\s+finish|MCP\s+tasks?\s+still\s+running)']
+
+  # It reports a shell that it has left running, such as a server, as work.
+  - id: only-a-shell-runs
+    state: idle
+    priority: 20
+    background: true
+    region: osc_summary
+    regex: ['^(idle|done|error)\b|^working [0-9]+ (shell|monitor)s?(, [0-9]+ monitors?)? still running$']
 
   # The box stays up during a turn, so it is not proof.
   - id: input-box

@@ -24,6 +24,11 @@ prompt:
   marker: '›[ \x{2800}-\x{28ff}]?'
   suggests: true
   quit: /quit
+transcript:
+  reader: codex
+  folder: [$CODEX_HOME, ~/.codex]
+  files: ["sessions/*/*/*/rollout-*-{id}.jsonl"]
+retrying: '^[•◦] (Reconnecting\.\.\. [0-9]+/[0-9]+)'
 hook:
   folder: [$CODEX_HOME, ~/.codex]
   settings: hooks.json

@@ -24,6 +24,11 @@ prompt:
   suggests: true
   needs_focus: true
   quit: /exit
+transcript:
+  reader: copilot
+  folder: [$COPILOT_HOME, ~/.copilot]
+  files: ["session-state/{id}/events.jsonl"]
+  process: "session-state/{id}/inuse.{pid}.lock"
 hook:
   folder: [$COPILOT_HOME, ~/.copilot]
   settings: hooks/herdrmux.json

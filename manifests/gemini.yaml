@@ -22,6 +22,11 @@ prompt:
   suggests: true
   placeholder: 'Type your message or @path/to/file'
   quit: /quit
+transcript:
+  reader: gemini
+  folder: [$GEMINI_CLI_HOME/.gemini, ~/.gemini]
+  files: ["tmp/*/chats/session-*-{short_id}.jsonl"]
+retrying: '(Attempt [0-9]+/[0-9]+)\) \(esc to cancel'
 hook:
   folder: [$GEMINI_CLI_HOME/.gemini, ~/.gemini]
   settings: settings.json

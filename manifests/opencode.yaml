@@ -25,6 +25,11 @@ prompt:
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
   quit: /exit
+transcript:
+  reader: opencode
+  folder: [$XDG_DATA_HOME/opencode, ~/.local/share/opencode]
+  files: [$OPENCODE_DB, opencode.db]
+retrying: '^[\s■⬝]*(.*?)\s*\[retrying'
 hook:
   folder: [$XDG_CONFIG_HOME/opencode, ~/.config/opencode]
   events: [{event: message, start: select}]

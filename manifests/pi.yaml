@@ -24,6 +24,10 @@ answer:
 prompt:
   region: *editor
   quit: /quit
+transcript:
+  reader: pi
+  folder: [$PI_CODING_AGENT_DIR, ~/.pi/agent]
+  files: ["$PI_CODING_AGENT_SESSION_DIR/*_{id}.jsonl", "sessions/*/*_{id}.jsonl"]
 hook:
   folder: [$PI_CODING_AGENT_DIR, ~/.pi/agent]
   events: [{event: session, start: resume, path: "{path}"}]

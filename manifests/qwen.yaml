@@ -24,6 +24,11 @@ prompt:
   suggests: true
   quit: /quit
   placeholder: 'Type your message or @path/to/file'  # it is drawn before the cursor is put on it
+transcript:
+  reader: qwen
+  folder: [$QWEN_RUNTIME_DIR, $QWEN_HOME, ~/.qwen]
+  files: ["projects/*/chats/{id}.jsonl"]
+  process: "sessions/{pid}.json"
 hook:
   folder: [$QWEN_HOME, ~/.qwen]
   settings: settings.json

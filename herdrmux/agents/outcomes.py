@@ -18,13 +18,14 @@ class Outcome(StrEnum):
         return self in (Outcome.FAILED, Outcome.LIMITED, Outcome.EXITED)
 
 
-@stored("outcome time resets_at", transient="message")
+@stored("outcome time resets_at", transient="message answer")
 @dataclass(frozen=True)
 class Ending:
     outcome: Outcome
     time: float
     message: str = ""  # a transcript's words, which are never stored
     resets_at: float | None = None
+    answer: str = ""  # the model's last message in the turn
 
     def limits(self, now: float) -> bool:
         """A limit with no known end lasts until another turn starts."""

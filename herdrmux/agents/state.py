@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import final
 
-from herdrmux.agents.outcomes import Ending
+from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.stored import stored
 
 # Spinners vanish between steps, so the end of a turn that nothing proves has to last this long.
 SETTLE_SECONDS = 0.45
+SUSPENDED = "suspended"
 
 
 class AgentState(StrEnum):
@@ -35,7 +36,10 @@ def most_urgent(states: Iterable[AgentState]) -> AgentState | None:
 
 
 @final
-@stored("kind state since change_number completed guessed name message ending suspended")
+@stored(
+    "kind state since change_number completed guessed name message ending suspended",
+    transient="retrying",
+)
 @dataclass(frozen=True)
 class AgentStatus:
     """What everyone reads: `pane.agent`."""
@@ -50,12 +54,41 @@ class AgentStatus:
     message: str = ""  # the agent's own words
     ending: Ending | None = None  # of the last turn; none while it is busy, or if nothing tells
     suspended: bool = False
+    retrying: str = ""  # the error after which it tries again, perhaps in a transcript's words
+
+    @property
+    def trouble(self) -> Outcome | None:
+        return self.ending.outcome if self.ending and self.ending.outcome.is_trouble else None
+
+    @property
+    def condition(self) -> str:
+        """What a person is shown: the state, unless there is more to say."""
+        if self.suspended:
+            return SUSPENDED
+        return self.trouble if self.trouble and self.state is AgentState.DONE else self.state
+
+    @property
+    def urgency(self) -> int:
+        """Trouble that nobody has seen ranks with a question."""
+        is_unseen_trouble = self.trouble and self.state is AgentState.DONE
+        return (AgentState.BLOCKED if is_unseen_trouble else self.state).urgency
+
+    @property
+    def remark(self) -> str:
+        """What there is to say of it, in a transcript's words if need be."""
+        if self.retrying:
+            return f"retrying: {self.retrying}"
+        return self.ending.message if self.ending and self.ending.message else self.message
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.state in (AgentState.BLOCKED, AgentState.DONE)
 
     def is_limited(self, now: float) -> bool:
         return self.ending is not None and self.ending.limits(now)
 
 
-@stored("state certain guessed message")
+@stored("state certain guessed message outcome retrying")
 @dataclass(frozen=True)
 class Observation:
     """What one look says. No state means: keep the last one."""
@@ -64,6 +97,8 @@ class Observation:
     certain: bool = False  # it is live interface, not old text or a gap between frames
     guessed: bool = False
     message: str = ""
+    outcome: Outcome | None = None  # as the program reports it
+    retrying: str = ""
 
 
 @stored("shown quiet_since")

@@ -1,12 +1,17 @@
 """All that is known about the agent in one pane, and whose word decides its state."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, final
 
 from herdrmux.agents.detection.identify import AgentProcess
+from herdrmux.agents.keystrokes import Keystrokes
 from herdrmux.agents.manifests.manifest import Manifest, Reporting
+from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.reports import START_SOURCES, Conversation, Report, ResumeCommand
 from herdrmux.agents.state import AgentState, Debounced, Observation
+from herdrmux.agents.transcripts.digest import Account
+from herdrmux.agents.transcripts.failures import failure
+from herdrmux.agents.turns import Turn
 from herdrmux.errors import CodedError
 from herdrmux.stored import stored
 
@@ -14,6 +19,8 @@ from herdrmux.stored import stored
 STARTING_SECONDS = 3.0
 # An agent's last hooks may outlive it by this long.
 LINGER_SECONDS = 1.0
+# The source of a conversation that no hook has reported.
+BY_TRANSCRIPT = "transcript"
 
 
 @stored("source kind state message is_own_hook group")
@@ -50,7 +57,8 @@ class Departed(NamedTuple):
 @final
 @stored(
     "process announced arrived has_rested screen dialog_is_newer holder sequences "
-    "conversation resume name launch is_ready departed"
+    "conversation resume name launch is_ready departed transcript turn suspended",
+    transient="keys account",
 )
 @dataclass
 class Tracking:
@@ -68,10 +76,19 @@ class Tracking:
     launch: PendingLaunch | None = None
     is_ready: bool = False  # it was launched by us, and has come to its prompt
     departed: Departed | None = None
+    transcript: str = ""  # the path of the conversation's
+    turn: Turn = field(default_factory=Turn)
+    suspended: bool = False
+    keys: Keystrokes = field(default_factory=Keystrokes)
+    account: Account | None = None  # none if the agent keeps no transcripts that we can find
 
     @property
     def screen_kind(self) -> str:
         return self.process.kind if self.process else self.announced
+
+    @property
+    def usage(self) -> Usage | None:
+        return self.account.usage if self.account else None
 
     @property
     def hook_decides(self) -> bool:
@@ -81,6 +98,8 @@ class Tracking:
     def verdict(self) -> tuple[str, Observation] | None:
         """The agent's kind and its state; None if there is no agent."""
         holder, shown = self.holder, self.screen.shown
+        if self.suspended:
+            return self.screen_kind, Observation(AgentState.UNKNOWN)
         if holder is not None and (self.hook_decides or not holder.is_own_hook):
             overruled = self.dialog_is_newer and holder.kind == self.screen_kind
             if holder.is_own_hook or not overruled:
@@ -116,6 +135,52 @@ class Tracking:
             self.screen = self.screen.after(seen, now)
         if seen.state is not None:
             self.dialog_is_newer = seen.state is AgentState.BLOCKED and seen.certain
+
+    def follow_turn(self, seen: Observation, may_be_turn: bool, now: float) -> AgentState:
+        """The state to publish: working, until it is known how the turn ended."""
+        state, turn, account = seen.state or AgentState.UNKNOWN, self.turn, self.account
+        if state.is_busy:
+            turn.go_on(self.keys, now)
+        elif state is AgentState.UNKNOWN:
+            turn.stopped = None
+        elif not may_be_turn:
+            turn.is_open, turn.stopped, turn.ending = False, None, None
+        else:
+            if not turn.is_open and account is not None:
+                turn.catch_up(account, self.keys, self.arrived, now)
+                if turn.is_open:  # so that whoever waits for its start sees one
+                    return AgentState.WORKING
+            if turn.is_open and turn.awaits(account, self.keys, now):
+                return AgentState.WORKING
+            if turn.is_open:
+                turn.close(account, self.keys, self._reported_ending(seen, now), now)
+        return state
+
+    def _reported_ending(self, seen: Observation, now: float) -> Ending | None:
+        """An agent with transcripts may say `done` to its terminal after an error, too."""
+        if seen.outcome is Outcome.FAILED:
+            return failure(now, seen.message)
+        return Ending(seen.outcome, now) if seen.outcome and self.account is None else None
+
+    def ending(self, state: AgentState) -> Ending | None:
+        """An error may leave the agent at a dialog that asks what to do about it."""
+        if state is AgentState.BLOCKED:
+            return self.turn.error(self.account)
+        return None if self.turn.is_open else self.turn.ending
+
+    def retrying(self, seen: Observation) -> str:
+        error = self.turn.error(self.account)
+        reason = error.message if error else seen.retrying
+        return reason if seen.state is AgentState.WORKING else ""
+
+    def bind(self, conversation: str, path: str, uses_path: bool) -> None:
+        """With no path, the agent has named a conversation of which it has written nothing yet."""
+        known, self.transcript = self.conversation, path
+        if not conversation or (known is not None and known.value in (conversation, path)):
+            return
+        new = Conversation(BY_TRANSCRIPT, self.screen_kind, path if uses_path else conversation)
+        self.conversation = replace(new, is_path=uses_path) if path else None
+        self.resume = None if known else self.resume
 
     def is_starting(self, now: float) -> bool:
         return self.process is not None and now - self.arrived < STARTING_SECONDS

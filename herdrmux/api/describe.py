@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from herdrmux.agents.outcomes import Ending, Usage
 from herdrmux.agents.state import AgentState, most_urgent
 from herdrmux.api import records
 from herdrmux.model.herdr import workspaces
@@ -88,7 +89,7 @@ def directory_of(pane: Pane) -> str:
 
 
 def pane_status(pane: Pane) -> records.PaneStatus:
-    shown = workspaces.presentation(pane)
+    shown, agent = workspaces.presentation(pane), pane.agent
     return {
         "pane_id": pane.herdr_id,
         "workspace_id": workspace_of(pane.herdr_id),
@@ -97,6 +98,28 @@ def pane_status(pane: Pane) -> records.PaneStatus:
         "title": shown.title,
         "display_agent": shown.display_agent,
         "state_labels": shown.state_labels or None,
+        **outcome_fields(pane.listed_agent.ending if pane.listed_agent else None),
+        "retrying": (agent.retrying or None) if agent else None,
+        "suspended": (agent.suspended or None) if agent else None,
+    }
+
+
+def outcome_fields(ending: Ending | None) -> records.TurnOutcome:
+    return {
+        "outcome": ending.outcome.value if ending else None,
+        "outcome_message": (ending.message or None) if ending else None,
+        "resets_at": int(ending.resets_at) if ending and ending.resets_at else None,
+    }
+
+
+def _usage(usage: Usage) -> records.AgentUsage:
+    return {
+        "model": usage.model or None,
+        "input_tokens": usage.input,
+        "output_tokens": usage.output,
+        "cached_tokens": usage.cached,
+        "context_percent": usage.context_percent,
+        "cost_usd": usage.cost,
     }
 
 
@@ -149,6 +172,7 @@ def agent_info(world: World, pane: Pane) -> records.AgentInfo:
         "launch_pending": known.launch is not None or None,
         "interactive_ready": known.is_ready or None,
         "screen_detection_skipped": known.hook_decides or None,
+        "usage": _usage(known.usage) if known.usage else None,
     }
 
 

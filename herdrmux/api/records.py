@@ -70,7 +70,16 @@ class PaneScrollInfo(TypedDict):
     viewport_rows: UInt64
 
 
-class PaneStatus(TypedDict):
+Outcome = Literal["ok", "failed", "limited", "interrupted", "exited"]
+
+
+class TurnOutcome(TypedDict):
+    outcome: Outcome | None
+    outcome_message: str | None
+    resets_at: UInt64 | None
+
+
+class PaneStatus(TurnOutcome):
     pane_id: str
     workspace_id: str
     agent: str | None
@@ -78,6 +87,8 @@ class PaneStatus(TypedDict):
     title: str | None
     display_agent: str | None
     state_labels: dict[str, str] | None
+    retrying: str | None
+    suspended: bool | None
 
 
 class Occupied(PaneStatus):
@@ -98,6 +109,15 @@ class PaneInfo(Occupied):
     scroll: PaneScrollInfo | None
 
 
+class AgentUsage(TypedDict):
+    model: str | None
+    input_tokens: UInt64
+    output_tokens: UInt64
+    cached_tokens: UInt64
+    context_percent: UInt16 | None
+    cost_usd: float | None
+
+
 class AgentInfo(Occupied):
     name: str | None
     state_change_seq: UInt64
@@ -105,6 +125,7 @@ class AgentInfo(Occupied):
     launch_pending: bool | None
     interactive_ready: bool | None
     screen_detection_skipped: bool | None
+    usage: AgentUsage | None
 
 
 class Rect(TypedDict):

@@ -39,8 +39,12 @@ class EventName(StrEnum):
     AGENT_CHANGED = "agent-changed"  # its state or kind; `detail` is the state before
     AGENT_DESCRIBED = "agent-described"  # its name, message or conversation
     AGENT_DONE = "agent-done"
+    AGENT_EXITED = "agent-exited"  # in mid-turn
+    AGENT_FAILED = "agent-failed"
     AGENT_IDLE = "agent-idle"
     AGENT_LEAVING = "agent-leaving"  # while the pane still knows it
+    AGENT_LIMITED = "agent-limited"
+    AGENT_TURN_ENDED = "agent-turn-ended"  # seen or not; `detail` is the outcome, if known
     AGENT_UNKNOWN = "agent-unknown"
     AGENT_VIEW_CHANGED = "agent-view-changed"
     AGENT_WORKING = "agent-working"

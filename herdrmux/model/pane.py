@@ -119,6 +119,7 @@ class PaneMode(ABC):
     "gutter unseen_changes activated label herdr_id former_herdr_ids metadata bridge",
     agent="agent_slot.status",
     tracking="agent_slot.tracking",
+    exited_agent="agent_slot.exited",
     resumed="agent_slot.resumed",
     token="agent_slot.token",
     last_announced="agent_slot.last_announced",
@@ -164,6 +165,11 @@ class Pane:
     @property
     def agent(self) -> AgentStatus | None:
         return self.agent_slot.status
+
+    @property
+    def listed_agent(self) -> AgentStatus | None:
+        """Its agent, or else one that left it in trouble that nobody has seen."""
+        return self.agent_slot.status or self.agent_slot.exited
 
     @property
     def tracking(self) -> Tracking:
@@ -221,6 +227,8 @@ class Pane:
         """Input from whoever holds the pane."""
         if text and self.process is not None and self.exit is None:
             self.process.write(text.encode(errors="surrogateescape"))
+            if self.tracking.process is not None:
+                self.tracking.keys.note(text, self.last_input, self.screen.grid.text)
 
     def reply(self, text: str) -> None:
         """Send what the program has asked its terminal for."""

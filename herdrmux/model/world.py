@@ -19,6 +19,7 @@ from herdrmux.model.keys.bindings import KeyChoices, KeyTables
 from herdrmux.model.options.kinds import Scope
 from herdrmux.model.options.store import Options
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.agent_slot import LostAgent
 from herdrmux.model.session import Session, SessionGroup
 from herdrmux.model.window import Link, Window
 from herdrmux.stored import stored
@@ -37,7 +38,7 @@ class ServerFacts:
 
 @stored(
     "environment key_tables key_choices messages prompt_history guests agent_view "
-    "last_api_notification counters",
+    "last_api_notification lost_agents counters",
     transient=(
         "clock facts events sessions windows panes groups clients marked server_options "
         "session_options window_options config buffers channels manifests"
@@ -67,6 +68,7 @@ class World:
     key_choices: KeyChoices = field(default_factory=KeyChoices)
     buffers: PasteBuffers = field(default_factory=PasteBuffers)
     channels: dict[str, WaitChannel] = field(default_factory=dict)
+    lost_agents: dict[int, LostAgent] = field(default_factory=dict)  # by the id of the pane
     messages: deque[tuple[float, str]] = field(default_factory=deque)  # show-messages, oldest first
     prompt_history: dict[str, list[str]] = field(default_factory=dict)  # by type, oldest first
     guests: dict[int, bool] = field(default_factory=dict)  # by user id, whether it may write

@@ -15,6 +15,7 @@ from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.agents.inbox.rosters import Rosters
 from herdrmux.server.agents.notifier import AgentNotifier
+from herdrmux.server.agents.transcripts import TranscriptFollower
 from herdrmux.server.agents.watch import AgentWatch
 from herdrmux.server.attached.displays import Displays
 from herdrmux.server.attached.focus import FocusTracker
@@ -124,6 +125,7 @@ def _start_followers(world: World, runner: Runner) -> None:
     PromptHistoryFile(world)
     WindowNamer(runner.formats)
     AgentWatch(world)
+    TranscriptFollower(world)
     PanePacer(world)
     IdleLock(world)
     ScrollWatch(world)

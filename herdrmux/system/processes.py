@@ -93,6 +93,23 @@ def resolve_path(pid: int, path: str) -> str:
     return os.path.realpath(os.path.join(start, path))
 
 
+def is_stopped(pid: int) -> bool:
+    return _status(pid) == psutil.STATUS_STOPPED
+
+
+def is_gone(pid: int) -> bool:
+    return _status(pid) in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
+
+
+def _status(pid: int) -> str:
+    try:
+        return psutil.Process(pid).status()
+    except psutil.NoSuchProcess:
+        return psutil.STATUS_DEAD
+    except psutil.Error:
+        return ""
+
+
 def parent_of(pid: int) -> int | None:
     with suppress(*_UNREADABLE):
         return psutil.Process(pid).ppid()

@@ -3,6 +3,8 @@
 A program holds one record for each id, and ids nest with `/`. They are kept as text, one a line.
 """
 
+import base64
+
 MAX_RECORDS = 64
 MAX_RECORD_LENGTH = 4096
 
@@ -12,6 +14,18 @@ _STATES = ("idle", "working", "blocked", "done", "error", "clear")
 def fields(record: str) -> dict[str, str]:
     pairs = (pair.partition("=") for pair in record.split(":"))
     return {key.strip(): value.strip() for key, _, value in pairs}
+
+
+def message_of(record: dict[str, str]) -> str:
+    try:
+        return base64.b64decode(record.get("msg", "") + "==").decode(errors="replace")
+    except ValueError:
+        return ""
+
+
+def root_record(records: str) -> dict[str, str]:
+    """The program's own, which has no id; empty if there is none."""
+    return next((each for each in map(fields, records.split("\n")) if not each.get("id")), {})
 
 
 def with_report(records: str, report: str) -> str:

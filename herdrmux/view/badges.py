@@ -1,32 +1,42 @@
 """The mark that shows an agent's state beside its window and its pane, under any theme."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from herdrmux.agents.state import AgentState, most_urgent
+from herdrmux.agents.outcomes import Outcome
+from herdrmux.agents.state import SUSPENDED, AgentState
+from herdrmux.language.styled_text import styled_width
 from herdrmux.language.styles import apply_style
 from herdrmux.model.pane import Pane
-from herdrmux.model.variables.agent import agent_state_of, agent_states, windows_of
+from herdrmux.model.variables.agent import agent_states, windows_of
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.window import Window
 from herdrmux.terminal.style import Run
 from herdrmux.view.rows import Row, paste
+from herdrmux.wire.roster import CONDITIONS
 
 # Each has its own colours and its own mark, so that it reads on any background and in none.
-BADGES = {
+BADGES: dict[str, tuple[str, str]] = {
+    Outcome.FAILED: ("fg=colour231,bg=colour88,bold", "✗ failed"),
+    Outcome.LIMITED: ("fg=colour231,bg=colour91,bold", "◷ limited"),
+    Outcome.EXITED: ("fg=colour231,bg=colour88,bold", "† exited"),
+    SUSPENDED: ("fg=colour252,bg=colour238", "‖ suspended"),
     AgentState.BLOCKED: ("fg=colour231,bg=colour160,bold", "! blocked"),
     AgentState.DONE: ("fg=colour231,bg=colour26,bold", "✓ done"),
     AgentState.WORKING: ("fg=colour16,bg=colour220", "● working"),
     AgentState.IDLE: ("fg=colour252,bg=colour238", "○ idle"),
     AgentState.UNKNOWN: ("fg=colour252,bg=colour238", "? agent"),
 }
-_WIDEST = max(len(text) for _, text in BADGES.values()) + 2
+_WIDEST = max(len(BADGES[state][1]) for state in AgentState) + 2
 # Beyond this share of the status line, badges lose their words.
 _MOST_OF_LINE = 0.35
+_OFF = ("off", "0", "no", "false")
 STATUS_SEGMENTS = "plugin_status"  # a variable only if a plugin draws some
 _WINDOW_ENTRIES = ("window-status-format", "window-status-current-format")
 
 
-def badge(state: AgentState, short: bool = False) -> str:
+def badge(state: str, short: bool = False) -> str:
     style, text = BADGES[state]
     return f"#[none,{style}]{text[0] if short else f' {text} '}#[default]"
 
@@ -37,23 +47,46 @@ def badge_for(context: FormatContext, template: str = "") -> str:
     A `template` that shows the state itself needs none.
     """
     if context.subject == "pane" and context.pane is not None:
-        state = context.pane.agent.state if context.pane.agent else None
+        state = _most_urgent([context.pane])
     elif context.subject == "window" and context.window is not None:
-        state = agent_state_of([context.window])
+        state = _most_urgent(context.window.panes)
     else:
-        state = agent_state_of(windows_of(context.session)) if context.session else None
+        windows = windows_of(context.session) if context.session else []
+        state = _most_urgent(pane for window in windows for pane in window.panes)
     return _badge_if_wanted(context, state, template)
+
+
+def _most_urgent(panes: Iterable[Pane]) -> str | None:
+    agents = (agent for pane in panes if (agent := pane.listed_agent))
+    top = max(agents, key=lambda agent: agent.urgency, default=None)
+    return top.condition if top else None
+
+
+def _waiting_elsewhere(context: FormatContext) -> str:
+    """Counts the agents that need a person, and have no badge in this session's status line."""
+    world, session = context.world, context.session
+    occupied = (pane for pane in world.panes.values() if pane.listed_agent)
+    agents = [p.listed_agent for p in occupied if session and not session.link_to(p.window)]
+    agents += [lost.status for lost in world.lost_agents.values()]
+    counts = Counter(agent.condition for agent in agents if agent and agent.needs_attention)
+    if not counts or _setting(context) == "off" or context.option("@agent-count") in _OFF:
+        return ""
+    shown = [name for name in CONDITIONS if name in counts]
+    marks = (f"#[none,{BADGES[n][0]}] {BADGES[n][1][0]} {counts[n]} " for n in shown)
+    words = "#[none,fg=colour252,bg=colour238] elsewhere " * (_setting(context) != "short")
+    return f"{''.join(marks)}{words}#[default]"
 
 
 def _setting(context: FormatContext) -> str:
     value = context.option("@agent-badges")
-    return "off" if value in ("0", "no", "false") else value or "on"
+    return "off" if value in _OFF else value or "on"
 
 
 def _badge_if_wanted(
-    context: FormatContext, state: AgentState | None, template: str, crowded: bool = False
+    context: FormatContext, state: str | None, template: str, crowded: bool = False
 ) -> str:
-    if state is None or "agent_state" in template or (setting := _setting(context)) == "off":
+    shows_it = ("agent_state" if state in list(AgentState) else "agent_outcome") in template
+    if state is None or shows_it or (setting := _setting(context)) == "off":
         return ""
     return badge(state, short=setting == "short" or (crowded and setting != "long"))
 
@@ -62,23 +95,19 @@ def _badge_if_wanted(
 class BadgedContext(FormatContext):
     """Reads each window's entry in the status line as if it ended with the window's badge.
 
-    Likewise `status-right`, as if it began with the segments of plugins.
+    Likewise `status-right`, as if it began with the agents elsewhere and the segments of plugins.
     """
 
     def option(self, name: str) -> str | None:
         value = super().option(name)
-        if name in ("status-right", "status-right-length") and (
-            more := self.variable(STATUS_SEGMENTS)
-        ):
-            is_text = name == "status-right"
-            return (
-                f"#{{{STATUS_SEGMENTS}}}{value}"
-                if is_text
-                else str(int(value or 0) + 2 * len(more))
-            )
+        if name in ("status-right", "status-right-length"):
+            count, more = _waiting_elsewhere(self), self.variable(STATUS_SEGMENTS) or ""
+            if name == "status-right-length":
+                return str(int(value or 0) + styled_width(count) + 2 * len(more))
+            return count + f"#{{{STATUS_SEGMENTS}}}" * bool(more) + (value or "")
         if name not in _WINDOW_ENTRIES or self.window is None or value is None:
             return value
-        state = most_urgent(agent_states([self.window]))
+        state = _most_urgent(self.window.panes)
         return value + _badge_if_wanted(self, state, value, bool(state) and self._is_crowded())
 
     def _is_crowded(self) -> bool:
@@ -91,9 +120,11 @@ class BadgedContext(FormatContext):
 def add_border_badges(context: FormatContext, window: Window, rows: list[Row]) -> None:
     """On a border of each agent's pane. Where two panes share one, an arrow says whose it is."""
     for pane in window.visible_panes:
-        if pane.agent is None or not badge_for(_about(context, pane), _border_format(pane)):
+        if (agent := pane.listed_agent) is None or not badge_for(
+            _about(context, pane), _border_format(pane)
+        ):
             continue
-        style, text = BADGES[pane.agent.state]
+        style, text = BADGES[agent.condition]
         is_short = pane.width < 2 * _WIDEST + 4 or _setting(_about(context, pane)) == "short"
         for x, y, piece in _places(pane, text[0] if is_short else text):
             if 0 <= y < len(rows) and x >= 0:

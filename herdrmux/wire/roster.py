@@ -8,6 +8,9 @@ T = TypeVar("T")
 # From the most to the least urgent. The first two wait for a person.
 STATES = ("blocked", "done", "working", "idle", "unknown")
 WAITING = STATES[:2]
+# Shown in place of `done`, and as urgent as `blocked`.
+TROUBLES = ("failed", "limited", "exited")
+CONDITIONS = (STATES[0], *TROUBLES, *STATES[1:], "suspended")
 NOBODY_WAITS = "No agent is waiting"
 
 
@@ -22,11 +25,16 @@ class AgentEntry(NamedTuple):
     directory: str = ""
     branch: str = ""
     summary: str = ""
+    condition: str = ""  # the state, or a word that says more
+
+    @property
+    def label(self) -> str:
+        return self.condition if self.condition in CONDITIONS else self.state
 
     @property
     def rank(self) -> tuple[int, float]:
         """The most urgent sorts first, and among equals the one that has waited longest."""
-        return STATES.index(self.state), self.since
+        return 0 if self.label in TROUBLES else STATES.index(self.state), self.since
 
 
 class Roster(NamedTuple):

@@ -2,8 +2,11 @@ import pytest
 
 from compat.agents.detection import bundled_library
 from herdrmux.agents.detection.identify import AgentProcess
+from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
+from herdrmux.agents.transcripts.digest import Account
+from herdrmux.agents.turns import OWED_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
@@ -157,3 +160,63 @@ def test_bad_reports_change_nothing(scene, label, state, resume, code):
     with pytest.raises(CodedError) as raised:
         scene.report("mine", label, state, resume_argv=resume)
     assert (raised.value.code, scene.pane.agent) == (code, None)
+
+
+def read(scene, started=0, outcome=None, at=None):
+    """A reading of the transcript, which has an ending if there is an outcome."""
+    ending = outcome and Ending(Outcome(outcome), scene.now if at is None else at, "why")
+    account = Account(scene.now, started=started, ending=ending)
+    agents.take_account(scene.world, scene.pane, "a", "/a.jsonl", account)
+    agent = scene.pane.agent
+    return agent.state, agent.ending and agent.ending.outcome
+
+
+def submit(scene):
+    scene.now += 1
+    scene.pane.tracking.keys.note("go\r", scene.now, [])
+    return scene.now
+
+
+def test_an_earlier_turns_ending_does_not_end_this_one(scene):
+    scene.start("claude")
+    first = submit(scene)
+    assert read(scene, first, "ok") == ("working", None)  # too short for the screen
+    assert read(scene, first, "ok") == ("done", "ok")
+    second = submit(scene)
+    scene.see("working")
+    scene.see("idle", after=1, certain=True)
+    scene.now += 5
+    assert read(scene, first, "ok", at=first) == ("working", None)
+    assert read(scene, second, "failed") == ("done", "failed")
+    assert scene.announced == ["agent-done"]
+
+
+def test_an_ending_that_never_comes_is_not_called_ok_and_a_late_one_counts(scene):
+    scene.start("claude")
+    started = submit(scene)
+    read(scene, started)
+    scene.see("working")
+    scene.see("idle", certain=True)
+    scene.now += OWED_SECONDS
+    assert read(scene, started) == ("done", None)
+    agents.mark_seen(scene.world, [scene.pane])
+    assert read(scene, started, "failed") == ("done", "failed")
+
+
+def test_an_error_that_is_retried_is_the_reason_for_working(scene):
+    scene.start("pi")
+    started = submit(scene)
+    scene.see("working", after=1)
+    assert read(scene, started, "failed") == ("working", None)
+    assert scene.pane.agent.remark == "retrying: why"
+    scene.see("idle", after=1, certain=True)
+    assert read(scene, started, "ok") == ("done", "ok")
+
+
+def test_unseen_trouble_ranks_with_a_question(scene):
+    scene.start("claude")
+    scene.see("working")
+    scene.see("idle", certain=True, outcome=Outcome.FAILED)
+    agents.agent_left(scene.world, scene.pane)
+    ((_, agent),) = agents.agents_by_urgency([scene.pane])
+    assert (agent.condition, agent.urgency) == ("failed", AgentState.BLOCKED.urgency)

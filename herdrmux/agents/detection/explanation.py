@@ -5,8 +5,10 @@ from typing import Any
 from herdrmux.agents.detection.reading import matching_rules, printable, read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.manifests.library import Entry, Source
-from herdrmux.agents.manifests.manifest import Rule
+from herdrmux.agents.manifests.manifest import Manifest, Rule
 from herdrmux.agents.state import AgentState
+from herdrmux.agents.tracking import Tracking
+from herdrmux.agents.transcripts.entries import JobKind
 from herdrmux.language.patterns import time_limit
 
 Explanation = dict[str, Any]
@@ -15,6 +17,9 @@ _PREVIEW_LENGTH = 240
 _TEXTS = ("manifest_source", "manifest_version", "cached_remote_version", "warning")
 _UPDATE = ("remote_update_status", "remote_update_error")
 _REASONS = ("fallback_reason", "skipped_update_reason", "screen_detection_skip_reason")
+_OF_TRANSCRIPT = (
+    *("outcome", "transcript", "transcript_bound_by", "transcript_fallback", "background"),
+)
 _FLAGS = ("visible_idle", "visible_blocker", "visible_working", "skip_state_update")
 
 
@@ -49,6 +54,28 @@ def explain_hook_authority(kind: str, entry: Entry | None, state: AgentState) ->
         "screen_detection_skipped": True,
         "screen_detection_skip_reason": "full_lifecycle_hook_authority",
     }
+
+
+def explain_transcript(known: Tracking, manifest: Manifest | None, now: float) -> Explanation:
+    """To be laid over what the screen says."""
+    account, ending = known.account, known.turn.ending
+    if manifest is None or manifest.transcripts is None:
+        problem = "its manifest names no transcripts"
+    else:
+        problem = account.problem if account else "its folder of transcripts was not found"
+    jobs = [job for kind in JobKind for job in account.running(kind, now)] if account else []
+    found: Explanation = {
+        "outcome": ending and ending.outcome,
+        "transcript": known.transcript or None,
+        "transcript_bound_by": (account.evidence or None) if account else None,
+        "transcript_fallback": f"only the screen is read: {problem}" if problem else None,
+        "background": ", ".join(f"{job.kind} {job.id}" for job in jobs) or None,
+    }
+    if known.suspended:
+        found |= {"state": AgentState.UNKNOWN, "decided_by": "suspension"}
+    elif known.turn.stopped is not None:
+        found |= {"state": AgentState.WORKING, "decided_by": "transcript"}
+    return found
 
 
 def _blank(kind: str, entry: Entry | None, state: AgentState) -> Explanation:
@@ -104,8 +131,9 @@ def explanation_lines(found: Explanation, verbose: bool) -> list[str]:
             r["evidence"] for r in rules if r["matched"] and winner.items() <= r.items()
         )
         lines.append(f"evidence: {evidence['region_preview']!r}")
-    for key in ("decided_by", "program_status", *_REASONS, "remote_update_error", "warning"):
-        lines += [f"{key}: {printable(found[key], 4096)}"] if found[key] else []
+    notes = "decided_by", "program_status", *_REASONS, "remote_update_error", "warning"
+    for key in (*notes, *_OF_TRANSCRIPT):
+        lines += [f"{key}: {printable(found[key], 4096)}"] if found.get(key) else []
     for rule in rules if verbose else ():
         lines.append(f"  {'✓' if rule['matched'] else '✗'} {_rule_line(rule)} {rule['state']}")
         lines.append(f"      {rule['evidence']['region_preview']!r}")

@@ -1,21 +1,24 @@
 """What a pane's program is doing, from what it says itself and from a manifest's rules."""
 
-import base64
-import binascii
 from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from herdrmux.agents.detection.regions import Evidence, Lines
 from herdrmux.agents.manifests.manifest import Manifest, Rule
+from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.agents.outcomes import Outcome
 from herdrmux.agents.state import AgentState, Observation
 from herdrmux.errors import UserError
 from herdrmux.language.patterns import PatternTooSlow, time_limit
-from herdrmux.terminal.program_status import fields
+from herdrmux.terminal.program_status import fields, message_of, root_record
 
 MAX_MESSAGE_LENGTH = 400
 # Once may be the machine's fault.
 _MOST_OVERRUNS = 2
+_RETRY_ROWS = 12
 
 _overruns: WeakKeyDictionary[Manifest, Counter[Rule]] = WeakKeyDictionary()
 
@@ -50,13 +53,9 @@ def program_status(records: str) -> ProgramStatus | None:
     top = max(reversed(found), key=lambda each: ranks.get(each.get("state", ""), 0), default=None)
     if top is None or top.get("state") == "clear":
         return None
-    try:
-        message = base64.b64decode(top.get("msg", "") + "==").decode(errors="replace")
-    except (binascii.Error, ValueError):
-        message = ""
     state = AgentState(top["state"]) if top.get("state") in ranks else AgentState.IDLE
     app = next((each["app"] for each in found if each.get("app")), "")
-    return ProgramStatus(state, printable(app, 32), printable(message))
+    return ProgramStatus(state, printable(app, 32), printable(message_of(top)))
 
 
 def matching_rules(manifest: Manifest, evidence: Evidence, only_first: bool) -> list[Rule]:
@@ -82,17 +81,40 @@ def matching_rules(manifest: Manifest, evidence: Evidence, only_first: bool) -> 
 
 
 def read_state(manifest: Manifest | None, evidence: Evidence) -> Reading:
-    """The program's own word counts, unless the screen shows a dialog or background work."""
+    """The program's own word counts, unless a rule sees a dialog or knows its background work."""
     rule = (
         next(iter(matching_rules(manifest, evidence, only_first=True)), None) if manifest else None
     )
     said = program_status(evidence.status)
+    if said is not None and manifest and rule and _has_failed(manifest, rule, evidence):
+        failed = Observation(AgentState.IDLE, True, message=said.message, outcome=Outcome.FAILED)
+        return Reading(failed, rule, True)
     if said is not None:
         shows_dialog = rule and rule.visible and rule.state is AgentState.BLOCKED
-        goes_on = rule and rule.background and said.state is AgentState.IDLE
-        if said.state is AgentState.BLOCKED or not (shows_dialog or goes_on):
+        knows_better = rule and rule.background and said.state is not rule.state
+        if said.state is AgentState.BLOCKED or not (shows_dialog or knows_better):
             return Reading(Observation(said.state, True, message=said.message), rule, True)
     if rule is None:
         state = manifest.fallback if manifest else AgentState.UNKNOWN
         return Reading(Observation(state, guessed=True), None)
     return Reading(Observation(None if rule.keeps_state else rule.state, rule.visible), rule)
+
+
+def _has_failed(manifest: Manifest, rule: Rule, evidence: Evidence) -> bool:
+    """It says that it is blocked, but there is nothing to answer: its prompt box is up."""
+    root = root_record(evidence.status)
+    is_failure = root.get("state") == "blocked" and root.get("kind") in manifest.reporting.fails_on
+    return is_failure and rule.state is AgentState.IDLE
+
+
+def with_details(seen: Observation, manifest: Manifest | None, evidence: Evidence) -> Observation:
+    """Why a working agent retries, or how an idle one says that its turn ended."""
+    if seen.state is AgentState.IDLE and seen.outcome is None:
+        said = root_record(evidence.status).get("state", "")
+        return replace(seen, outcome={"done": Outcome.OK, "error": Outcome.FAILED}.get(said))
+    if seen.state is AgentState.WORKING and manifest and manifest.retrying:
+        rows = list(filter(None, evidence.lines))[-_RETRY_ROWS:]
+        with suppress(PatternTooSlow), time_limit():
+            for found in filter(None, map(rust_regex(manifest.retrying).search, rows)):
+                seen = replace(seen, retrying=printable(found[found.lastindex or 0]) or "an error")
+    return seen

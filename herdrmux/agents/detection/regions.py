@@ -7,6 +7,7 @@ from functools import partial, reduce
 
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.errors import UserError
+from herdrmux.terminal.program_status import message_of, root_record
 from herdrmux.terminal.screen import Screen
 
 Lines = list[str]
@@ -20,6 +21,12 @@ class Evidence:
     progress: str = ""
     status: str = ""
     columns: int = 0  # if known
+
+    @property
+    def summary(self) -> str:
+        """The state and the message that the program reports for itself as a whole."""
+        root = root_record(self.status)
+        return f"{root.get('state', '')} {message_of(root)}".strip()
 
     @classmethod
     def of(cls, screen: Screen) -> "Evidence":
@@ -126,7 +133,7 @@ _COUNTED_REGIONS: dict[str, Callable[[int, Lines], Lines]] = {
         : max(_filled(lines)[:count], default=-1) + 1
     ],
 }
-_DECLARED = {"osc_title": "title", "osc_progress": "progress", "osc_status": "status"}
+_DECLARED = {f"osc_{name}": name for name in ("title", "progress", "status", "summary")}
 # Their text has no line break at its end.
 _ONE_LINE = (*_DECLARED, "last_non_empty_above_prompt_box", "current_prompt_block_marker")
 _LANDMARK = re.compile(r"(before|from|after)_last\((.+)\)", re.DOTALL)

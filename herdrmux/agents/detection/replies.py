@@ -25,3 +25,18 @@ def shows_reply(before: list[str], after: list[str], prompt: str) -> bool:
     while below and unshown.startswith(below[0]):
         unshown = unshown.removeprefix(below.pop(0))
     return any(row in gained for row in below)
+
+
+def reply_rows(rows: list[str], prompt: str) -> list[str]:
+    """Those below the last that ends as the prompt does; none if the prompt is not among them."""
+    wanted, found, seen = _letters(prompt)[-_OPENING_LETTERS:], None, ""
+    for at, letters in enumerate(map(_letters, rows)):
+        seen = (seen + letters)[-_OPENING_LETTERS:] if len(wanted) == _OPENING_LETTERS else letters
+        found = at if letters and seen == wanted else found
+    below = [] if found is None else rows[found + 1 :]
+    filled = [at for at, row in enumerate(below) if _letters(row)]
+    return below[filled[0] : filled[-1] + 1] if filled else []
+
+
+def shows_less(shown: str, answer: str) -> bool:
+    return len(answer) > 4 * len(shown) or len(_letters(answer)) > len(_letters(shown))

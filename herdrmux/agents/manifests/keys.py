@@ -24,6 +24,8 @@ class ManifestKeys(TypedDict, total=False):
     resume: Table
     reports: Table
     hook: Table
+    transcript: Table
+    retrying: str
 
 
 _NegationKeys = TypedDict("_NegationKeys", {"not": list[Table]}, total=False)
@@ -87,3 +89,12 @@ class ReportKeys(TypedDict, total=False):
     decides_state: bool
     replaces_on: list[str]
     uses_path: bool
+    fails_on: list[str]
+
+
+class TranscriptKeys(TypedDict, total=False):
+    reader: Required[str]
+    folder: Required[list[str]]
+    files: Required[list[str]]
+    process: str
+    process_key: str

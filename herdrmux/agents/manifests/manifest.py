@@ -84,6 +84,18 @@ class Reporting:
     decides_state: bool = False
     replaces_on: Words = ()  # the start sources at which a new conversation replaces the old
     uses_path: bool = False
+    fails_on: Words = ()  # the kinds of OSC 7501's `blocked` that it reports after a failed turn
+
+
+@dataclass(frozen=True)
+class Transcripts:
+    """Of several paths, the first counts whose variable the agent has."""
+
+    reader: str
+    folder: Words
+    files: Words  # globs in the folder
+    process: str = ""  # the file that ties `{pid}` to a conversation
+    process_key: str = "sessionId"  # where that file has the id, unless its name has `{id}`
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +127,8 @@ class Manifest:
     resuming: Resuming
     reporting: Reporting
     hook: Hook | None
+    transcripts: Transcripts | None
+    retrying: str  # a pattern for the line that says why it retries
     document: Mapping[str, object]  # what an override inherits from
 
     @cached_property

@@ -16,8 +16,10 @@ from herdrmux.agents.manifests.manifest import (
     Reporting,
     Resuming,
     Rule,
+    Transcripts,
 )
 from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.agents.transcripts.readers import READERS
 from herdrmux.checking import check_written, fields_of
 from herdrmux.errors import UserError
 from herdrmux.language.key_names import parse_key
@@ -75,6 +77,8 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         resuming=_resuming(document.get("resume", {})),
         reporting=_reporting(document.get("reports", {}), kind) if reports else Reporting(),
         hook=read_hook(document["hook"]) if "hook" in document else None,
+        transcripts=_transcripts(document["transcript"]) if "transcript" in document else None,
+        retrying=document.get("retrying", ""),
         document=document,
     )
 
@@ -89,6 +93,7 @@ def check_patterns(manifest: Manifest) -> None:
             prompt.placeholder,
             *(prompt.region.patterns if prompt.region else ()),
         ],
+        "retrying": [manifest.retrying],
         "resume": [pattern for pattern, _ in manifest.resuming.special_ids],
     }
     rules = ((f"rule {rule.id}", _patterns_of(rule)) for rule in manifest.rules)
@@ -210,7 +215,21 @@ def _reporting(fields: Fields, kind: str) -> Reporting:
         fields.get("decides_state", False),
         tuple(fields.get("replaces_on", ("clear", "new", "resume"))),
         fields.get("uses_path", False),
+        tuple(fields.get("fails_on", ())),
     )
+
+
+@inside("transcript")
+def _transcripts(fields: Fields) -> Transcripts:
+    check_written(fields, keys.TranscriptKeys)
+    if fields["reader"] not in READERS:
+        raise UserError(f"the reader is one of {', '.join(READERS)}, not {fields['reader']}")
+    if not all(fields[key] and all(fields[key]) for key in ("folder", "files")):
+        raise UserError("folder and files each need a path")
+    if "{pid}" not in fields.get("process", "{pid}"):
+        raise UserError("process needs {pid}")
+    paths: dict[str, Any] = {key: tuple(fields[key]) for key in ("folder", "files")}
+    return Transcripts(**{**fields, **paths})
 
 
 def _region(names: str | list[str]) -> Region:

@@ -2,10 +2,12 @@
 
 from typing import Any, TypedDict
 
+from herdrmux.agents.detection.replies import shows_less
 from herdrmux.api.context import Api
 from herdrmux.api.describe import agent_info
 from herdrmux.api.lookup import find_agent, find_pane
 from herdrmux.api.pane_io.keys import send, spell_keys
+from herdrmux.api.pane_io.reading import is_recent
 from herdrmux.api.pane_io.scrollback import read_far
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt32, UInt64, Verbatim
@@ -66,7 +68,13 @@ async def read(
     strip_ansi: bool = True,
 ) -> PaneReadResult:
     """An agent's screen, and with enough `lines` what it has scrolled away."""
-    return await read_far(api, find_agent(api.world, target), source, lines, format)
+    pane = find_agent(api.world, target)
+    found = await read_far(api, pane, source, lines, format)
+    answer = pane.agent.ending.answer if pane.agent and pane.agent.ending else ""
+    if is_recent(source) and shows_less(found["text"], answer):
+        note = "The last answer is longer than this; `agent read --last` prints it whole."
+        return {**found, "truncated": True, "note": note}
+    return found
 
 
 @method("agent.send_keys")

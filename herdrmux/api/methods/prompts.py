@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TypedDict
 
 from herdrmux.api.context import Api, TimedOut
-from herdrmux.api.describe import agent_info, status_of
+from herdrmux.api.describe import agent_info, outcome_fields, status_of
 from herdrmux.api.errors import not_found
 from herdrmux.api.lookup import find_agent
 from herdrmux.api.protocol.registry import method
@@ -88,7 +88,8 @@ async def _turn(
         # The agent may have gone on to the next turn, or left, before the caller asked.
         for status in until:
             if status == prompt.statuses[-1] or (status == "working" and status in prompt.statuses):
-                return {**agent_info(api.world, pane), "agent_status": status}
+                outcome = outcome_fields(prompt.ending)
+                return {**agent_info(api.world, pane), **outcome, "agent_status": status}
         return _status_in(api, pane, until)
 
     what = f"the agent to be free; prompt {prompt.id} is still held, so do not send it again"
@@ -126,7 +127,7 @@ async def wait_for_agent(
     prompt_id: str | None,
 ) -> AgentInfo:
     """Wait for a status, which may hold already; with `prompt_id`, in that prompt's turn."""
-    pane, wanted = find_agent(api.world, target), until or _SETTLED
+    pane, wanted = _awaited_agent(api, target), until or _SETTLED
     if prompt_id is not None:
         prompt = next((each for each in pane.input.prompts if each.id == prompt_id), None)
         if prompt is None:
@@ -146,4 +147,35 @@ async def wait_for_agent(
             raise _not_running(pane)
         return _status_in(api, pane, wanted)
 
+    timeout_ms = await _let_turn_start(api, pane, timeout_ms)
     return await api.until(pane, look, timeout_ms, "agent status")
+
+
+def _awaited_agent(api: Api, target: str) -> Pane:
+    """One that has left in trouble is told apart from a name that is mistyped."""
+    try:
+        return find_agent(api.world, target)
+    except CodedError:
+        panes = api.world.panes.values()
+        left = [(pane.agent_slot.exited, (pane.herdr_id, f"%{pane.id}")) for pane in panes]
+        left += [(lost.status, ("", f"%{n}")) for n, lost in api.world.lost_agents.items()]
+        if target and any(agent and target in (agent.name, *ids) for agent, ids in left):
+            raise CodedError("agent_not_running", f"agent {target} has exited") from None
+        raise
+
+
+async def _let_turn_start(api: Api, pane: Pane, timeout_ms: int | None) -> int | None:
+    """Just after a prompt, the outcome on show is still the last turn's. Returns the time left."""
+    last, started = max(pane.input.prompts, key=lambda p: p.sent, default=None), api.world.clock()
+    if last is None or pane.agent is None or pane.tracking.account is None:
+        return timeout_ms
+    patience = (last.sent + STALL_SECONDS - started) * 1000
+    if patience > 0 and pane.tracking.keys.last.is_prompt:
+        is_short = timeout_ms is not None and timeout_ms < patience
+        try:
+            limit = timeout_ms if is_short else patience
+            await api.until(pane, lambda: last.stage != "sent" or None, limit, "agent status")
+        except TimedOut:
+            if is_short:
+                raise
+    return timeout_ms and max(timeout_ms - int((api.world.clock() - started) * 1000), 0)

@@ -37,10 +37,16 @@ async def read_far(
         return {**read, "truncated": True, "note": f"Only the screen was read: {reason}."}
     pane.hold_input()
     try:
-        rows, reason = await _Scroller(api, pane).read(min(lines or 0, MAX_LINES))
+        scroller = _Scroller(api, pane)
+        rows, reason = await scroller.read(min(lines or 0, MAX_LINES))
     finally:
         pane.release_input()
     read = read_rows(pane, rows, source, lines, format)
+    if scroller.is_doubtful:
+        note = (
+            "Rows may be missing or repeated: the agent's pages look too much alike to be joined."
+        )
+        return {**read, "truncated": True, "note": note}
     if reason and not read["truncated"]:
         return {**read, "truncated": True, "note": f"Earlier text was not read: {reason}."}
     return read
@@ -73,11 +79,18 @@ def find_shift(before: Sequence[str], after: Sequence[str]) -> tuple[int, int, i
     return found
 
 
+def is_repetitive(page: Sequence[str]) -> bool:
+    """Whether some rows come again in the same order, so that it fits another page in two ways."""
+    rows = [row for row in page if any(map(str.isalnum, row))]
+    runs = list(zip(rows, rows[1:], rows[2:], strict=False))
+    return 2 * len(set(runs)) <= len(runs) and bool(runs)
+
+
 class _Scroller:
     def __init__(self, api: Api, pane: Pane) -> None:
         self._api, self._pane = api, pane
         self._clock = asyncio.get_running_loop().time
-        self._notches = 0
+        self._notches, self.is_doubtful = 0, False
 
     def _page(self) -> Page:
         screen = self._pane.screen.snapshot()
@@ -102,6 +115,7 @@ class _Scroller:
         climbed, step, reason, deadline = 0, 1, "", self._clock() + MAX_SCROLL_SECONDS
         while climbed < wanted and not (reason := _hindrance(self._api, pane)):
             self._notches += step
+            self.is_doubtful |= is_repetitive(before)
             if not await self._turn(_WHEEL_UP, step):
                 break
             page, after = self._page(), self._shown()

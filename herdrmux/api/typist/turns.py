@@ -115,4 +115,5 @@ class Turns:
                 earlier = (each for each in prompt.statuses if each != state)
                 prompt.statuses = [*earlier, state.value]
                 is_over = state in (AgentState.IDLE, AgentState.DONE)
+                prompt.ending = pane.agent.ending if pane.agent else None
                 advance(self._world, pane, prompt, "ended" if is_over else "running")

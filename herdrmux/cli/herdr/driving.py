@@ -29,6 +29,32 @@ def resolve_agent(api: ApiClient, target: str) -> str:
     return str(panes[0])
 
 
+def check_outcome(turn: Json, name: str = "") -> None:
+    """Raises CodedError if the turn of an agent's record, or of an answer's, went wrong."""
+    if turn.get("outcome") in ("failed", "limited", "exited"):
+        # Slow to load, and only needed now.
+        from herdrmux.agents.outcomes import Ending, Outcome
+        from herdrmux.api.turn_errors import turn_error
+
+        details = turn.get("outcome_message", ""), turn.get("resets_at")
+        name = name or turn.get("name") or turn["pane_id"]
+        if error := turn_error(name, Ending(Outcome(turn["outcome"]), 0, *details)):
+            raise error
+
+
+def check_outcomes(result: Json) -> Json:
+    """A wait's reply, unless a turn in it went wrong."""
+    errors = []
+    for agent in result.get("agents") or [result["agent"]]:
+        try:
+            check_outcome(agent)
+        except CodedError as error:
+            errors.append(error)
+    if errors:
+        raise CodedError(errors[0].code, "; ".join(error.message for error in errors))
+    return result
+
+
 def wait_for_agent(
     api: ApiClient, target: str, until: Sequence[str] | None = None, timeout_ms: int | None = None
 ) -> Json:

@@ -24,7 +24,7 @@ WAIT_MS = 120_000
 _TAIL_LINES = 20
 _WIDE_COLUMNS = 80
 _REGEX_CHARACTER = re.compile(r"[\\^$.*+?()\[\]{}|]")
-_PANE_FIELDS = ("pane_id", "tab_id", "label", "cwd", "agent", "agent_status", "name")
+_PANE_FIELDS = ("pane_id", "tab_id", "label", "cwd", "agent", "agent_status", "name", "outcome")
 
 
 def _brief(record: Json, fields: Sequence[str] = _PANE_FIELDS) -> Json:
@@ -144,9 +144,21 @@ class Actions:
 
     def wait_for_agent(self, target: str, until: list[Status] | None, timeout_ms: int) -> Json:
         pane = self._pane_of(target)
-        return self._patiently(
-            pane, lambda: _brief(driving.wait_for_agent(self.api, pane, until, timeout_ms)["agent"])
-        )
+
+        def wait() -> Json:
+            result = driving.wait_for_agent(self.api, pane, until, timeout_ms)
+            return _brief(driving.check_outcomes(result)["agent"]) | self._last_answer(result)
+
+        return self._patiently(pane, wait)
+
+    def _last_answer(self, result: Json) -> Json:
+        """Only a transcript's: reading a screen back would scroll it."""
+        if result["agent"].get("outcome") != "ok" or "usage" not in result["agent"]:
+            return {}
+        with suppress(CodedError):
+            asked = {"target": result["agent"]["pane_id"], "prompt_id": result.get("prompt_id")}
+            return {"answer": self.api.call("agent.last_answer", **asked)["answer"]["text"]}
+        return {}
 
     def start(
         self, name: str, kind: str, pane: str | None, args: list[str] | None, timeout_ms: int | None
@@ -174,7 +186,8 @@ class Actions:
             sent = driving.prompt(
                 self.api, pane, text, wait, queue, None, timeout_ms if wait else None
             )
-            return _brief(sent["agent"]) | _brief(sent, ["queued"])
+            answer = self._last_answer(driving.check_outcomes(sent)) if wait else {}
+            return _brief(sent["agent"]) | _brief(sent, ["queued"]) | answer
 
         try:
             return self._patiently(pane, send, " The prompt was taken; do not resend it.")

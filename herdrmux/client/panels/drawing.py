@@ -17,6 +17,7 @@ from herdrmux.wire.screen_protocol import Widget
 Line = list[tuple[str, str]]  # fragments: the style's classes, and text
 
 MARKS = {"blocked": "!", "done": "✓", "working": "●", "idle": "○", "unknown": "?", "stale": "~"}
+MARKS |= {"failed": "✗", "limited": "◷", "exited": "†", "suspended": "‖"}
 
 # The background is the terminal's own, so the rest must read on dark and on light.
 _STYLE = Style.from_dict(
@@ -31,6 +32,10 @@ _STYLE = Style.from_dict(
         "success": "ansigreen bold",
         "caret": "reverse",
         "blocked": "ansired bold",
+        "failed": "ansired bold",
+        "exited": "ansired bold",
+        "limited": "ansimagenta bold",
+        "suspended": "#878787",
         "done": "ansiblue bold",
         "working": "ansiyellow",
         "idle": "#878787",
@@ -41,6 +46,10 @@ _STYLE = Style.from_dict(
         "selected branch": "#d7afff",
         "selected machine": "#87d7d7",
         "badge blocked": "bg:#d70000 #ffffff bold",
+        "badge failed": "bg:#870000 #ffffff bold",
+        "badge exited": "bg:#870000 #ffffff bold",
+        "badge limited": "bg:#8700af #ffffff bold",
+        "badge suspended": "bg:#444444 #d0d0d0",
         "badge done": "bg:#005fd7 #ffffff bold",
         "badge working": "bg:#ffd700 #000000",
         "badge idle": "bg:#444444 #d0d0d0",

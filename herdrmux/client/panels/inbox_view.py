@@ -22,10 +22,10 @@ from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.widget_cells import WidgetRow
 from herdrmux.terminal.width import clusters, cut_cells, text_width
 from herdrmux.view.overlays.line_editor import LineEditor
-from herdrmux.wire.roster import STATES
+from herdrmux.wire.roster import CONDITIONS
 
 _MOST_COLUMNS, _MOST_ROWS = 132, 40
-_BADGE_CELLS, _AGE_CELLS = 11, 5
+_LABEL_CELLS, _AGE_CELLS = 7, 5
 # Each column's style and greatest width. On a narrow screen the last are the first to go.
 _COLUMNS = (("strong", 20), ("machine", 16), ("", 20), ("faint", 32), ("branch", 24))
 
@@ -86,8 +86,10 @@ def _rule(ends: str, words: Line, remark: str, width: int) -> Window:
 
 
 def _title(inbox: Inbox) -> Line:
-    states = [each.agent.state for each in inbox.listed if not each.feed.stale]
-    counts = [(state, f" {states.count(state)} {state} ") for state in STATES if state in states]
+    states = [each.agent.label for each in inbox.listed if not each.feed.stale]
+    counts = [
+        (state, f" {states.count(state)} {state} ") for state in CONDITIONS if state in states
+    ]
     return [("strong", " Inbox "), *counts]
 
 
@@ -102,7 +104,8 @@ def _subject(inbox: Inbox) -> Line:
 def _list(inbox: Inbox, width: int) -> list[Line]:
     has_machines = len(inbox.feeds) > 1
     table = [_cells(each, has_machines) for each in inbox.listed]
-    widths, left = [], width - 2 - _BADGE_CELLS - _AGE_CELLS
+    label_cells = max([_LABEL_CELLS, *(len(each.agent.label) for each in inbox.listed)])
+    widths, left = [], width - 6 - label_cells - _AGE_CELLS
     for index, (_, most) in enumerate(_COLUMNS):
         wanted = min(max((text_width(inert(cells[index])) for cells in table), default=0), most)
         share = left - 2 if index == len(_COLUMNS) - 1 else max(left // 2, min(left - 2, 8))
@@ -111,7 +114,7 @@ def _list(inbox: Inbox, width: int) -> list[Line]:
     lines = []
     for each, cells in zip(inbox.listed, table, strict=True):
         agent, is_selected = each.agent, each == inbox.selected
-        state = "stale" if each.feed.stale else agent.state
+        state = "stale" if each.feed.stale else agent.label
         rest = [
             ("", f"{age(time.time() - agent.since):>{_AGE_CELLS}}"),
             *(
@@ -125,7 +128,7 @@ def _list(inbox: Inbox, width: int) -> list[Line]:
         lines.append(
             [
                 ("key", "▸ " if is_selected else "  "),
-                (f"badge,{state}", f" {MARKS[state]} {state:<7} "),
+                (f"badge,{state}", f" {MARKS[state]} {state:<{label_cells}} "),
                 *((f"{row}{style}".strip(","), text) for style, text in rest),
             ]
         )

@@ -9,7 +9,7 @@ from prompt_toolkit.layout import VSplit
 from herdrmux.client.painter import WireRow
 from herdrmux.client.panels.drawing import MARKS, Line, age, bar, draw, fitted, lines_window
 from herdrmux.client.panels.feed import RosterFeed
-from herdrmux.wire.roster import WAITING, AgentEntry
+from herdrmux.wire.roster import TROUBLES, AgentEntry
 
 # On a terminal that would leave the panes fewer columns, it stays out of the way.
 LEAST_PANE_COLUMNS = 20
@@ -57,10 +57,10 @@ class Sidebar:
             ]
 
     def _heading(self, feeds: Sequence[RosterFeed]) -> Line:
-        states = [agent.state for feed in feeds if not feed.stale for agent in feed.roster.agents]
+        states = [agent.label for feed in feeds if not feed.stale for agent in feed.roster.agents]
         counts = [
             (state, f"  {MARKS[state]} {states.count(state)}")
-            for state in (*WAITING, "working")
+            for state in ("blocked", *TROUBLES, "done", "working")
             if state in states
         ]
         return [("strong", " Agents"), *counts]
@@ -88,7 +88,7 @@ class Sidebar:
         return items
 
     def _agent_line(self, feed: RosterFeed, view: RosterFeed, agent: AgentEntry) -> Line:
-        state = "stale" if feed.stale else agent.state
+        state = "stale" if feed.stale else agent.label
         is_current = feed is view and agent.pane == feed.roster.pane
         row, since = "selected" if is_current else "", age(time.time() - agent.since, coarse=True)
         detail = f" {state:<7} {since:>3} " if self.width >= 26 else " "

@@ -3,7 +3,12 @@
 import asyncio
 import json
 
-from herdrmux.agents.detection.explanation import Explanation, explain, explain_hook_authority
+from herdrmux.agents.detection.explanation import (
+    Explanation,
+    explain,
+    explain_hook_authority,
+    explain_transcript,
+)
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.running.call import Call, required
@@ -49,6 +54,7 @@ async def explain_pane(world: World, pane: Pane) -> Explanation:
             found |= {"state": seen.state, "decided_by": "report"}
         elif found["skip_state_update"] and found["decided_by"] == "rule":
             found["state"] = seen.state
+    found |= explain_transcript(known, entry.manifest if entry else None, world.clock())
     if outcome := outcomes.get(kind):
         found |= {
             "remote_update_status": outcome.result,

@@ -7,8 +7,8 @@ from herdrmux.language.numbers import parse_number
 from herdrmux.model.clients.program import MERGES, ClientProgram, program_of
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.agents import agents_by_urgency
-from herdrmux.model.operations.inbox import InboxOpen, go_to_pane
-from herdrmux.wire.roster import NOBODY_WAITS, WAITING, next_in_line
+from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, show_lost_agent
+from herdrmux.wire.roster import NOBODY_WAITS, next_in_line
 
 SIDEBAR_WIDTH = 28
 
@@ -21,13 +21,16 @@ def _program(call: Call) -> ClientProgram:
 
 @command("next-agent", flags="c:", usage="[-c target-client]", client_flag="c", own=True)
 def next_agent(call: Call) -> None:
-    """Go to the agent that has waited longest: those that ask before those that are done."""
+    """Go to the agent that has waited longest: those that ask or have failed, then those done."""
     world, client = call.world, required(call.client, "client")
     if MERGES in client.flags:
         _program(call).tell("next-agent")
         return
+    if world.lost_agents:
+        show_lost_agent(world, client, next(iter(world.lost_agents)))
+        return
     agents = agents_by_urgency(world.panes.values())
-    waiting = [pane for pane, agent in agents if agent.state in WAITING]
+    waiting = [pane for pane, agent in agents if agent.needs_attention]
     pane = next_in_line(waiting, required(client.session, "session").current.window.active)
     if pane is None:
         clients.show_message(world, client, NOBODY_WAITS)

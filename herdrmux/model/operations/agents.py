@@ -5,8 +5,11 @@ Events, each with its pane:
     agent-changed    it came, went, or has another kind or state; `detail` is the state before
     agent-blocked    after agent-changed, when it starts to wait for an answer
     agent-done       after agent-changed, when it ends a turn that nobody is watching
+    agent-failed     after agent-changed and in place of agent-done, watched or not; likewise
+                     agent-limited and agent-exited
+    agent-turn-ended after those, for every turn; `detail` is the outcome, if it is known
     agent-leaving    before all that is known of it is forgotten
-    agent-described  its name, message, launch, conversation or resume command changed
+    agent-described  its name, message, launch, conversation, resume command or usage changed
 """
 
 import re
@@ -17,10 +20,13 @@ from dataclasses import replace
 from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.manifests.manifest import Manifest
+from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.reports import Report, ResumeCommand, check_resume_argv
 from herdrmux.agents.resuming.in_band import read_announcement
 from herdrmux.agents.state import AgentState, AgentStatus, Debounced, Observation
 from herdrmux.agents.tracking import PendingLaunch
+from herdrmux.agents.transcripts.digest import Account
+from herdrmux.agents.turns import Turn
 from herdrmux.errors import CodedError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.herdr.workspaces import is_watched_headless
@@ -33,8 +39,8 @@ IN_BAND = "osc:7577"
 
 def agents_by_urgency(panes: Iterable[Pane]) -> list[tuple[Pane, AgentStatus]]:
     """Within one state, the one that has been in it longest comes first."""
-    agents = ((pane, pane.agent) for pane in panes if pane.agent)
-    return sorted(agents, key=lambda pair: (-pair[1].state.urgency, pair[1].since))
+    agents = ((pane, pane.listed_agent) for pane in panes if pane.listed_agent)
+    return sorted(agents, key=lambda pair: (-pair[1].urgency, pair[1].since))
 
 
 def pane_of_agent(world: World, name: str) -> Pane | None:
@@ -56,6 +62,9 @@ def mark_seen(world: World, panes: Iterable[Pane]) -> None:
         if pane.agent is not None and pane.agent.state is AgentState.DONE:
             pane.agent_slot.status = replace(pane.agent, state=AgentState.IDLE)
             world.publish(EventName.AGENT_CHANGED, pane=pane, detail=AgentState.DONE)
+        elif pane.agent_slot.exited is not None:
+            pane.agent_slot.exited = None
+            world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 
 
 def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label: str = "") -> None:
@@ -68,17 +77,39 @@ def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label:
             pane.tracking.name = departed.name
 
 
-def agent_left(world: World, pane: Pane) -> None:
+def agent_left(world: World, pane: Pane, has_exited: bool = True) -> None:
     """It is idle for a moment first, which ends its turn for whoever waits on that."""
-    tracking = pane.tracking
     world.publish(EventName.AGENT_LEAVING, pane=pane)
-    if pane.agent is not None and pane.agent.state.is_busy:
-        with _changing(world, pane):
-            tracking.screen = Debounced(Observation(AgentState.IDLE))
-            tracking.holder = tracking.holder and tracking.holder._replace(state=AgentState.IDLE)
-            tracking.dialog_is_newer, tracking.launch = False, None
+    _end_last_turn(world, pane, has_exited)
     with _changing(world, pane):
-        tracking.leave(world.clock())
+        pane.tracking.leave(world.clock())
+
+
+def _end_last_turn(world: World, pane: Pane, has_exited: bool) -> None:
+    tracking = pane.tracking
+    if pane.agent is None or not (pane.agent.state.is_busy or tracking.turn.is_open):
+        return
+    with _changing(world, pane):
+        if has_exited:
+            tracking.turn.abandon(tracking.account, tracking.keys, world.clock())
+        tracking.screen, tracking.account = Debounced(Observation(AgentState.IDLE)), None
+        tracking.holder = tracking.holder and tracking.holder._replace(state=AgentState.IDLE)
+        tracking.dialog_is_newer, tracking.launch, tracking.suspended = False, None, False
+
+
+def set_suspended(world: World, pane: Pane, is_suspended: bool) -> None:
+    with _changing(world, pane):
+        pane.tracking.suspended = is_suspended
+
+
+def take_account(
+    world: World, pane: Pane, conversation: str, path: str, account: Account | None
+) -> None:
+    """A new reading of the agent's transcript, which is at `path`."""
+    manifest = manifest_of(world, pane)
+    with _changing(world, pane):
+        pane.tracking.account = account
+        pane.tracking.bind(conversation, path, bool(manifest and manifest.reporting.uses_path))
 
 
 def observe_agent(world: World, pane: Pane, seen: Observation) -> None:
@@ -127,6 +158,7 @@ def clear_authority(world: World, pane: Pane, source: str | None, seq: int | Non
 
 def reporter_left(world: World, pane: Pane) -> None:
     """Its job has ended without a release. The next one may count from 1."""
+    _end_last_turn(world, pane, has_exited=True)
     with _changing(world, pane):
         pane.tracking.drop_holder()
         pane.tracking.sequences.clear()
@@ -187,21 +219,30 @@ def canonical_label(world: World, text: str) -> str:
 
 def _description(pane: Pane) -> tuple[object, ...]:
     known, agent = pane.tracking, pane.agent
-    words = (agent.message, agent.guessed) if agent else ("", False)
-    return known.name, known.launch, known.conversation, known.resume, *words
+    words = agent and (agent.message, agent.guessed, agent.retrying, agent.ending)
+    read = known.transcript, known.usage, known.turn.stopped is None
+    return known.name, known.launch, known.conversation, known.resume, words, read
 
 
 @contextmanager
 def _changing(world: World, pane: Pane) -> Iterator[None]:
-    before, description = pane.agent, _description(pane)
+    before, description, slot = pane.agent, _description(pane), pane.agent_slot
     yield
-    pane.agent_slot.status = after = _status(world, pane)
+    slot.status = after = _status(world, pane)
+    if after is not None:
+        slot.exited = None
+    elif before is not None and before.trouble and before.state is AgentState.DONE:
+        slot.exited = before
     if (before and before.change_number) != (after and after.change_number):
-        world.publish(EventName.AGENT_CHANGED, pane=pane, detail=before.state if before else "")
-        if after is not None and after.state in (AgentState.BLOCKED, AgentState.DONE):
-            world.publish(
-                EventName(f"agent-{after.state}"), pane=pane, detail=before.state if before else ""
-            )
+        was = before.state if before else ""
+        world.publish(EventName.AGENT_CHANGED, pane=pane, detail=was)
+        if after is not None and after.completed and after.trouble:
+            world.publish(EventName(f"agent-{after.trouble}"), pane=pane, detail=was)
+        elif after is not None and after.needs_attention:
+            world.publish(EventName(f"agent-{after.state}"), pane=pane, detail=was)
+        if after is not None and after.completed:
+            outcome = after.ending.outcome if after.ending else ""
+            world.publish(EventName.AGENT_TURN_ENDED, pane=pane, detail=outcome)
     if description != _description(pane):
         world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 
@@ -214,15 +255,41 @@ def _status(world: World, pane: Pane) -> AgentStatus | None:
     if not (verdict := tracking.verdict()):
         return None
     kind, seen = verdict
-    state = seen.state or AgentState.UNKNOWN
     status = before = pane.agent if pane.agent and pane.agent.kind == kind else None
-    if status is None or state != status.state.replace(AgentState.DONE, AgentState.IDLE):
-        # The first idle ends the start, unless the agent was given work on its command line.
-        worked = before and before.state is AgentState.WORKING and not tracking.is_starting(now)
-        ends_turn = before is not None and not was_launching and (tracking.has_rested or worked)
-        completed = state is AgentState.IDLE and bool(ends_turn)
-        is_seen = is_watched(world, pane) or is_watched_headless(world, pane.window)
-        shown = AgentState.DONE if completed and not is_seen else state
+    if before is None:
+        tracking.turn = Turn()
+    # The first idle ends the start, unless the agent was given work on its command line.
+    worked = before and before.state is AgentState.WORKING and not tracking.is_starting(now)
+    may_be_turn = bool(before and not was_launching and (tracking.has_rested or worked))
+    was_open = tracking.turn.is_open
+    state = tracking.follow_turn(seen, may_be_turn, now)
+    ending = tracking.ending(state) if may_be_turn else None
+    is_new = _outcome_of(ending) != _outcome_of(before.ending if before else None)
+    is_trouble = ending is not None and ending.outcome.is_trouble
+    is_correction = is_new and ending and (is_trouble or (before and before.trouble))
+    if status is None or (is_correction and not state.is_busy) or state != _as_seen(status.state):
+        is_return = before and (before.suspended or before.ending) and not (was_open or is_new)
+        completed = state is AgentState.IDLE and may_be_turn and not is_return
+        # A tool's focus stands in for a person's, but cannot see trouble for them.
+        is_tools = not is_trouble and is_watched_headless(world, pane.window)
+        is_unseen = completed and not (is_tools or is_watched(world, pane))
+        shown = AgentState.DONE if is_unseen else state
         status = AgentStatus(kind, shown, now, world.next_number("agent-change") + 1, completed)
     tracking.has_rested |= state is AgentState.IDLE
-    return replace(status, guessed=seen.guessed, name=tracking.name, message=seen.message)
+    return replace(
+        status,
+        guessed=seen.guessed,
+        name=tracking.name,
+        message=seen.message,
+        ending=ending,
+        suspended=tracking.suspended,
+        retrying=printable(tracking.retrying(seen)),
+    )
+
+
+def _outcome_of(ending: Ending | None) -> Outcome | None:
+    return ending.outcome if ending else None
+
+
+def _as_seen(state: AgentState) -> AgentState:
+    return AgentState.IDLE if state is AgentState.DONE else state

@@ -147,11 +147,13 @@ def show_message(
     milliseconds: int | None = None,
     literal: bool = True,
     ignores_keys: bool = False,
+    logged: str = "",
 ) -> None:
+    """The log keeps `logged` in its place, if that is given."""
     if client.control is not None:
         client.connection.write(f"%message {text}\n")
         return
-    log_message(world, client, text)
+    log_message(world, client, logged or text)
     if milliseconds is None:
         milliseconds = (client.session.options if client.session else world.session_options).number(
             "display-time"

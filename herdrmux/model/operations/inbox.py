@@ -2,22 +2,27 @@
 
 import hashlib
 import re
+import textwrap
 from itertools import groupby
 from typing import NamedTuple
 
 from herdrmux.agents.answers import Question, read_question
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.outcomes import Ending
 from herdrmux.agents.state import AgentState
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client, Overlay, Picture
 from herdrmux.model.clients.program import ClientProgram
+from herdrmux.model.event_names import EventName
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.layouts import unzoomed
+from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.operations.panes import select_pane
 from herdrmux.model.operations.windows import select_window
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.agent_slot import LostAgent
 from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.world import World
 from herdrmux.terminal.input.keys import Key, Mouse, Paste
@@ -26,6 +31,8 @@ from herdrmux.wire.screen_protocol import pack_event
 
 MAX_PREVIEW_LINES = 200
 _SUMMARY_LENGTH = 120
+_PREVIEW_LENGTH, _PREVIEW_WIDTH = 16_000, 76
+_MOST_LOST_AGENTS = 32
 # Lines that every approval has, and so say nothing about this one.
 _FORMULA = re.compile(r"(?i)(do|would) you .* (proceed|the following \w+)\?|\w+ command")
 
@@ -74,6 +81,9 @@ def what_is_asked(world: World, pane: Pane) -> Asked:
 
 def preview_of(world: World, pane: Pane) -> Preview:
     ticket, question, lines = what_is_asked(world, pane)
+    agent = pane.listed_agent
+    if question is None and agent and agent.ending and (words := _last_words(agent.ending)):
+        return Preview(pane.id, ticket, words[-MAX_PREVIEW_LINES:])
     lines = [
         line
         for is_filled, alike in groupby((line.rstrip() for line in lines), bool)
@@ -85,14 +95,21 @@ def preview_of(world: World, pane: Pane) -> Preview:
     return Preview(pane.id, ticket, lines, True, labels, bool(question.approve))
 
 
+def _last_words(ending: Ending) -> list[str]:
+    """The end of the answer, and the error if there was one."""
+    text = "\n\n".join(filter(None, (ending.answer[-_PREVIEW_LENGTH:], ending.message)))
+    lines = text.expandtabs(4).splitlines()
+    return [piece for line in lines for piece in textwrap.wrap(line, _PREVIEW_WIDTH) or [""]]
+
+
 def summary_of(world: World, pane: Pane) -> str:
     """One line on what it wants: its own words, or its dialog as far as the options."""
-    agent = pane.agent
+    agent = pane.listed_agent
     last = next((each for each in reversed(pane.input.prompts) if not each.is_unsent), None)
     if last and last.is_undelivered and agent and agent.state is not AgentState.BLOCKED:
         return printable(f"Not sent: {last.text[:_SUMMARY_LENGTH]}", _SUMMARY_LENGTH)
-    if agent is None or agent.message or agent.state is not AgentState.BLOCKED:
-        return printable(agent.message if agent else "", _SUMMARY_LENGTH)
+    if agent is None or agent.remark or agent.state is not AgentState.BLOCKED:
+        return printable(agent.remark if agent else "", _SUMMARY_LENGTH)
     question = what_is_asked(world, pane).question
     if question is None:
         return ""
@@ -121,3 +138,19 @@ def go_to_pane(world: World, client: Client, pane: Pane) -> None:
     if (session := target.link.session) is not client.session:
         session.environment.refresh(session.options.items("update-environment"), client.environment)
         clients.attach_client(world, client, session)
+
+
+def remember_lost_agent(world: World, pane: Pane) -> None:
+    """The pane is about to close."""
+    target = target_of_window(world, pane.window, pane)
+    if (status := pane.agent_slot.exited) is not None and target and target.link:
+        world.lost_agents[pane.id] = LostAgent(target.link.session.id, place_of(target), status)
+        world.lost_agents = dict(list(world.lost_agents.items())[-_MOST_LOST_AGENTS:])
+
+
+def show_lost_agent(world: World, client: Client, pane_id: int) -> None:
+    """There is no pane to go to, so it is seen in a message."""
+    _, place, agent = world.lost_agents.pop(pane_id)
+    text = f"{agent.name or agent.kind} {agent.condition} in {place}, and its pane has closed"
+    clients.show_message(world, client, text, MESSAGE_MILLISECONDS)
+    world.publish(EventName.AGENT_VIEW_CHANGED)

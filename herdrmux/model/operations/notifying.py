@@ -31,10 +31,13 @@ _SEQUENCE_OF_TERMINAL = {
 }
 
 
-def notify(world: World, title: str, body: str = "", pane: Pane | None = None) -> str:
+def notify(
+    world: World, title: str, body: str = "", pane: Pane | None = None, is_private: bool = False
+) -> str:
     """Returns `shown`, or why not: `disabled` or `no_foreground_client`. The text may be anyone's.
 
-    The options are read for `pane`, so a window or a session may have its own.
+    The options are read for `pane`, so a window or a session may have its own. A private body
+    stays out of the log of messages.
     """
     title, body = printable(title, MAX_TITLE_LENGTH), printable(body, MAX_BODY_LENGTH)
     if not is_wanted(world, pane):
@@ -42,7 +45,7 @@ def notify(world: World, title: str, body: str = "", pane: Pane | None = None) -
     clients = [each for each in world.attached() if not each.control and REMOTE not in each.flags]
     latest = max(clients, key=lambda client: client.activity, default=None)
     for client in clients:
-        notify_client(world, client, title, body, pane, aloud=client is latest)
+        notify_client(world, client, title, body, pane, client is latest, is_private)
     world.next_number("notice")
     world.publish(EventName.NOTIFICATION, pane=pane, detail=f"{title}\n{body}")
     has_command = setting(world, "@agent-notify-command", pane)
@@ -50,18 +53,26 @@ def notify(world: World, title: str, body: str = "", pane: Pane | None = None) -
 
 
 def notify_client(
-    world: World, client: Client, title: str, body: str, pane: Pane | None, aloud: bool
+    world: World,
+    client: Client,
+    title: str,
+    body: str,
+    pane: Pane | None,
+    aloud: bool,
+    is_private: bool,
 ) -> None:
     """Every client shows the message, but one person needs only one sound and one pop-up."""
     ways, program, text = _ways(world, pane), program_of(client), title + (body and f": {body}")
+    logged = title if is_private else text
     if "message" in ways:
         if "suspended" in client.flags and program is not None:
             program.tell("message", text)  # it may be showing another machine
         elif client.prompt is None:
             least = client.session.options.number("display-time") if client.session else 0
-            show_message(world, client, text, least and max(least, MESSAGE_MILLISECONDS))
+            milliseconds = least and max(least, MESSAGE_MILLISECONDS)
+            show_message(world, client, text, milliseconds, logged=logged)
         else:
-            log_message(world, client, text)
+            log_message(world, client, logged)
     if aloud and program is not None:
         if "desktop" in ways:
             ways.add(_desktop_way(client))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from herdrmux.agents.outcomes import Ending
 from herdrmux.stored import stored
 
 _MOST_UNSENT = 256
@@ -13,7 +14,7 @@ _ENDS_LINE = re.compile(r"[\r\n\x03\x15]|\x1b\[(13(;1)?u|(99|117);5u|27;5;(99|11
 
 @stored(
     "id text queued own_turn patience stage sent statuses error_code error "
-    "created was_pasted trusts_reports"
+    "created was_pasted trusts_reports ending"
 )
 @dataclass
 class AgentPrompt:
@@ -30,6 +31,7 @@ class AgentPrompt:
     created: float = 0
     was_pasted: bool = False  # if it is held again, it may still be in the box
     trusts_reports: bool = False  # it may go to an agent that is known only by its own reports
+    ending: Ending | None = None  # of its turn
 
     @property
     def is_undelivered(self) -> bool:

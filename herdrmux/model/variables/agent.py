@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeVar
 
+from herdrmux.agents.detection.reading import printable
+from herdrmux.agents.outcomes import Ending, Usage
 from herdrmux.agents.state import AgentState, most_urgent
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
@@ -12,6 +14,7 @@ from herdrmux.model.window import Window
 from herdrmux.model.world import World
 
 Subject = TypeVar("Subject")
+_Value = str | float | None
 
 
 def agent_states(windows: Iterable[Window]) -> list[AgentState]:
@@ -41,13 +44,31 @@ def _roll_up(scope: str, windows: Callable[[Subject], Iterable[Window]]) -> Vari
     }
 
 
+def _of_ending(read: Callable[[Ending], _Value]) -> Callable[[World, Pane], _Value]:
+    return lambda _, pane: (
+        read(pane.listed_agent.ending) if pane.listed_agent and pane.listed_agent.ending else None
+    )
+
+
+def _of_usage(read: Callable[[Usage], _Value]) -> Callable[[World, Pane], _Value]:
+    return lambda _, pane: read(pane.tracking.usage) if pane.tracking.usage else None
+
+
 PANE_VARIABLES: Variables[Pane] = {
+    "agent_context": _of_usage(lambda usage: usage.context_percent),
+    "agent_cost": _of_usage(lambda usage: None if usage.cost is None else f"{usage.cost:.2f}"),
+    "agent_model": _of_usage(lambda usage: printable(usage.model, 80)),
+    "agent_outcome": _of_ending(lambda ending: ending.outcome),
+    "agent_resets_at": _of_ending(lambda ending: ending.resets_at),
+    "agent_suspended": lambda _, pane: pane.agent and pane.agent.suspended,
+    "agent_tokens": _of_usage(lambda usage: usage.tokens),
+    "agent_transcript": lambda _, pane: pane.tracking.transcript or None,
     "agent_conversation": lambda _, pane: (
         pane.tracking.conversation.value if pane.tracking.conversation else None
     ),
     "agent_guessed": lambda _, pane: pane.agent and pane.agent.guessed,
     "agent_kind": lambda _, pane: pane.agent and pane.agent.kind,
-    "agent_message": lambda _, pane: pane.agent and pane.agent.message,
+    "agent_message": lambda _, pane: pane.agent and pane.agent.remark,
     "agent_name": lambda _, pane: pane.agent and pane.agent.name,
     "agent_state": lambda _, pane: pane.agent and pane.agent.state,
     "agent_state_since": lambda _, pane: pane.agent and pane.agent.since,

@@ -7,6 +7,7 @@ import shlex
 from collections import deque
 
 from herdrmux.agents.detection.reading import printable
+from herdrmux.agents.outcomes import Outcome
 from herdrmux.agents.state import AgentState
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
@@ -25,7 +26,14 @@ from herdrmux.system.notifier import run_notifier
 # A dialog that answers itself, or a turn that another follows at once, is no news.
 DELAY_SECONDS = 1.0
 MAX_RUNNING_COMMANDS = 32
-_TITLES = {AgentState.BLOCKED: "needs attention", AgentState.DONE: "finished"}
+_TITLES: dict[str, str] = {
+    AgentState.BLOCKED: "needs attention",
+    AgentState.DONE: "finished",
+    Outcome.FAILED: "failed",
+    Outcome.LIMITED: "reached its usage limit",
+    Outcome.EXITED: "exited in mid-turn",
+}
+_TROUBLE_TITLES = tuple(_TITLES[outcome] for outcome in Outcome if outcome.is_trouble)
 
 
 class AgentNotifier:
@@ -39,6 +47,8 @@ class AgentNotifier:
         subscribe = world.events.subscribe
         subscribe(self._call_off, EventName.AGENT_CHANGED, EventName.PANE_CLOSED)
         subscribe(self._agent_waits, EventName.AGENT_BLOCKED, EventName.AGENT_DONE)
+        subscribe(self._agent_waits, EventName.AGENT_FAILED, EventName.AGENT_LIMITED)
+        subscribe(self._agent_leaves, EventName.AGENT_EXITED, EventName.AGENT_LEAVING)
         subscribe(self._program_speaks, EventName.PANE_NOTIFICATION)
         subscribe(self._notified, EventName.NOTIFICATION)
 
@@ -47,7 +57,8 @@ class AgentNotifier:
         title = printable(title, notifying.MAX_TITLE_LENGTH)
         body = printable(body, notifying.MAX_BODY_LENGTH)
         is_new = identity not in self._relayed
-        notifying.notify_client(self._world, client, title, body, None, aloud=is_new)
+        is_private = title.endswith(_TROUBLE_TITLES)
+        notifying.notify_client(self._world, client, title, body, None, is_new, is_private)
         if is_new:
             self._relayed.append(identity)
             if notifying.is_wanted(self._world):
@@ -62,6 +73,14 @@ class AgentNotifier:
         if event.pane is not None and event.pane not in self._timers:
             self._timers[event.pane] = self._loop.call_later(DELAY_SECONDS, self._fire, event.pane)
 
+    def _agent_leaves(self, event: Event) -> None:
+        """Its trouble is told at once, since its pane may close."""
+        pane = event.pane
+        is_untold = pane in self._timers or event.name == EventName.AGENT_EXITED
+        if pane is not None and pane.agent and pane.agent.trouble and is_untold:
+            self._call_off(event)
+            self._fire(pane)
+
     def _program_speaks(self, event: Event) -> None:
         pane = event.pane
         if pane is None or (pane.agent and pane.agent.state in _TITLES):
@@ -72,15 +91,18 @@ class AgentNotifier:
             self._agent_waits(event)
 
     def _fire(self, pane: Pane) -> None:
-        del self._timers[pane]
+        self._timers.pop(pane, None)
         world, agent, said = self._world, pane.agent, self._said.pop(pane, [])
         if pane.visible and is_watched(world, pane):
             return
         place = place_of(target_of_window(world, pane.window, pane) or Target())
-        if agent is not None and agent.state in _TITLES:
-            title = f"{printable(agent.name or agent.kind, 40)} {_TITLES[agent.state]}"
+        if agent is not None and agent.condition in _TITLES:
+            what = _TITLES[agent.condition]
+            if agent.ending and agent.ending.outcome is Outcome.INTERRUPTED:
+                what = "was interrupted"
+            title = f"{printable(agent.name or agent.kind, 40)} {what}"
             body = " · ".join(filter(None, (f"in {place}", summary_of(world, pane))))
-            notifying.notify(world, title, body, pane)
+            notifying.notify(world, title, body, pane, is_private=bool(agent.trouble))
         elif said:
             notifying.notify(world, f"Pane {place} ({pane.window.name})", " · ".join(said), pane)
 

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 
 from herdrmux.agents.detection.identify import AgentProcess, identify, program_name
-from herdrmux.agents.detection.reading import SlowRule, printable, program_status, read_state
+from herdrmux.agents.detection.reading import (
+    SlowRule,
+    printable,
+    program_status,
+    read_state,
+    with_details,
+)
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.tracking import LINGER_SECONDS
 from herdrmux.commands.config.manifest_loading import reload_manifests, report_problem
@@ -13,6 +19,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.operations import agents
+from herdrmux.model.operations.inbox import remember_lost_agent
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.server.agents.catalog_check import CatalogCheck
@@ -49,6 +56,7 @@ class _Watch:
     status: str = ""  # the OSC 7501 records, as last noticed
     status_group: int | None = None  # who was in the foreground then
     reporter_gone_since: float | None = None
+    is_limited: bool = False
 
 
 class AgentWatch:
@@ -68,6 +76,7 @@ class AgentWatch:
             EventName.PANE_RESIZED,
         )
         subscribe(self._notice, EventName.AGENT_CHANGED, EventName.AGENT_DESCRIBED)
+        subscribe(self._closing, EventName.PANE_EXITED)
         subscribe(self._forget, EventName.PANE_CLOSED)
         subscribe(self._start_over, EventName.MANIFESTS_CHANGED)
         subscribe(self._mark_seen_soon, *_ATTENTION, *_MOVES)
@@ -91,6 +100,15 @@ class AgentWatch:
     def _now(self) -> float:
         return self._loop.time()
 
+    def _closing(self, event: Event) -> None:
+        """The pane goes with its program, before any look could find the agent gone."""
+        pane = event.pane
+        if pane is None:
+            return
+        if pane.agent is not None and (pane.agent.trouble or pane.tracking.turn.is_open):
+            agents.agent_left(self._world, pane)
+        remember_lost_agent(self._world, pane)
+
     def _forget(self, event: Event) -> None:
         if event.pane and (watch := self._watches.pop(event.pane, None)):
             watch.looks.cancel()
@@ -105,7 +123,7 @@ class AgentWatch:
 
     def _mark_seen(self) -> None:
         world = self._world
-        unseen = [pane for pane in world.panes.values() if pane.agent and pane.agent.completed]
+        unseen = [p for p in world.panes.values() if p.listed_agent and p.listed_agent.completed]
         agents.mark_seen(world, [pane for pane in unseen if agents.is_watched(world, pane)])
 
     def _look(self, pane: Pane) -> None:
@@ -118,12 +136,13 @@ class AgentWatch:
         is_stale, watch.is_stale = watch.is_stale, False
         group = pane.process.foreground_group() if pane.process and not pane.exit else None
         pause = _KNOWN_PROBE_SECONDS if pane.tracking.process else _PROBE_SECONDS
-        if group != watch.group or now - watch.probed >= pause:
+        if group != watch.group or now - watch.probed >= pause or _has_died_in_turn(pane):
             watch.group, watch.probed = group, now
             is_stale |= self._probe(pane, group)
         self._follow_announcer(pane, watch)
         self._follow_reporter(pane, watch)
-        if pane.agent is not None and (is_stale or self._is_unsettled(pane)):
+        self._follow_limit(pane, watch)
+        if pane.agent and not pane.agent.suspended and (is_stale or self._is_unsettled(pane)):
             self._read_screen(pane)
         if pane.agent is not None and (self._is_unsettled(pane) or watch.reporter_gone_since):
             watch.looks.request(LOOK_SECONDS)
@@ -137,17 +156,23 @@ class AgentWatch:
         known = pane.tracking
         is_starting = known.is_starting(self._world.clock() - 2 * LOOK_SECONDS)
         is_due = known.launch is not None and known.launch.deadline is not None
-        return is_starting or is_due or known.screen.quiet_since is not None
+        is_ending = known.screen.quiet_since is not None or known.turn.stopped is not None
+        return is_starting or is_due or (is_ending and not known.suspended)
 
     def _probe(self, pane: Pane, group: int | None) -> bool:
         """Whether there is a new agent."""
         known, found = pane.tracking.process, self._agent_in_front(pane, group)
         if known is not None:
-            if found is not None and (found.kind, found.pid) == (known.kind, known.pid):
-                return False
+            is_in_front = found is not None and (found.kind, found.pid) == (known.kind, known.pid)
+            is_suspended = found is None and not pane.exit and processes.is_stopped(known.pid)
+            if is_in_front or is_suspended:
+                is_back = pane.tracking.suspended and is_in_front
+                if is_back or is_suspended:
+                    agents.set_suspended(self._world, pane, is_suspended)
+                return is_back
             if group is not None and processes.descends_from(group, known.pid):
                 return False  # it has lent the terminal to a child, such as an editor
-            self._lose(pane, keep_status=found is not None)
+            self._lose(pane, not processes.is_stopped(known.pid), keep_status=found is not None)
         if found is not None:
             agents.agent_arrived(self._world, pane, found)
         return found is not None
@@ -163,23 +188,30 @@ class AgentWatch:
             processes.executable,
         )
 
-    def _lose(self, pane: Pane, keep_status: bool = False) -> None:
+    def _lose(self, pane: Pane, has_exited: bool, keep_status: bool = False) -> None:
         declared, watch = pane.screen.declared, self._watches[pane]
         declared.progress = declared.program_title = ""
         if not (keep_status and watch.status_group == watch.group):
             declared.program_status = watch.status = ""
-        agents.agent_left(self._world, pane)
+        agents.agent_left(self._world, pane, has_exited)
+
+    def _follow_limit(self, pane: Pane, watch: _Watch) -> None:
+        was_limited = watch.is_limited
+        watch.is_limited = pane.agent is not None and pane.agent.is_limited(self._world.clock())
+        if was_limited and not watch.is_limited:
+            self._world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 
     def _follow_announcer(self, pane: Pane, watch: _Watch) -> None:
         """Any program counts as an agent for as long as it reports its own status."""
         known = pane.tracking
         if known.process is not None:
             return
+        had_said = program_status(watch.status)
         if watch.status_group != watch.group:
             pane.screen.declared.program_status = watch.status = ""
         said = program_status(watch.status)
         if said is None and known.announced:
-            self._lose(pane)
+            self._lose(pane, has_exited=had_said is not None and had_said.state.is_busy)
         elif said is not None and not known.announced:
             command = pane.process.foreground_command() if pane.process else None
             label = said.app or printable(program_name(command or ""), 32) or "program"
@@ -200,7 +232,8 @@ class AgentWatch:
     def _read_screen(self, pane: Pane) -> None:
         world, manifest = self._world, agents.manifest_of(self._world, pane)
         try:
-            seen = read_state(manifest, Evidence.of(pane.screen)).observation
+            evidence = Evidence.of(pane.screen)
+            seen = with_details(read_state(manifest, evidence).observation, manifest, evidence)
         except SlowRule as error:
             if error.is_dropped and (
                 entry := world.manifests.selection.find(pane.tracking.screen_kind)
@@ -209,3 +242,9 @@ class AgentWatch:
             self._watches[pane].is_stale = True
         else:
             agents.observe_agent(world, pane, seen)
+
+
+def _has_died_in_turn(pane: Pane) -> bool:
+    """Under a wrapper that lives on, what it leaves on the screen may look like a turn's end."""
+    known = pane.tracking
+    return bool(known.turn.is_open and known.process and processes.is_gone(known.process.pid))

@@ -14,7 +14,10 @@ from herdrmux.model.variables.context import Value
 from herdrmux.model.world import World
 
 # These are kept in user options, such as @agent-done, so that `show-hooks` lists what tmux's does.
-_AGENT_HOOKS = (EventName.AGENT_BLOCKED, EventName.AGENT_DONE, EventName.AGENT_CHANGED)
+_AGENT_HOOKS = (
+    *(EventName.AGENT_BLOCKED, EventName.AGENT_DONE, EventName.AGENT_CHANGED),
+    *(EventName.AGENT_FAILED, EventName.AGENT_LIMITED, EventName.AGENT_EXITED),
+)
 
 
 class Hooks:
@@ -87,5 +90,7 @@ def _describe(event: Event) -> dict[str, Value]:
     if event.name in _AGENT_HOOKS:
         agent = event.pane and event.pane.agent
         formats["hook_agent_state"] = agent.state if agent else ""
+        formats["hook_agent_name"] = (agent.name or agent.kind) if agent else ""
+        formats["hook_agent_outcome"] = agent.ending.outcome if agent and agent.ending else ""
         formats["hook_agent_previous_state"] = event.detail
     return formats

@@ -3,9 +3,18 @@
 from collections.abc import Callable
 
 from herdrmux.cli.herdr.call import VerbCall, print_json
-from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Misuse, Subcommand, Value
+from herdrmux.cli.herdr.declarations import (
+    Argument,
+    Count,
+    Flag,
+    Group,
+    Json,
+    Misuse,
+    Subcommand,
+    Value,
+)
 from herdrmux.cli.herdr.driving import resolve_agent
-from herdrmux.cli.herdr.groups import agent_start, agent_turns
+from herdrmux.cli.herdr.groups import agent_start, agent_turns, agent_usage
 from herdrmux.cli.herdr.groups.agent_turns import WHO
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
 from herdrmux.cli.herdr.groups.terminal import LEAVING, TAKEOVER, attach_to
@@ -44,11 +53,16 @@ def _list(call: VerbCall) -> None:
         result = call.send("agent.list")
     rows = (
         [each["pane_id"] + "*" * each["focused"], *map(each.get, fields)]
-        for each in result["agents"]
+        for each in map(_with_condition, result["agents"])
     )
     call.show_list(result, headings, rows)
     for each in result.get("stale", ()) if call.is_for_a_person else ():
         print(f"stale: {each['reason']}")
+
+
+def _with_condition(agent: Json) -> Json:
+    outcome = "suspended" if agent.get("suspended") else agent.get("outcome", "ok")
+    return agent if outcome == "ok" else agent | {"agent_status": outcome}
 
 
 def _get(call: VerbCall) -> None:
@@ -77,7 +91,12 @@ def _status(call: VerbCall) -> None:
 
 def _read(call: VerbCall) -> None:
     call.values["target"] = _target(call)
-    reading("agent.read")(call)
+    if not call.values.pop("last", False):
+        reading("agent.read")(call)
+    elif len(call.values) > 1:
+        raise Misuse("--last goes with no flag but --json")
+    else:
+        agent_turns.print_answer(call, call.values["target"])
 
 
 def _rename(call: VerbCall) -> None:
@@ -132,7 +151,13 @@ GROUP = Group(
             "A dialog is denied. Held prompts go on; `agent queue --clear` cancels them.",
         ),
         Subcommand("stop", "End an agent, and leave its pane", _on_target("agent.stop"), [WHO]),
-        Subcommand("read", "Print an agent's text", _read, [WHO, *READING, *STYLING]),
+        Subcommand(
+            "read",
+            "Print an agent's text",
+            _read,
+            [WHO, Flag("--last", None, "only its last answer, whole"), *READING, *STYLING],
+        ),
+        agent_usage.COMMAND,
         Subcommand(
             "question", "Show what a blocked agent asks", _on_target("agent.question"), [WHO]
         ),

@@ -1,11 +1,20 @@
 """The `agent` commands for prompts: sending them, waiting for them, and those that are held."""
 
+import os
+import re
 import sys
 from pathlib import Path
 
 from herdrmux.cli.herdr.call import VerbCall, whole_path
-from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Misuse, Subcommand, Value
-from herdrmux.cli.herdr.driving import prompt, resolve_agent, wait_for_agent, wait_for_agents
+from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
+from herdrmux.cli.herdr.driving import (
+    check_outcome,
+    check_outcomes,
+    prompt,
+    resolve_agent,
+    wait_for_agent,
+    wait_for_agents,
+)
 from herdrmux.cli.herdr.values import AGENT, PATH, STATUSES, TEXT, TIMEOUT, choice
 from herdrmux.errors import CodedError
 
@@ -25,12 +34,39 @@ def read_prompt(path: str) -> str:
 
 def _prompt(call: VerbCall) -> None:
     values = call.values
+    prints = values.pop("print", False)
     if not values.get("wait") and {"until", "timeout_ms"} & values.keys():
         raise Misuse("--until and --timeout need --wait")
+    if prints and not values.get("wait"):
+        raise Misuse("--print needs --wait")
     if "file" in values:
         values["text"] = read_prompt(values.pop("file"))
     values["target"] = resolve_agent(call.api, values["target"])
-    call.show(prompt(call.api, **values))
+    result = prompt(call.api, **values)
+    if prints:
+        check_outcomes(result)
+        print_answer(call, result["agent"]["pane_id"], result["prompt_id"])
+    elif values.get("wait"):
+        _show_turn(call, result)
+    else:
+        call.show(result)
+
+
+def _show_turn(call: VerbCall, result: Json) -> None:
+    """herdr's scripts get herdr's reply, in which they may look at the outcome."""
+    call.show(result if call.invocation.name == "herdr" else check_outcomes(result))
+
+
+def print_answer(call: VerbCall, target: str, prompt_id: str | None = None) -> None:
+    result = call.api.call("agent.last_answer", target=target, prompt_id=prompt_id)
+    answer = result["answer"]
+    text, note = answer["text"], answer.get("note")
+    if answer.get("outcome") == "interrupted":
+        note = "The turn was interrupted, so this is not its whole answer."
+    if os.isatty(1):  # which must not act on a model's control codes
+        text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text.replace("\r\n", "\n"))
+    call.show_text(result, text + "\n" * bool(text and not text.endswith("\n")), note)
+    check_outcome(answer, target)
 
 
 def _wait(call: VerbCall) -> None:
@@ -40,9 +76,9 @@ def _wait(call: VerbCall) -> None:
         raise Misuse("with several agents, give --any or --all")
     targets = [resolve_agent(call.api, name) for name in names]
     if how_many is None:
-        call.show(wait_for_agent(call.api, targets[0], **values))
+        _show_turn(call, wait_for_agent(call.api, targets[0], **values))
     else:
-        call.show(wait_for_agents(call.api, targets, how_many == "all", **values))
+        _show_turn(call, wait_for_agents(call.api, targets, how_many == "all", **values))
 
 
 def _queue(call: VerbCall) -> None:
@@ -83,11 +119,13 @@ PROMPT = Subcommand(
         Argument("text", TEXT, "the prompt, as one argument", Count.TEXT),
         FILE._replace(replaces="text"),
         Flag("--wait", None, "wait for this prompt's turn to end"),
+        Flag("--print", None, "then print the answer alone", excludes=("--until",)),
         Flag("--queue", None, "hold the prompt until the agent is free"),
         _UNTIL,
         TIMEOUT,
     ],
     "It is refused if the agent shows a dialog, has exited, or holds an unsent draft. "
+    "A turn that fails, meets a usage limit or ends with the agent's exit is an error. "
     "After a timeout or agent_prompt_stalled, read the agent before sending it again.",
 )
 WAIT = Subcommand(

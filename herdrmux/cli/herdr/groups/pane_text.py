@@ -11,7 +11,8 @@ from herdrmux.cli.herdr.values import READING, STYLING, TEXT, THE_PANE, TIMEOUT
 def reading(method: str) -> Action:
     def read(call: VerbCall) -> None:
         result = call.send(method, source=call.values.get("source", "recent"))
-        note = result["read"].get("note") if "lines" in call.values else None
+        note = result["read"].get("note", "")
+        note = note if "lines" in call.values or "--last" in note else None
         call.show_text(result, result["read"]["text"], note)
 
     return read

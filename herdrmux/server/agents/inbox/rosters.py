@@ -7,6 +7,7 @@ from herdrmux.model.events import Event
 from herdrmux.model.herdr.workspaces import panes_of, presentation
 from herdrmux.model.operations.inbox import place_of, summary_of
 from herdrmux.model.pane import Pane
+from herdrmux.model.panes.agent_slot import LostAgent
 from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
 from herdrmux.server.agents.inbox.branches import Branches
@@ -29,20 +30,20 @@ class Rosters:
             for link in each.ordered_links
             for pane in link.window.panes
         )
-        listed, view = [pane for pane in panes if pane.agent], world.agent_view
+        listed, view = [pane for pane in panes if pane.listed_agent], world.agent_view
         if view is not None:
             tab_id = session.current.window.herdr_id if session else ""
             listed = view.apply(panes_of(world, world.sessions.values()), tab_id)
         return Roster(
             [(each.id, each.name) for each in world.sessions_by_name],
-            list(filter(None, map(self._entry, panes))),
+            [*filter(None, map(self._entry, panes)), *map(_lost_entry, world.lost_agents.items())],
             session.id if session else -1,
             session.current.window.active.id if session else -1,
             [pane.id for pane in listed],
         )
 
     def _entry(self, pane: Pane) -> AgentEntry | None:
-        agent, world = pane.agent, self.world
+        agent, world = pane.listed_agent, self.world
         if agent is None or not pane.window.links:
             return None
         link, shown = pane.window.links[0], presentation(pane)
@@ -62,4 +63,11 @@ class Rosters:
             "~" + directory.removeprefix(home) if is_at_home else directory,
             self._branches.of(directory),
             summary_of(world, pane) or shown.state_labels.get(agent.state) or shown.title or "",
+            agent.condition,
         )
+
+
+def _lost_entry(item: tuple[int, LostAgent]) -> AgentEntry:
+    pane_id, (session, place, agent) = item
+    entry = AgentEntry(pane_id, session, place, agent.kind, agent.name, agent.state, agent.since)
+    return entry._replace(summary=agent.remark or "its pane has closed", condition=agent.condition)

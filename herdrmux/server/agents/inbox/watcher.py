@@ -14,7 +14,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.access import is_admitted
-from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of
+from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of, show_lost_agent
 from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Pane
 from herdrmux.server.agents.inbox.answers import give_answer, read_answer
@@ -163,6 +163,8 @@ class Watcher:
             return
         if pane is not None and self._may_write():
             go_to_pane(world, client, pane)
+        elif pane_id is not None and pane_id in world.lost_agents and self._may_write():
+            show_lost_agent(world, client, pane_id)
         elif session is not None:
             go_to_pane(world, client, session.current.window.active)
 
