@@ -77,7 +77,7 @@ class Upkeep:
             is_there = os.stat(self._socket_path).st_ino == self._socket_inode
             if is_there and not is_marked(self._socket_path) and not self._is_over:
                 write_marker(self._socket_path, __version__)
-        has_folder = all(map(os.path.lexists, (self._presence_path, self._folder / "bin/tmux")))
+        has_folder = all(map(os.path.lexists, (self._presence_path, f"{self._folder}/bin/tmux")))
         return has_folder, os.path.isdir(snapshot_folder(self._socket_path))
 
     def _furnish(self) -> None:
