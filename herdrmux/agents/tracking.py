@@ -58,7 +58,7 @@ class Departed(NamedTuple):
 @stored(
     "process announced arrived has_rested screen dialog_is_newer holder sequences "
     "conversation resume name launch is_ready departed transcript turn suspended",
-    transient="keys account",
+    transient="keys account is_dismissed",
 )
 @dataclass
 class Tracking:
@@ -79,6 +79,7 @@ class Tracking:
     transcript: str = ""  # the path of the conversation's
     turn: Turn = field(default_factory=Turn)
     suspended: bool = False
+    is_dismissed: bool = False  # it is being ended on purpose, so that is no news
     keys: Keystrokes = field(default_factory=Keystrokes)
     account: Account | None = None  # none if the agent keeps no transcripts that we can find
 

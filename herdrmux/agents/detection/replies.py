@@ -5,6 +5,8 @@ from collections import Counter
 
 # As much of a prompt as a narrow pane shows on its first row.
 _OPENING_LETTERS = 16
+# A prompt box starts with such a line, this near the foot.
+_FRAME, _BOX_ROWS = re.compile(r" ?[╭╻]?[─━▄]{20}"), 10
 
 
 def _letters(text: str) -> str:
@@ -34,8 +36,12 @@ def reply_rows(rows: list[str], prompt: str) -> list[str]:
         seen = (seen + letters)[-_OPENING_LETTERS:] if len(wanted) == _OPENING_LETTERS else letters
         found = at if letters and seen == wanted else found
     below = [] if found is None else rows[found + 1 :]
-    filled = [at for at, row in enumerate(below) if _letters(row)]
-    return below[filled[0] : filled[-1] + 1] if filled else []
+    below = below[next((at for at, row in enumerate(below) if _letters(row)), len(below)) :]
+    foot = range(max(len(below) - _BOX_ROWS, 0), len(below))
+    end = next((at for at in foot if _FRAME.match(below[at])), len(below))
+    while end and not _letters(below[end - 1]):
+        end -= 1
+    return below[:end]
 
 
 def shows_less(shown: str, answer: str) -> bool:

@@ -209,6 +209,7 @@ class Typist:
         def has_left() -> bool:
             return pane.closed or pane.tracking.process != process
 
+        pane.tracking.is_dismissed = True
         for prompt in pane.input.prompts:
             if prompt.is_unsent:
                 self._prompts.cancel(pane, prompt)

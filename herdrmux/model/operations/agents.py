@@ -272,7 +272,7 @@ def _status(world: World, pane: Pane) -> AgentStatus | None:
         completed = state is AgentState.IDLE and may_be_turn and not is_return
         # A tool's focus stands in for a person's, but cannot see trouble for them.
         is_tools = not is_trouble and is_watched_headless(world, pane.window)
-        is_unseen = completed and not (is_tools or is_watched(world, pane))
+        is_unseen = completed and not (is_tools or tracking.is_dismissed or is_watched(world, pane))
         shown = AgentState.DONE if is_unseen else state
         status = AgentStatus(kind, shown, now, world.next_number("agent-change") + 1, completed)
     tracking.has_rested |= state is AgentState.IDLE

@@ -3,7 +3,10 @@
 import asyncio
 import logging
 import time
+import traceback
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from herdrmux.agents.keystrokes import Submission
@@ -74,6 +77,7 @@ class TranscriptFollower:
                 followed and locator and (locator.process, locator.places) == (process, places)
             ):
                 followed = _Followed(Locator(process, places))
+                pane.tracking.account = Account(0, "it has not been looked for yet")
             self._followed[pane], followed.stirred = followed, world.clock()
             self._rounds.request(0)
 
@@ -83,7 +87,7 @@ class TranscriptFollower:
             in_background(self._round())
 
     async def _round(self) -> None:
-        now, rest = self._world.clock(), _READ_SECONDS
+        now = self._world.clock()
         everyone = dict(self._followed)
         due = {pane: each for pane, each in everyone.items() if self._pause(pane, now) is not None}
         for pane, followed in everyone.items():
@@ -94,11 +98,10 @@ class TranscriptFollower:
             spent = await asyncio.to_thread(_read, [*due.values()], [*everyone.values()], now)
             for pane, followed in due.items():
                 self._apply(pane, followed)
-            rest = _MOST_LOAD.rest_after(spent)
-        except Exception as error:  # whose message might quote a transcript
-            log.error("fault in following a transcript: %s", type(error).__name__)
-        await asyncio.sleep(rest)
-        self._is_reading, now = False, self._world.clock()
+            await asyncio.sleep(_MOST_LOAD.rest_after(spent))
+        finally:
+            self._is_reading = False
+        now = self._world.clock()
         pauses = [self._pause(pane, now) for pane in self._followed]
         if (pause := min((each for each in pauses if each is not None), default=None)) is not None:
             self._rounds.request(pause)
@@ -141,23 +144,41 @@ def _read(due: list[_Followed], everyone: list[_Followed], now: float) -> float:
     """Returns the processor time that it took."""
     started = time.thread_time()
     for followed in due:
-        if followed.must_locate:
-            followed.locator.look(followed.conversation.value if followed.conversation else "")
-            followed.located = now
+        followed.read = now
+        with _containing_faults([followed], now):
+            if followed.must_locate:
+                followed.located = now
+                followed.locator.look(followed.conversation.value if followed.conversation else "")
+            followed.account = _account(followed, now)
     neighbours: defaultdict[tuple[str, str], list[_Followed]] = defaultdict(list)
     for followed in everyone:
         neighbours[followed.locator.process.kind, followed.locator.folder].append(followed)
-    for followed in due:
-        followed.account, followed.read = _account(followed, now), now
     for group in neighbours.values():
         if any(each.must_locate for each in group):
-            before = [each.locator.transcript for each in group]
-            bind_by_prompts([(each.locator, each.submissions) for each in group], now)
-            for followed, transcript in zip(group, before, strict=True):
-                if followed.locator.transcript is not transcript:
-                    followed.account = _account(followed, now)
-                    followed.read = now if followed in due else 0
+            with _containing_faults([], now):
+                _bind(group, now)
     return time.thread_time() - started
+
+
+def _bind(group: list[_Followed], now: float) -> None:
+    before = [each.locator.transcript for each in group]
+    bind_by_prompts([(each.locator, each.submissions) for each in group], now)
+    for followed, transcript in zip(group, before, strict=True):
+        if followed.locator.transcript is not transcript:
+            followed.account = _account(followed, now)
+            followed.read = now if followed.read == now else 0  # or it would not be applied
+
+
+@contextmanager
+def _containing_faults(affected: list[_Followed], now: float) -> Iterator[None]:
+    """One agent's files must not stop the others' being read."""
+    try:
+        yield
+    except Exception as error:  # whose message might quote a transcript
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        log.error("fault in a transcript: %s in %s", type(error).__name__, place.name)
+        for followed in affected:
+            followed.account = Account(now, "reading it failed; see the server's log")
 
 
 def _account(followed: _Followed, now: float) -> Account | None:
