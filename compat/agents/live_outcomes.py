@@ -86,7 +86,9 @@ class Trial:
         self.expect_error(self.ask("fail"), "agent_failed", "The mock refused")
 
     def auth(self):
-        self.expect_error(self.ask("auth"), "agent_failed", "401" if self.kind == "copilot" else "not valid")
+        self.expect_error(
+            self.ask("auth"), "agent_failed", "401" if self.kind == "copilot" else "not valid"
+        )
 
     def begin_long_turn(self, name):
         log = Path(os.environ["MOCK_LOG"])

@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class Keystrokes:
             (each for each in reversed(self.submissions) if each.is_prompt), Submission(0, "")
         )
 
-    def note(self, text: str, now: float, rows: Sequence[str]) -> None:
+    def note(self, text: str, now: float, rows: Callable[[], Sequence[str]]) -> None:
         if len(text) > 4 * TAIL_LENGTH:
             text, skipped = text[-4 * TAIL_LENGTH :], text[: -4 * TAIL_LENGTH]
             self._is_pasting |= _PASTE_START in skipped
@@ -63,8 +63,8 @@ class Keystrokes:
                 self._is_edited = True
                 self.cancelled = now if _CANCEL.fullmatch(key) else self.cancelled
 
-    def _submit(self, now: float, rows: Sequence[str]) -> None:
+    def _submit(self, now: float, rows: Callable[[], Sequence[str]]) -> None:
         is_plain = self._typed and not self._is_edited and "@" not in self._typed
-        foot = [] if is_plain else [row for row in rows if row.strip()][-_BOX_ROWS:]
+        foot = [] if is_plain else [row for row in rows() if row.strip()][-_BOX_ROWS:]
         self.submissions.append(Submission(now, self._typed, "\n".join(foot)))
         self._typed, self._is_edited = "", False

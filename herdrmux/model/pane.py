@@ -228,7 +228,7 @@ class Pane:
         if text and self.process is not None and self.exit is None:
             self.process.write(text.encode(errors="surrogateescape"))
             if self.tracking.process is not None:
-                self.tracking.keys.note(text, self.last_input, self.screen.grid.text)
+                self.tracking.keys.note(text, self.last_input, self.screen.text)
 
     def reply(self, text: str) -> None:
         """Send what the program has asked its terminal for."""

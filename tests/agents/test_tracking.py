@@ -173,7 +173,7 @@ def read(scene, started=0, outcome=None, at=None):
 
 def submit(scene):
     scene.now += 1
-    scene.pane.tracking.keys.note("go\r", scene.now, [])
+    scene.pane.tracking.keys.note("go\r", scene.now, list)
     return scene.now
 
 

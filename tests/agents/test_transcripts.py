@@ -170,7 +170,7 @@ def test_keys_tell_what_was_submitted():
         "\x1b[A\x1b[13u",
         "\x1b[27u",
     ):
-        keys.note(text, 5, ["> box", ""])
+        keys.note(text, 5, lambda: ["> box", ""])
     assert list(keys.submissions) == [Submission(5, "hi a\rb"), Submission(5, "", "> box")]
     assert keys.cancelled == 5
 
