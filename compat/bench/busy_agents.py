@@ -12,7 +12,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from compat.bench.versus import UNIQUE_KEYS, Mux, milliseconds, words
+from compat.bench.driving import UNIQUE_KEYS, Mux, milliseconds
+from compat.bench.versus import words
 from compat.harness import HERDRMUX, wait_until
 
 AGENTS = 20

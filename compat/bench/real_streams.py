@@ -7,7 +7,7 @@ from pathlib import Path
 
 from compat.harness import Server
 
-_SOURCE = Path(__file__).parents[2] / "herdrmux/terminal/screen.py"
+SOURCE = Path(__file__).parents[2] / "herdrmux/terminal/screen.py"
 _FAULTY_C = """int f{n}(int count{n}, char *name) {{
   int unused{n}; unsigned size = {n};
   if (count{n} < size) return name;
@@ -30,7 +30,7 @@ def scrolling_vim(columns, rows):
         " | for n in range(24) | exe 'normal! \x15' | redraw | endfor | quit"
     )
     with Server() as place:
-        argv = ["vim", "-u", "NONE", "-N", "-n", "-i", "NONE", "-R", str(_SOURCE), "-c", script]
+        argv = ["vim", "-u", "NONE", "-N", "-n", "-i", "NONE", "-R", str(SOURCE), "-c", script]
         terminal = place.terminal(argv=argv, columns=columns, rows=rows)
         terminal.wait_for_exit()
         return terminal.received

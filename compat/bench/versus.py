@@ -4,33 +4,28 @@
         [--rounds 3] [--seed 1] [--json]
 
 Every figure is a cost (lower is better), so a ratio under 1 means the candidate is ahead.
+`--only` takes the names in MEASURES here, in WORK of heavy_work.py, and of the real streams.
 The two take turns, and the median round is reported. Linux only: it reads /proc.
 """
 
 from __future__ import annotations
 
 import argparse
-import contextlib
-import fcntl
 import json
-import os
-import pty
 import random
-import select
 import statistics
-import struct
 import subprocess
 import sys
 import tempfile
-import termios
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from compat.bench.driving import COLUMNS, ROWS, UNIQUE_KEYS, Mux, milliseconds, processor_time
+from compat.bench.heavy_work import WORK, Figures
 from compat.bench.real_streams import real_streams
 
-COLUMNS, ROWS = 120, 40
 STREAM_BYTES = 8 << 20
 WORDS = [
     "def",
@@ -49,7 +44,6 @@ WORDS = [
 ]
 WIDE_WORDS = ["终端", "多路复用", "e\u0301", "✓", "🙂", "│", "данные", "pane"]
 PENS = ["31", "1;32", "38;5;208", "38;2;90;160;250"]
-UNIQUE_KEYS = [chr(code) for code in range(0x100, 0x178)]
 
 
 def words(rng: random.Random, most: int, pool: list[str] = WORDS) -> str:
@@ -84,87 +78,6 @@ def write_streams(folder: Path, seed: int) -> None:
         with (folder / name).open("wb") as stream:
             while stream.tell() < STREAM_BYTES:
                 stream.write(piece(rng).encode())
-
-
-class Terminal:
-    """The user's end of an attached client."""
-
-    def __init__(self, fd: int) -> None:
-        self.fd = fd
-
-    def type(self, text: str) -> None:
-        os.write(self.fd, text.encode())
-
-    def wait_for(self, text: str, timeout: float = 120) -> None:
-        wanted, seen, deadline = text.encode(), b"", time.monotonic() + timeout
-        while wanted not in seen:
-            left = deadline - time.monotonic()
-            if left <= 0 or not select.select([self.fd], [], [], left)[0]:
-                raise TimeoutError(f"{text!r} never reached the terminal")
-            seen = seen[-len(wanted) :] + os.read(self.fd, 1 << 16)
-
-    def drain(self, seconds: float) -> None:
-        with contextlib.suppress(TimeoutError):
-            self.wait_for("\0never\0", seconds)
-
-
-class Mux:
-    """One private server of the executable under test."""
-
-    def __init__(self, executable: str, home: Path, streams: Path) -> None:
-        self.streams = streams
-        self.argv = [executable, "-u", "-S", str(home / "socket"), "-f", "/dev/null"]
-        self.env = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(home),
-            "SHELL": "/bin/sh",
-            "TERM": "xterm-256color",
-            "LANG": "C.UTF-8",
-        }
-
-    def run(self, *args: str, check: bool = True) -> str:
-        done = subprocess.run(
-            [*self.argv, *args], env=self.env, capture_output=True, text=True, timeout=120
-        )
-        if check and done.returncode:
-            raise RuntimeError(f"{args[0]}: {done.stderr.strip()}")
-        return done.stdout.strip()
-
-    def start(self, command: str) -> None:
-        self.run("new-session", "-d", "-x", str(COLUMNS), "-y", str(ROWS), command)
-
-    @contextlib.contextmanager
-    def attached(self) -> Iterator[Terminal]:
-        pid, fd = pty.fork()
-        if pid == 0:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", ROWS + 1, COLUMNS, 0, 0))
-            os.execvpe(self.argv[0], [*self.argv, "attach-session"], self.env)
-        try:
-            yield Terminal(fd)
-        finally:
-            os.kill(pid, 9)
-            os.close(fd)
-            os.waitpid(pid, 0)
-
-    def own_pids(self) -> set[int]:
-        """The server, and whichever process is the panes' parent."""
-        panes = self.run("list-panes", "-a", "-F", "#{pane_pid}").split()
-        parents = {int(proc_stat(int(pid))[1]) for pid in panes}
-        return parents | {int(self.run("display-message", "-p", "#{pid}"))}
-
-    def add_windows(self, count: int, command: str) -> None:
-        for _ in range(count):
-            self.run("new-window", "-d", command)
-
-
-def proc_stat(pid: int) -> list[str]:
-    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-
-
-def milliseconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return (time.perf_counter() - start) * 1000
 
 
 def flood(name: str, mux: Mux) -> float:
@@ -230,24 +143,18 @@ def memory(mux: Mux) -> float:
             raise TimeoutError("the histories never filled")
         time.sleep(0.3)
     time.sleep(1)
-    rollups = (Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in mux.own_pids())
-    return sum(int(text.split("Pss:")[1].split()[0]) for text in rollups) / 1024
+    return mux.memory()
 
 
 def idle(mux: Mux) -> float:
     """Processor time a second with 50 silent panes."""
     mux.start("sleep 600")
     mux.add_windows(49, "sleep 600")
-    tasks = [task for pid in mux.own_pids() for task in Path(f"/proc/{pid}/task").iterdir()]
-
-    def used() -> int:
-        alive = (task / "schedstat" for task in tasks if task.exists())
-        return sum(int(stat.read_text().split()[0]) for stat in alive)
-
+    pids = mux.own_pids()
     time.sleep(3)
-    before = used()
+    before = processor_time(pids)
     time.sleep(4)
-    return max(used() - before, 0) / 1e6 / 4
+    return max(processor_time(pids) - before, 0) / 4
 
 
 MEASURES: dict[str, tuple[Callable[[Mux], float], str]] = {
@@ -262,13 +169,27 @@ MEASURES: dict[str, tuple[Callable[[Mux], float], str]] = {
 }
 
 
-def measure_once(measure: Callable[[Mux], float], executable: str, streams: Path) -> float:
+def measure_once(name: str, executable: str, streams: Path) -> Figures:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
         mux = Mux(executable, Path(home), streams)
         try:
-            return measure(mux)
+            if name in WORK:
+                return WORK[name](mux)
+            measure, unit = MEASURES.get(name) or (partial(flood, name), "ms")
+            return {(name, unit): measure(mux)}
         finally:
             mux.run("kill-server", check=False)
+
+
+def median_of(rounds: tuple[Figures, ...], row: tuple[str, str]) -> float | None:
+    return statistics.median(each[row] for each in rounds) if row in rounds[0] else None
+
+
+def table_row(name: str, ours: float, theirs: float | None, unit: str) -> str:
+    ratio = f"{ours / theirs:.2f}x" if theirs and theirs > 0.01 else "-"
+    return (
+        f"{name:22}{ours:10.2f}{'-' if theirs is None else f'{theirs:.2f}':>10} {unit:7}{ratio:>8}"
+    )
 
 
 def main() -> None:
@@ -286,23 +207,20 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_streams(Path(folder), args.seed)
         real = real_streams(COLUMNS, ROWS, args.recordings)
-        for name in args.only.split(",") if args.only else [*MEASURES, *real]:
+        for name in args.only.split(",") if args.only else [*MEASURES, *real, *WORK]:
             if name in real:
                 data = real[name]()
                 Path(folder, name).write_bytes(data * -(-STREAM_BYTES // len(data)))
-            measure, unit = (partial(flood, name), "ms") if name in real else MEASURES[name]
+            executables = args.candidate, args.reference
             rounds = [
-                [
-                    measure_once(measure, exe, Path(folder))
-                    for exe in (args.candidate, args.reference)
-                ]
+                [measure_once(name, executable, Path(folder)) for executable in executables]
                 for _ in range(args.rounds)
             ]
-            ours, theirs = (statistics.median(side) for side in zip(*rounds, strict=True))
-            results[name] = {"candidate": ours, "reference": theirs, "unit": unit}
-            if not args.json:
-                ratio = f"{ours / theirs:.2f}x" if theirs > 0.01 else "-"
-                print(f"{name:11}{ours:10.2f}{theirs:10.2f} {unit:5}{ratio:>8}", flush=True)
+            for row in rounds[0][0]:
+                ours, theirs = (median_of(side, row) for side in zip(*rounds, strict=True))
+                results[row[0]] = {"candidate": ours, "reference": theirs, "unit": row[1]}
+                if not args.json:
+                    print(table_row(row[0], ours, theirs, row[1]), flush=True)
     if args.json:
         print(json.dumps(results))
     else:

@@ -1,7 +1,8 @@
 """Rows as text, with or without their styles, spelled as tmux's `capture-pane` spells them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from herdrmux.terminal.cells import FILLERS
 from herdrmux.terminal.colours import is_default
@@ -21,25 +22,33 @@ class CaptureOptions:
 
 
 def capture(lines: Iterable[Line], width: int, options: CaptureOptions) -> str:
-    out, style = [], PLAIN
+    return "".join(captured_rows(lines, width, options))
+
+
+def captured_rows(lines: Iterable[Line], width: int, options: CaptureOptions) -> Iterator[str]:
+    """Each with its line break, unless it is joined to the next."""
+    style, escapes, joins = PLAIN, options.escape_controls, options.join_wrapped
+    trims = not (joins or options.keep_trailing_spaces)
+    # Spaces that are only allocated matter if they are kept, or if a style ends in them.
+    written_only = joins or options.stop_at_written or (trims and not options.styles)
     for line in lines:
-        written_only = options.join_wrapped or options.stop_at_written
         end = min(len(line.text) if written_only else _allocated_cells(line, width), width)
         cells, row = line.text[:end].ljust(end), ""
-        spans = line.spans(0, end) if options.styles else [(0, end, PLAIN)]
-        for left, right, new_style in spans:
-            text, change = line.palette.decode(cells[left:right]), _transition(style, new_style)
-            if options.escape_controls:
-                text = text.replace("\\", "\\\\")
-                change = change.translate(_ESCAPED)
-            row, style = row + change + text, new_style
+        is_literal = cells.isascii() and not escapes
+        for left, right, new_style in line.spans(0, end) if options.styles else [(0, end, PLAIN)]:
+            if new_style is not style:
+                change, style = _transition(style, new_style), new_style
+                row += change.translate(_ESCAPED) if escapes else change
+            text = cells[left:right]
+            if not is_literal:
+                text = line.decode(text).replace("\\", "\\\\") if escapes else line.decode(text)
+            row += text
         if style.link and row:
-            row += _CLOSE_LINK.translate(_ESCAPED) if options.escape_controls else _CLOSE_LINK
+            row += _CLOSE_LINK.translate(_ESCAPED) if escapes else _CLOSE_LINK
             style = style._replace(link="")
-        if not (options.join_wrapped or options.keep_trailing_spaces):
+        if trims:
             row = row.rstrip(" ")
-        out.append(row if options.join_wrapped and line.wrapped else row + "\n")
-    return "".join(out)
+        yield row if joins and line.wrapped else row + "\n"
 
 
 _CLOSE_LINK = "\x1b]8;;\x1b\\"
@@ -63,6 +72,7 @@ def _allocated_cells(line: Line, width: int) -> int:
     return size
 
 
+@lru_cache(maxsize=2048)
 def _transition(old: Style, new: Style) -> str:
     if old == new:
         return ""
