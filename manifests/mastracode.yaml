@@ -64,6 +64,18 @@ rules:
     visible_blocker: true
     line_regex: ['^.{2,}  ↑↓.*\bEnter\b.*\bEsc\b']
 
+  # Its first turn shows only once the thread has been made, and until then there is no clock.
+  - id: first-prompt
+    state: working
+    priority: 70
+    regex: ['shortcuts\n+╭─+╮\n│ » .*\n(│.*\n)*╰.*\n+( Created thread.*\n+)?╭.*\n│.*\n╰.*\n▐.*▌  ']
+
+  # The › is slow to fade then, and it looks the same if that turn was interrupted at once.
+  - id: first-prompt-or-interrupted
+    state: unknown
+    priority: 70
+    regex: ['shortcuts\n+╭─+╮\n│ » .*\n(│.*\n)*╰.*\n+( Created thread.*\n+)?╭.*\n│ ›.*\n╰.*\n▐.*▌ \w+  ']
+
   - id: input-box
     state: idle
     priority: 60

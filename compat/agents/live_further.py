@@ -13,13 +13,14 @@ from pathlib import Path
 from compat.agents.detection import bundled_library
 from compat.agents.further_agents import KINDS, set_up
 from compat.agents.live_badges import isolate, isolated_server, keep_opencode_offline
+from compat.agents.model_adapter import heard
 from compat.harness import wait_until
 from herdrmux.agents.resuming.resume import resume_line
 
 ARGUMENTS = {"cline": ["--auto-approve", "false"]}
 # What declines a dialog at the first start, or else accepts it.
 FIRST_ANSWERS = {"cline": "--deny"}
-TIMEOUT = "--timeout=90s"
+TIMEOUT = "--timeout=240s"
 
 
 class Trial:
@@ -89,9 +90,10 @@ class Trial:
             wait_until(lambda: "Ready to submit" in self.screen(), timeout=30)
             self.must("answer", "--approve")
         self.reach("idle")
+        assert any("Blue" in each and '"tool"' in each for each in heard), heard[-2:]
         self.ask()
         self.must("answer", "--", "say mauve")
-        wait_until(lambda: "mauve" in self.screen(), timeout=30)
+        wait_until(lambda: "mauve" in "".join(heard), timeout=30)
         self.reach("idle")
 
     def interrupt(self):

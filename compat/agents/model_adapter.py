@@ -26,6 +26,9 @@ ARGUMENTS = {
 # The model takes whatever is in tags for context, not for the prompt.
 _PROMPT_TAGS = re.compile(rb"</?user_(query|input)\b[^>]*>|</?user\b[^>]*>")
 
+# The last message of each request, which is where an answer to a question shows.
+heard = []
+
 
 def start_adapter(model_url):
     """The URL to use in place of the model's."""
@@ -46,6 +49,7 @@ class _Relay(BaseHTTPRequestHandler):
         body = json.loads(
             _PROMPT_TAGS.sub(b"", self.rfile.read(int(self.headers["Content-Length"])))
         )
+        heard.append(json.dumps(body.get("messages", [])[-1:]))
         own_names = {}
         for tool in (each.get("function", {}) for each in body.get("tools") or ()):
             if (name := tool.get("name")) in TOOLS:
