@@ -106,7 +106,8 @@ rules:
     priority: 100
     visible_blocker: true
     region: [bottom_non_empty_lines(14), unframed]
-    regex: ['(?i)enter\s+(to\s+)?(confirm|select|send)|to\s+select|↑/?↓\s+select']
+    # A reply is indented further.
+    line_regex: ['(?i)^ {0,3}(?=\S).*(enter\s+(to\s+)?(confirm|select|send)|to\s+select|↑/?↓\s+select)']
     any:
       - regex: ['(?i)dangerous|approval|hermes\s+needs\s+your|type\s+your\s+answer']
       - regex: ['(?i)(allow|approve)\s+once', '(?i)\b(deny|cancel)\b']
@@ -117,7 +118,7 @@ rules:
     priority: 100
     visible_blocker: true
     region: [bottom_non_empty_lines(6), unframed]
-    line_regex: ['(?i)^\W*(sudo password|skill setup)|^\s*🔑']
+    line_regex: ['(?i)^ {0,3}(🔑|([^\w\s]+ +)?(sudo password|skill setup))']
 
   - id: cancel-hint
     state: working

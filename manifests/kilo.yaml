@@ -24,6 +24,11 @@ prompt:
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
   quit: /exit
+transcript:
+  reader: opencode
+  folder: [$XDG_DATA_HOME/kilo, ~/.local/share/kilo]
+  files: [$KILO_DB, kilo.db]
+retrying: '^[\s■⬝]*(.*?)\s*\[retrying'
 hook:
   folder: [$XDG_CONFIG_HOME/kilo, ~/.config/kilo]
   events: [{event: message, start: select}]

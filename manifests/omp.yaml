@@ -22,6 +22,10 @@ prompt:
   region: 'from_last(^╰─( |$))'
   marker: '╰─( |$)'
   quit: /exit
+transcript:
+  reader: pi
+  folder: [~/.omp/agent]
+  files: ["sessions/*/*_{id}.jsonl"]
 hook:
   folder: [~/.omp/agent]
   path: "{path}"

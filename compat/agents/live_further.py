@@ -49,6 +49,12 @@ class Trial:
         self.must("prompt", text, "--wait", TIMEOUT)
         assert self.state() == state, (text, self.state())
 
+    def expect_outcome(self, outcome):
+        if bundled_library().find(self.kind).transcripts:
+            self.mux.wait_for_format("#{agent_outcome}", outcome)
+            if outcome == "ok":
+                assert "Other tools show" in self.mux("agent", "read", "a", "--last")
+
     def start(self, words):
         self.mux("new-window", "-k", "-t", ":0")
         wait_until(lambda: self.screen().strip())
@@ -61,8 +67,10 @@ class Trial:
         self.turn("slow", "idle")
         assert "Part 6" in self.screen(), "the wait ended before the reply"
         self.turn("trap", "idle")
+        self.expect_outcome("ok")
         self.agent("prompt", "fail", "--wait", TIMEOUT)
         self.reach("idle")
+        self.expect_outcome("failed")
         assert "refused" in self.screen()
 
     def approvals(self):

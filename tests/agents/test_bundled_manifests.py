@@ -177,8 +177,9 @@ def test_a_suggestion_in_a_frame_is_no_draft(look, draft):
     assert read_draft(LIBRARY.find("grok"), emulator.screen) == draft
 
 
-def test_a_wiped_input_line_is_no_end_of_a_turn():
-    screen = SCREENS["hermes", "streaming, with a draft"][1].partition(" ⚕ mock")[0]
+@pytest.mark.parametrize("moment", ["streaming, with a draft", "a reply that quotes dialogs"])
+def test_a_wiped_input_line_changes_nothing(moment):
+    screen = SCREENS["hermes", moment][1].partition(" ⚕ mock")[0]
     assert state_of("hermes", screen).state is None
 
 
