@@ -115,6 +115,8 @@ class Trial:
         assert self.shown("#{agent_conversation}") not in ("", before)
 
     def quota(self):
+        if self.kind == "copilot":  # it retries for minutes, and neither shows nor records why
+            return "-"
         self.mux("agent", "prompt", "a", "quota")
         wait_until(
             lambda: "retrying" in self.shown("#{agent_message}") or self.is_limited(),

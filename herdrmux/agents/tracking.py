@@ -180,7 +180,8 @@ class Tracking:
         if not conversation or (known is not None and known.value in (conversation, path)):
             return
         new = Conversation(BY_TRANSCRIPT, self.screen_kind, path if uses_path else conversation)
-        self.conversation = replace(new, is_path=uses_path) if path else None
+        is_resumable = path and (uses_path or conversation != path)
+        self.conversation = replace(new, is_path=uses_path) if is_resumable else None
         self.resume = None if known else self.resume
 
     def is_starting(self, now: float) -> bool:

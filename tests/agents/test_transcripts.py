@@ -203,6 +203,8 @@ def test_a_short_id_in_a_name_is_checked_against_the_header(tmp_path):
     (tmp_path / f"session-{whole[:8]}.jsonl").write_text(lines_of("gemini")[0])
     folder = Folder(f"{tmp_path}/session-{{short_id}}.jsonl", READERS["gemini"])
     assert (folder.find(whole).id, folder.find(f"{whole[:8]}-other")) == (whole, None)
+    (headless := tmp_path / "session-12345678.jsonl").write_text("".join(lines_of("gemini")[1:]))
+    assert {each.id for each in folder.recent(0)} == {whole, str(headless)}
 
 
 def test_a_row_of_the_database_is_read_again_until_it_is_complete(tmp_path):

@@ -42,6 +42,7 @@ class _Followed:
     read: float = 0
     # The thread works from these copies, and leaves the account.
     conversation: Conversation | None = None
+    path: str = ""
     submissions: tuple[Submission, ...] = ()
     must_locate: bool = False
     account: Account | None = None
@@ -92,7 +93,10 @@ class TranscriptFollower:
         due = {pane: each for pane, each in everyone.items() if self._pause(pane, now) is not None}
         for pane, followed in everyone.items():
             followed.must_locate = pane in due and self._must_locate(pane, followed, now)
-            followed.conversation = pane.tracking.conversation
+            followed.conversation, followed.path = (
+                pane.tracking.conversation,
+                pane.tracking.transcript,
+            )
             followed.submissions = tuple(pane.tracking.keys.submissions)
         try:
             spent = await asyncio.to_thread(_read, [*due.values()], [*everyone.values()], now)
@@ -148,7 +152,8 @@ def _read(due: list[_Followed], everyone: list[_Followed], now: float) -> float:
         with _containing_faults([followed], now):
             if followed.must_locate:
                 followed.located = now
-                followed.locator.look(followed.conversation.value if followed.conversation else "")
+                known = followed.conversation
+                followed.locator.look(known.value if known else followed.path)
             followed.account = _account(followed, now)
     neighbours: defaultdict[tuple[str, str], list[_Followed]] = defaultdict(list)
     for followed in everyone:

@@ -91,7 +91,7 @@ class Folder:
         for _, path in _newest_first(pattern)[:_MOST_RECENT]:
             transcript = self._open(path)
             opened = transcript.digest.opened
-            if "{id}" in self._pattern or (opened and opened.id == conversation):
+            if "{id}" in self._pattern or opened is None or opened.id == conversation:
                 transcript.id = conversation
                 return transcript
         return None
@@ -108,7 +108,8 @@ class Folder:
         transcript = known or JsonLines(path, self._reader, "")
         with suppress(OSError):
             transcript.advance()
-        opened = transcript.digest.opened or Opened("", "")
+        # A second Gemini deletes the first's unused file, which then goes on with no header.
+        opened = transcript.digest.opened or Opened(path, "")
         transcript.id = "" if opened.is_subagent else opened.id
         return transcript
 

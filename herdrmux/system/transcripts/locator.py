@@ -162,6 +162,8 @@ def bind_by_prompts(agents: Sequence[tuple[Locator, Sequence[Submission]]], now:
         return
     found = {each.id: each for each in store.recent(min(waiting) - _CLOCK_SECONDS)}
     own = {each.transcript.id: each.transcript for each, _ in unclaimed if each.transcript}
+    for transcript in own.values():
+        found.pop(transcript.path, None)  # the same file, under its path
     candidates = {
         name: binding.Candidate(name, _directory(each), list(each.digest.prompts))
         for name, each in (own | found).items()

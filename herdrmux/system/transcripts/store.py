@@ -6,7 +6,7 @@ from herdrmux.agents.transcripts.digest import Digest
 
 
 class Transcript(Protocol):
-    id: str
+    id: str  # its path, if it does not tell its id
     path: str
     is_whole: bool  # the digest covers it from its start to its end
     is_current: bool  # the digest covers its end
