@@ -20,11 +20,14 @@ class Found:
     running: dict[int, Running] = field(default_factory=dict)  # by pane
     bridgeable: dict[int, Bridge] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    window_notes: dict[int, str] = field(default_factory=dict)
+    server_pid: int = 0
 
     def keep(self, sessions: list[SessionOutline]) -> None:
         """Only these, and their windows."""
         outline = self.plan.outline
         wanted = {window for session in sessions for window in session.windows.values()}
         outline.sessions, outline.windows = sessions, [w for w in outline.windows if w.id in wanted]
+        self.notes += [note for window, note in self.window_notes.items() if window in wanted]
         for number, session in enumerate(sessions, 1):
             session.workspace.number = outline.counters["workspace"] = number

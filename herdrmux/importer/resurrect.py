@@ -8,9 +8,10 @@ from pathlib import Path
 
 from herdrmux.agents.manifests.library import Library
 from herdrmux.errors import UserError
+from herdrmux.importer import layouts
 from herdrmux.importer.found import Found
-from herdrmux.importer.layouts import window_outline
 from herdrmux.importer.programs import running_as
+from herdrmux.importer.windows import SeenWindow, add_windows
 from herdrmux.model.herdr.ids import Workspace
 from herdrmux.model.saving.import_plan import PanePlan, SessionPlan
 from herdrmux.model.saving.outline import PaneOutline, SessionOutline
@@ -50,6 +51,7 @@ def read_save(path: Path, library: Library) -> Found:
     if not reader.sessions:
         raise UserError(f"{path} holds no session of tmux-resurrect's")
     reader.found.plan.outline.sessions = list(reader.sessions.values())
+    add_windows(reader.found, reader.windows)
     return reader.found
 
 
@@ -57,6 +59,7 @@ class _Reader:
     def __init__(self, path: Path, library: Library) -> None:
         self.found, self._library, self._origin = Found(), library, f"resurrect/{path.resolve()}"
         self.sessions: dict[str, SessionOutline] = {}
+        self.windows: list[SeenWindow] = []
         self._panes: dict[tuple[str, str], list[PaneOutline]] = {}
         self._active: set[int] = set()
         self._old_names: dict[tuple[str, str], str] = {}
@@ -80,12 +83,24 @@ class _Reader:
         if not fields[2].startswith(":"):
             fields.insert(2, ":" + self._old_names[fields[0], fields[1]])
         name, index, title, active, flags, layout, *renames = fields
-        outline, panes = self.found.plan.outline, self._panes[name, index]
+        panes = self._panes[name, index]
         ids = [pane.id for pane in panes]
         recent = [each for each in ids if each in self._active] or ids
-        window = window_outline(len(outline.windows), title[1:], layout, panes, recent[:1], ids)
-        window.zoomed, window.keeps_name = "Z" in flags and len(ids) > 1, renames in ([], ["off"])
-        outline.windows.append(window)
+        boxes = layouts.boxes_in(layout)
+        ours = dict(zip(boxes, ids, strict=False))  # tmux's ids are not saved but in the layout
+        window = SeenWindow(
+            len(self.windows),
+            title[1:],
+            layouts.size_in(layout),
+            panes,
+            recent[:1],
+            layouts.read_layout(layout, ids),
+            {ours[each]: boxes[each] for each in ours},
+            [ours[each] for each in layouts.floating_in(layout) if each in ours],
+            zoomed="Z" in flags,
+            keeps_name=renames in ([], ["off"]),
+        )
+        self.windows.append(window)
         if name not in self.sessions:
             self._add_session(SessionOutline(0, name, panes[0].directory, {}, [], Workspace(0)))
         session = self.sessions[name]

@@ -1,9 +1,11 @@
 """tmux's options, hooks and bindings, as lines that set them here."""
 
 import re
+from contextlib import suppress
 from itertools import pairwise
 
-from herdrmux.importer.source import Tmux
+from herdrmux.importer.source import Tmux, TmuxError
+from herdrmux.language.quoting import quote
 from herdrmux.model.options.table import OPTIONS
 
 _GLOBAL = (
@@ -14,7 +16,7 @@ _GLOBAL = (
     ("hooks", "-gw"),
 )
 # They would end the sessions as soon as they are made, or belong to how that server was started.
-_NOT_CARRIED = re.compile(r"(exit-empty|exit-unattached|destroy-unattached)\b")
+_NOT_CARRIED = re.compile(r"(exit-empty|exit-unattached|destroy-unattached|@continuum-restore) ")
 _BINDING = re.compile(r"bind-key\s+(?:-r\s+)?-T (\S+)\s+(\S+)")
 _WORD = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|[^ ]+""")
 _SEPARATORS = {r"\;": ";", r"\;\;": "\n"}
@@ -33,11 +35,24 @@ def _shown(tmux: Tmux, kind: str, *flags: str) -> dict[str, str]:
 def _bindings(tmux: Tmux) -> dict[tuple[str, ...], str]:
     names = set(tmux.lines("list-commands", "-F#{command_list_name}"))
     found = ((_BINDING.match(line), line) for line in tmux.lines("list-keys"))
-    return {
+    bindings = {
         match.groups(): " ".join(match[0].split()) + " " + _as_block(line[match.end() :], names)
         for match, line in found
         if match
     }
+    for table in {table for table, _ in bindings}:
+        for key, note in _notes(tmux, table).items():
+            if line := bindings.get((table, key)):
+                bindings[table, key] = line.replace("bind-key", f"bind-key -N {quote(note)}", 1)
+    return bindings
+
+
+def _notes(tmux: Tmux, table: str) -> dict[str, str]:
+    """By the key, spelled as in a binding."""
+    with suppress(TmuxError):  # before 3.1, there are none
+        lines = (line.split(None, 1) for line in tmux.lines("list-keys", "-NP", "", "-T", table))
+        return {quote(words[0]): words[1] for words in lines if len(words) == 2}
+    return {}
 
 
 def _as_block(listed: str, command_names: set[str]) -> str:

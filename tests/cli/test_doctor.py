@@ -37,6 +37,18 @@ def findings(tmp_path, monkeypatch):
         ("if true 'set -g nope 1'", ["1 may fail: invalid option: nope"]),
         ("if -F 0 'set -g nope 1' 'set -g nada 1'", ["1 fails: invalid option: nada"]),
         ("set -s codepoint-widths U+41=2", ["1 has no effect: codepoint-widths: widths come"]),
+        (
+            "set -g get-clipboard off",
+            ["1 fails: invalid option: get-clipboard | It needs tmux 3.7"],
+        ),
+        ("bind * new-pane", ["1 fails: unknown command: new-pane | It needs tmux 3.7"]),
+        (
+            "bind x splitw -B",
+            ["1 fails: command split-window: unknown flag -B | It needs tmux 3.8"],
+        ),
+        ("set-hook -g pane-bell ''", ["1 fails: invalid option: pane-bell | It needs tmux 3.8"]),
+        ("bind x send -X refresh-on", ["1 has no effect: copy mode lacks refresh-on | It needs"]),
+        ("if -F '#{>=:#{version},3.7}' 'bind * new-pane'", []),
         ("set -g @keymap nope", ["1 fails: "]),
         ("set -gq nope 1\nsource -q nope\nif 'test -f nope' 'source nope'", []),
         ("new -d\nsplit-window\nset status off", []),

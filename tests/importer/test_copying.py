@@ -22,6 +22,11 @@ def test_settings_buffers_and_environments_come_over(mux, tmux):
         ("set-hook", "-g", "session-renamed", "set -g @a 'x y' ; set -g @b z"),
         ("bind", "-r", '"', "split-window ; set -g @c '#S'"),
         ("unbind", "c"),
+        ("bind", "-N", "it's #1", "\\;", "clock-mode"),
+        ("setenv", "-g", "GLOBAL", odd),
+        ("setenv", "-gh", "HIDDEN", "1"),
+        ("setenv", "-gr", "TZ"),
+        ("select-pane", "-m"),
         ("setb", "-b", "named", odd),
         ("setb", "newest"),
     ):
@@ -34,8 +39,31 @@ def test_settings_buffers_and_environments_come_over(mux, tmux):
     assert mux("lsk", "-Tprefix", '"') == tmux("lsk", "-Tprefix", '"')
     assert mux.run("lsk", "-Tprefix", "c").returncode == 1
     assert mux("lsk", "-Tprefix", "G").endswith("agent-inbox")
+    assert mux("lsk", "-NTprefix", "\\;") == "; it's #1"
+    assert (mux("showenv", "-g", "GLOBAL"), mux("showenv", "-gh")) == (f"GLOBAL={odd}", "HIDDEN=1")
+    assert mux("showenv", "-g", "TZ") == "-TZ"
+    assert mux.format("#{HOME} #{pane_marked}") == f"{mux.home} 1"
     mux("rename-session", "t")
     mux.wait_for_format("#{@a}#{@b}", "x yz")
+
+
+def test_continuum_restores_nothing_over_an_import_and_one_server_saves(mux, tmux):
+    timer = mux.home / "scripts/continuum_save.sh"
+    timer.parent.mkdir()
+    timer.write_text("#!/bin/sh\necho saved\n")
+    timer.chmod(0o755)
+    (mux.home / ".tmux.conf").write_text(
+        "set -g @continuum-restore on\nrun 'tmux show -gqv @continuum-restore > restores'"
+    )
+    tmux("new", "-d", "cat", ";", "set", "-g", "@continuum-restore", "on")
+    tmux("set", "-g", "status-right", f"<#({timer})#(echo idle)>")
+    tmux("set", "-g", "status-interval", "1")
+    assert "saving tmux's sessions until that tmux ends" in import_from(mux, tmux)
+    assert (mux.home / "restores").read_text() == mux.format("#{@continuum-restore}") == ""
+    terminal = mux.terminal("attach")
+    terminal.wait_for("<idle>")
+    tmux("kill-server")
+    terminal.wait_for("<savedidle>")
 
 
 def test_semicolons_in_a_binding_stay_what_they_were(mux, tmux):
@@ -146,7 +174,7 @@ def test_a_save_of_tmux_resurrect(mux, spelled):
     ]
     assert mux.format("#{pane_current_path}", "work:2.0") == str(mux.home / "a b")
     mux.wait_for_text("claude --continue --model x", "work:2.1")
-    save.write_text(SAVE.replace("8205", "0000"))
+    save.write_text(SAVE.replace("work\t2\t:two", "work\t7\t:two"))
     assert "last:5: this window line is damaged" in mux.run("import", "--resurrect").stderr
 
 

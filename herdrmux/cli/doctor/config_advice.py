@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
+from herdrmux.cli.doctor.newer_tmux import advice_on_version, version_needed
 from herdrmux.commands.running.registry import declarations
 from herdrmux.model.options.table import OPTIONS
 
@@ -32,6 +33,8 @@ _ADVICE = {
 
 
 def advice_for(error: str) -> str:
+    if version := version_needed(error):
+        return advice_on_version(version)
     for pattern, advice in _ADVICE.items():
         if re.fullmatch(pattern, error):
             return advice

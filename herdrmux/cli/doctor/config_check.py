@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple, cast
 
 from herdrmux.cli.doctor.config_advice import advice_for
+from herdrmux.cli.doctor.newer_tmux import advice_on_version, version_with
 from herdrmux.commands.config.files import matching_files, parse_config, read_config
 from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import ConfigOutput
@@ -124,6 +126,9 @@ class ConfigCheck:
             self._look_for_program(self._formats(place).expand_argument(args[0]), place)
         elif self._needs_session(command):
             raise UserError("no current target")
+        for word in _copy_commands(command):
+            if version := version_with(word):
+                self._note(place, f"copy mode lacks {word}", NO_EFFECT, advice_on_version(version))
         for reason in _lacking_effect(command):
             self._note(place, reason, NO_EFFECT, "It does no harm; keep it if tmux needs it.")
 
@@ -188,6 +193,12 @@ class ConfigCheck:
 def _guarded(finding: Finding, test: str) -> bool:
     prefix, _, path = finding.reason.partition(": ")
     return prefix == "No such file or directory" and os.path.basename(path) in test
+
+
+def _copy_commands(command: Command) -> list[str]:
+    """Those that a binding sends."""
+    words = " ".join(map(str, command.args.values)) if command.signature.name == "bind-key" else ""
+    return re.findall(r"\bsend\S* -X (\S+)", words)
 
 
 def _lacking_effect(command: Command) -> Iterator[str]:

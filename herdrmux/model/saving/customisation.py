@@ -73,9 +73,7 @@ def apply_customisation(
 
     for saved, session in zip(outline.sessions, rebuilt.sessions, strict=True):
         load(session.options, saved.options)
-        if outline.marked and outline.marked[0] == saved.id and not world.marked_pane:
-            link, pane = session.links.get(outline.marked[1]), rebuilt.panes.get(outline.marked[2])
-            world.marked = (link, pane) if link and pane else None
+    rebuilt.mark()
     for each in outline.windows:
         if (window := rebuilt.windows.get(each.id)) is None:
             continue

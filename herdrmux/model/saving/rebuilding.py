@@ -58,6 +58,7 @@ class Rebuilding:
 
     def __init__(self, world: World, outline: Outline, environment: Environment) -> None:
         self._world, self._environment = world, environment
+        self._outline = outline
         self._keeps_ids = not any(world.counters[name] for name in outline.counters)
         self._saved_windows = {window.id: window for window in outline.windows}
         self.windows: dict[int, Window] = {}  # by their saved ids
@@ -67,6 +68,14 @@ class Rebuilding:
         self.sessions = list(map(self._session, outline.sessions))
         for name, count in self._highest.items():
             world.counters[name] = max(world.counters[name], count * self._keeps_ids)
+
+    def mark(self) -> None:
+        """The pane that was marked, unless another is now."""
+        world, marked = self._world, self._outline.marked
+        for saved, session in zip(self._outline.sessions, self.sessions, strict=True):
+            if marked and marked[0] == saved.id and not world.marked_pane:
+                link, pane = session.links.get(marked[1]), self.panes.get(marked[2])
+                world.marked = (link, pane) if link and pane else None
 
     def _ask_for(self, counter: str, number: int) -> None:
         if self._keeps_ids:

@@ -2,7 +2,8 @@
 
 import asyncio
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import ConfigOutput
@@ -12,6 +13,8 @@ from herdrmux.errors import UserError
 from herdrmux.language.parser import parse_file
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.environment import Environment
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
 from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.closing import kill_session
 from herdrmux.model.operations.panes import set_title, show_text
@@ -25,6 +28,20 @@ from herdrmux.server.continuity.restore.relaunching import Relaunching
 
 # History is dropped a tenth at a time, and the new shell's prompt must not set that off.
 _SPARE_ROWS = 10
+
+
+@contextmanager
+def without_continuums_restore(world: World) -> Iterator[None]:
+    """For the config of a server that an import starts: an old save would be replayed over it."""
+
+    def unset(_: Event) -> None:
+        world.session_options.own.pop("@continuum-restore", None)
+
+    world.events.subscribe(unset, EventName.OPTION_CHANGED)
+    try:
+        yield
+    finally:
+        world.events.unsubscribe(unset)
 
 
 class Importing:
@@ -52,6 +69,7 @@ class Importing:
                     kill_session(world, session)
             raise
         self._add_buffers()
+        rebuilt.mark()
         return self._notes
 
     async def _furnish(self, rebuilt: Rebuilding, present: set[str]) -> None:
