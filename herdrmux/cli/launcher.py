@@ -65,11 +65,19 @@ def run(argv: list[str]) -> int:
         return 0
     if invocation.name == "tmux":
         return converse(socket_path(invocation), invocation)
-    is_verb, path = invocation.command and invocation.command[0] in VERBS, socket_path(invocation)
-    status = _run_verb(invocation) if is_verb else converse(path, invocation)
+    path = socket_path(invocation)
+    status = _run_verb(invocation) if _is_verb(invocation.command) else converse(path, invocation)
     if status and os.isatty(2):
         _suggest_upgrade(path)
     return status
+
+
+def _is_verb(words: list[str]) -> bool:
+    if words[:1] == ["load"]:
+        from herdrmux.cli.verbs.load import asks_for_project
+
+        return asks_for_project(words[1:])
+    return bool(words) and words[0] in VERBS
 
 
 def _suggest_upgrade(path: str) -> None:

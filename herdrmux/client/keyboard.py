@@ -2,16 +2,19 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.terminal.input.key_decoder import KeyDecoder
-from herdrmux.terminal.input.keys import InputEvent, Key
+from herdrmux.terminal.input.keys import InputEvent, Key, TerminalReply
 from herdrmux.wire.screen_protocol import InputSettings
 
 # More than an Escape and one character can only be a sequence, so its rest is worth waiting for.
 _REST_OF_SEQUENCE_SECONDS = 0.5
 _REST_OF_REPORT_SECONDS = 2.0
+_REST_OF_PASTE_SECONDS = 5.0
+_LONGEST_KEY = 16
 
 
 class Keyboard:
@@ -22,7 +25,7 @@ class Keyboard:
         on_lost: Callable[[], None],
     ) -> None:
         self._descriptor, self._on_events, self._on_lost = terminal.descriptor, on_events, on_lost
-        self._decoder = KeyDecoder()
+        self._decoder, self._questions = KeyDecoder(), terminal.questions
         self._decoder.erase = terminal.erase
         self._escape_seconds = InputSettings().escape_time / 1000
         self._timer: asyncio.TimerHandle | None = None
@@ -43,15 +46,35 @@ class Keyboard:
             self._loop.remove_reader(self._descriptor)
             self._on_lost()
             return
+        was_pasting = self._decoder.is_pasting
+        self._deliver(events := self._decoder.feed(data))
+        # Someone who tries keys after a paste that never ended must not put off giving it up.
+        if (
+            was_pasting
+            and self._decoder.is_pasting
+            and len(events) < 2
+            and len(data) <= _LONGEST_KEY
+        ):
+            return
         if self._timer is not None:
             self._timer.cancel()
-            self._timer = None
-        self._deliver(self._decoder.feed(data))
-        if undecided := self._decoder.undecided:
-            wait = max(self._escape_seconds, _REST_OF_SEQUENCE_SECONDS * (len(undecided) > 2))
-            wait = _REST_OF_REPORT_SECONDS if self._decoder.awaits_report else wait
+        if (wait := self._patience()) is not None:
             self._timer = self._loop.call_later(wait, lambda: self._deliver(self._decoder.flush()))
 
+    def _patience(self) -> float | None:
+        """How long to wait for the rest of what has begun, if anything has."""
+        if self._decoder.is_pasting:
+            return _REST_OF_PASTE_SECONDS
+        if not (undecided := self._decoder.undecided):
+            return None
+        if self._decoder.awaits_report:
+            return _REST_OF_REPORT_SECONDS
+        is_sequence = len(undecided) > 2 or self._questions.are_open(time.monotonic())
+        return max(self._escape_seconds, _REST_OF_SEQUENCE_SECONDS * is_sequence)
+
     def _deliver(self, events: list[InputEvent]) -> None:
+        for event in events:
+            if isinstance(event, TerminalReply):
+                self._questions.note_reply(event[0])
         if events:
             self._on_events(events)

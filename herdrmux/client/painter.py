@@ -8,6 +8,7 @@ from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.terminfo import expand
+from herdrmux.terminal.width import cut_cells
 from herdrmux.wire.screen_protocol import TerminalState
 
 WireRow = list[list[Any]]  # runs, each [text, cells, [fg, bg, underline colour, attributes, link]]
@@ -52,6 +53,8 @@ class Painter:
 
     def paint(self, rows: list[WireRow], state: TerminalState) -> None:
         """Its own rows and state, with whatever has been laid over them."""
+        if rows and "am@" in self._pens.capabilities:
+            rows = [*rows[:-1], _without_last_cell(rows[-1])]
         painted = self._painted or [[]] * len(rows)
         changes = [
             self._row_change(y, old, new)
@@ -90,7 +93,12 @@ class Painter:
         return "".join(out)
 
     def _run_text(self, text: str, style: list[Any], erase: bool) -> str:
-        if erase and style == _PLAIN and text.endswith(" "):
+        if (
+            erase
+            and style == _PLAIN
+            and text.endswith(" ")
+            and "el@" not in self._pens.capabilities
+        ):
             text = text.rstrip(" ") + "\x1b[K"
         fg, bg, underline, attrs, link = style
         if self._pens.respells:
@@ -111,7 +119,7 @@ class Painter:
 
     def _rare_changes(self, old: TerminalState, new: TerminalState) -> list[str]:
         have, out = self._pens.capabilities, []
-        if new.mouse_mode != old.mouse_mode:
+        if new.mouse_mode != old.mouse_mode and "kmous@" not in have:
             out.append(_MOUSE_OFF)
             out.append(f"\x1b[?1006h\x1b[?{new.mouse_mode}h" if new.mouse_mode else "")
         for name, before, text in (
@@ -129,6 +137,11 @@ class Painter:
                 expand(have["Cs"], f"rgb:{bytes(parts).hex('/')}") if parts else have.get("Cr", "")
             )
         return out
+
+
+def _without_last_cell(row: WireRow) -> WireRow:
+    """A terminal without `am` may scroll when that is written."""
+    return row[:-1] + [[cut_cells(text, 0, n - 1), n - 1, style] for text, n, style in row[-1:]]
 
 
 def _shared_prefix(old: list[Any] | None, new: list[Any]) -> int:

@@ -6,12 +6,21 @@ from functools import lru_cache
 from pyte.charsets import VT100_MAP
 
 from herdrmux.terminal import style as attr
-from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB, is_default, to_16, to_256
+from herdrmux.terminal.capabilities import ATTRIBUTES, TRUE_COLOUR
+from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB, components, is_default, to_16, to_256
 from herdrmux.terminal.sgr import attribute_codes, colour_code
 from herdrmux.terminal.terminfo import expand
 from herdrmux.terminal.width import text_width
 
 _OPTIONAL_ATTRIBUTES = {"sitm": attr.ITALIC, "smxx": attr.STRIKE, "Smol": attr.OVERLINE}
+_ATTRIBUTES = _OPTIONAL_ATTRIBUTES | {
+    "bold": attr.BOLD,
+    "dim": attr.DIM,
+    "smul": attr.UNDERLINE,
+    "blink": attr.BLINK,
+    "rev": attr.REVERSE,
+    "invis": attr.HIDDEN,
+}
 _LINE_LETTERS = {
     **{VT100_MAP[ord(letter)]: letter for letter in "`afgjklmnopqrstuvwxyz{|}~"},
     **dict(zip("┛┓┏┗╋━┣┫┻┳┃╝╗╔╚╬═╠╣╩╦║╯╮╭╰", "jklmnqtuvwxjklmnqtuvwxjklm", strict=True)),
@@ -28,7 +37,15 @@ class StyleEncoder:
         self.respells = not utf8 or capabilities.get("U8") == "0"
         colours = capabilities.get("colors", "")
         self._colours = int(colours) if colours.isdecimal() else 0
-        self._has_rgb = "RGB" in capabilities or "Tc" in capabilities
+        self._has_rgb = bool({"RGB", "Tc"} & set(capabilities)) or set(TRUE_COLOUR) <= set(
+            capabilities
+        )
+        self._has_rgb &= not {"setrgbf@", "setrgbb@", "RGB@"} & set(capabilities)
+        self._respelled = {
+            name: capabilities.get(name, "")
+            for name, usual in (ATTRIBUTES | TRUE_COLOUR).items()
+            if f"{name}@" in capabilities or (capabilities.get(name) or usual) != usual
+        }
         self.select = lru_cache(maxsize=4096)(self._select)
 
     def _select(self, fg: int, bg: int, underline: int, attrs: int) -> str:
@@ -43,10 +60,17 @@ class StyleEncoder:
             fg = bg = DEFAULT
         elif self._colours < 16 and 90 <= fg <= 97:
             attrs |= attr.BOLD
+        for name, bit in _ATTRIBUTES.items():
+            if attrs & bit and name in self._respelled:
+                attrs, extras = attrs & ~bit, extras + self._respelled[name]
         codes = ["0", *attribute_codes(attrs)]
-        for colour, base in ((fg, 30), (bg, 40)):
-            if not is_default(colour):
-                codes.append(colour_code(self._reduced(colour), base))
+        for colour, base, name in ((fg, 30, "setrgbf"), (bg, 40, "setrgbb")):
+            if is_default(colour):
+                continue
+            if (colour := self._reduced(colour)) & RGB and name in self._respelled:
+                extras += expand(self._respelled[name], *components(colour) or ())
+            else:
+                codes.append(colour_code(colour, base))
         return f"\x1b[{';'.join(codes)}m{extras}"
 
     def _reduced(self, colour: int) -> int:

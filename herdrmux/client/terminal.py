@@ -3,12 +3,14 @@
 import os
 import sys
 import termios
+import time
 import tty
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from prompt_toolkit.output.vt100 import Vt100_Output
 
+from herdrmux.client.questions import Questions
 from herdrmux.system.tty import TtySize, get_size
 from herdrmux.wire.screen_protocol import InputSettings
 
@@ -17,6 +19,7 @@ _APPLICATION_KEYS, _NORMAL_KEYS = "\x1b[?1h\x1b=", "\x1b[?1l\x1b>"
 # Which program it is, its default colours, and whether it has kitty's keys and mode 2026.
 _QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?u\x1b[?2026$p"
 _WATCH_THEME, _IGNORE_THEME = "\x1b[?2031h\x1b[?996n", "\x1b[?2031l"
+_LAST_QUESTION = "\x1b[c"  # its attributes, which say whether it has sixel
 # How to ask for exact keys, and how to stop. 5 is kitty's flags for no ambiguity and alternates.
 _KEYBOARDS = {"": ("", ""), "xterm": ("\x1b[>4;2m", "\x1b[>4m"), "kitty": ("\x1b[>5u", "\x1b[<u")}
 _UNDO_FRAMES = (
@@ -36,6 +39,7 @@ class UserTerminal:
         self.erase = os.fsdecode(self._found[6][termios.VERASE]).strip("\0") or "\x7f"
         self._settings: InputSettings | None = None
         self._on_alternate_screen = False
+        self.questions = Questions()
         self._is_modern = not os.environ.get("TERM", "").startswith(_PLAIN_TERMINALS)
         stream = open(self.descriptor, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
         self.output = Vt100_Output.from_pty(stream, os.environ.get("TERM"))
@@ -44,6 +48,7 @@ class UserTerminal:
         return get_size(self.descriptor)
 
     def write(self, text: str) -> None:
+        self.questions.note_output(text, time.monotonic())
         self.output.write_raw(text)
         self.output.flush()
 
@@ -83,13 +88,15 @@ class UserTerminal:
             self._switch_input_modes(InputSettings(), self._settings)
 
     def _open_screen(self, settings: InputSettings) -> None:
-        self._on_alternate_screen = "smcup" in dict(settings.capabilities)
+        capabilities = dict(settings.capabilities)
+        self._on_alternate_screen = "smcup" in capabilities
         if self._on_alternate_screen:
             self.output.enter_alternate_screen()
-        self.output.enable_bracketed_paste()
-        self.output.write_raw((_SAVE_TITLE + _QUESTIONS + _WATCH_THEME) * self._is_modern)
+        if "Enbp@" not in capabilities:
+            self.output.enable_bracketed_paste()
+        opening = (_SAVE_TITLE + _QUESTIONS + _WATCH_THEME + _LAST_QUESTION) * self._is_modern
         # A terminal may print the part of a question that it does not understand.
-        self.write(_APPLICATION_KEYS + _CLEAR)
+        self.write(opening + _APPLICATION_KEYS * ("smkx@" not in capabilities) + _CLEAR)
 
     def _give_back(self) -> None:
         try:

@@ -8,7 +8,6 @@ from herdrmux.language.format_syntax import find_unnested
 from herdrmux.terminal.width import clusters, text_width
 
 _HASHES = re.compile(r"(#+)(\[?)")
-_SPELLED = re.compile(r"##|#\[(?P<style>[^\]]*)\]?|#|[^#]+")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -36,24 +35,60 @@ def styled_pieces(text: str) -> Iterator[StyledPiece]:
 
 
 def styled_width(text: str) -> int:
-    return sum(text_width(piece.text) for piece in styled_pieces(text) if not piece.is_style)
+    """0 if a style is left open, as in tmux."""
+    if "#" not in text:
+        return text_width(_UNPRINTABLE.sub("", text))
+    parts = list(_parts(text))
+    if parts[-1].style == _UNCLOSED:
+        return 0
+    return sum(text_width(part.text) + part.hashes for part in parts)
 
 
 def trim_to(text: str, limit: int) -> str:
     """Keep `limit` cells: the first ones, or the last if it is negative."""
-    width = styled_width(text)
-    if width <= abs(limit):
-        return text
-    first, last = (0, limit) if limit > 0 else (width + limit, width)
+    first, last = 0, limit
+    if limit <= 0:
+        last = styled_width(text)
+        if (first := last + limit) <= 0:
+            return text
     out, column = [], 0
-    for match in _SPELLED.finditer(text):
-        if match["style"] is not None:
-            if column < last or limit < 0:
-                out.append(match[0])
-            continue
-        plain = clusters(_UNPRINTABLE.sub("", match[0]))
-        for cluster, cells in [(match[0], 1)] if match[0][0] == "#" else plain:
+    for part in _parts(text):
+        for cluster, cells in clusters(part.text):
             if first <= column and column + cells <= last:
                 out.append(cluster)
             column += cells
+        if column >= last and limit > 0:
+            break
+        kept = min(column + part.hashes, last) - max(column, first)
+        out.append(("#" if part.is_lone else "##") * kept)
+        column += part.hashes
+        if part.style != _UNCLOSED:
+            out.append(part.style)
     return "".join(out)
+
+
+class _Part(NamedTuple):
+    """Plain text, then a run of `#`, then perhaps a style."""
+
+    text: str
+    hashes: int = 0  # how many are shown
+    is_lone: bool = False
+    style: str = ""
+
+
+_UNCLOSED = "#["
+
+
+def _parts(text: str) -> Iterator[_Part]:
+    position = 0
+    while match := _HASHES.search(text, position):
+        count, plain = len(match[1]), _UNPRINTABLE.sub("", text[position : match.start()])
+        position, style = match.end(1), ""
+        if match[2] and count % 2:
+            end = find_unnested(text, "]", match.end())
+            style = text[position - 1 : end + 1] if end >= 0 else _UNCLOSED
+            position = end + 1
+        yield _Part(plain, (count + (not style)) // 2, count == 1, style)
+        if style == _UNCLOSED:
+            return
+    yield _Part(_UNPRINTABLE.sub("", text[position:]))

@@ -14,6 +14,7 @@ from typing import Any
 from herdrmux import __version__
 from herdrmux.errors import UserError
 from herdrmux.machines.saved import Machine
+from herdrmux.system.listener import is_answered
 from herdrmux.system.sockets import named_socket
 from herdrmux.wire.relay_protocol import MARK, VERSION
 
@@ -22,9 +23,12 @@ _NOT_FOUND = 127
 # macOS allows 104 bytes, and ssh adds 17 while it binds.
 _LONGEST_CONTROL_PATH = 86
 _OPTIONS = (
-    *("ControlMaster=auto", "ControlPersist=600", "Compression=yes", "ConnectTimeout=10"),
-    *("ServerAliveInterval=5", "ServerAliveCountMax=3", "RemoteCommand=none"),
+    *("Compression=yes", "ConnectTimeout=10", "ServerAliveInterval=5", "ServerAliveCountMax=3"),
+    # What a config asks for is meant for the user's own login: its ports would be taken twice.
+    *("RemoteCommand=none", "ClearAllForwardings=yes", "PermitLocalCommand=no", "Tunnel=no"),
 )
+# More of that kind. Before OpenSSH 8.7 it is an error to name them.
+_NEWER_OPTIONS = {"sessiontype": "default", "stdinnull": "no", "forkafterauthentication": "no"}
 # It reads the same in every login shell. ssh's PATH often lacks what a login adds.
 _FIND_AND_RUN = (
     "sh -c 'PATH=$PATH:$HOME/.local/bin:/usr/local/bin:/opt/homebrew/bin; "
@@ -49,14 +53,30 @@ def control_path(target: str) -> str:
 def _ssh(machine: Machine, *flags: str) -> list[str]:
     if not re.fullmatch(r"[^\s\0-][^\s\0]*", machine.target):
         raise Unreachable(f"{machine.target!r} is not a target for ssh")
-    shared = 'ControlPath="{}"'.format(control_path(machine.target).replace("%", "%%"))
+    return ["ssh", "-T", *flags, "--", machine.target]
+
+
+def _own_connection(machine: Machine) -> tuple[str, ...]:
+    path = control_path(machine.target).replace("%", "%%")
+    return "-oControlMaster=auto", "-oControlPersist=600", f'-oControlPath="{path}"'
+
+
+def _options(machine: Machine) -> list[str]:
+    """A connection that the user has open is shared: a new one may need a second factor."""
+    settings: dict[str, str] = {}
+    with suppress(subprocess.TimeoutExpired):
+        listed = subprocess.run(
+            _ssh(machine, "-G"),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=GREETING_SECONDS,
+        )
+        settings = dict(line.partition(" ")[::2] for line in os.fsdecode(listed.stdout).split("\n"))
+    is_open = "controlpath" in settings and is_answered(settings["controlpath"])
     return [
-        "ssh",
-        "-T",
-        *(f"-o{each}" for each in (*_OPTIONS, shared)),
-        *flags,
-        "--",
-        machine.target,
+        *(["-oControlMaster=no"] if is_open else _own_connection(machine)),
+        *(f"-o{each}" for each in _OPTIONS),
+        *(f"-o{name}={value}" for name, value in _NEWER_OPTIONS.items() if name in settings),
     ]
 
 
@@ -68,7 +88,8 @@ def _remote_line(machine: Machine) -> str:
 
 def drop_connection(machine: Machine) -> None:
     with suppress(OSError, subprocess.TimeoutExpired):
-        subprocess.run(_ssh(machine, "-Oexit"), capture_output=True, timeout=GREETING_SECONDS)
+        argv = _ssh(machine, *_own_connection(machine), "-Oexit")
+        subprocess.run(argv, capture_output=True, timeout=GREETING_SECONDS)
 
 
 class Relay:
@@ -83,7 +104,8 @@ class Relay:
     ) -> None:
         self._machine = machine
         try:
-            argv = [*_ssh(machine, *["-oBatchMode=yes"] * (not may_ask)), _remote_line(machine)]
+            flags = *_options(machine), *["-oBatchMode=yes"] * (not may_ask)
+            argv = [*_ssh(machine, *flags), _remote_line(machine)]
             self._errors = tempfile.TemporaryFile()  # noqa: SIM115
             self.socket, theirs = socket.socketpair()
             with theirs:
@@ -148,4 +170,7 @@ class Relay:
         return self.reason()
 
     def _remedy(self) -> str:
-        return f"run: ssh {self._machine.target} pipx install --force herdrmux=={__version__}"
+        return (
+            f"copy the source of herdrmux {__version__} to {self._machine.target}, "
+            "and in it run: pipx install --force ."
+        )

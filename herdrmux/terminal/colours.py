@@ -100,20 +100,6 @@ def parse_colour(text: str) -> int | None:
     return _BY_NAME.get(name, _by_x11_name(name))
 
 
-def parse_x11_colour(text: str) -> int | None:
-    """A colour as programs spell it in OSC 4, 10, 11 and 12."""
-    name = text.strip().lower()
-    for digits in (2, 4):
-        part = f"([0-9a-f]{{{digits}}})"
-        if match := re.fullmatch(f"rgb:{part}/{part}/{part}", name) or re.fullmatch(
-            f"#{part * 3}", name
-        ):
-            return rgb(*(int(group[:2], 16) for group in match.groups()))
-    if match := re.fullmatch("([0-9]{1,3}),([0-9]{1,3}),([0-9]{1,3})", name):
-        return rgb(*(int(group) & 0xFF for group in match.groups()))
-    return _by_x11_name(name)
-
-
 def _by_x11_name(name: str) -> int | None:
     value = x11_colour(name)
     return None if value is None else RGB | value

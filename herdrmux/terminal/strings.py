@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable
 
 from herdrmux.terminal import queries
-from herdrmux.terminal.colours import NONE, parse_x11_colour
+from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
+from herdrmux.terminal.osc_colours import parse_x11_colour
 from herdrmux.terminal.program_status import with_report
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal, SignalKind

@@ -77,6 +77,6 @@ def _colours() -> dict[str, int]:
 def x11_colour(name: str) -> int | None:
     """The 24-bit value of a lower-case name."""
     name = name.replace(" ", "").replace("grey", "gray")
-    if match := re.fullmatch("gray([0-9]{1,2}|100)", name):
+    if match := re.fullmatch(r"gray(?:\+|-(?=0+$))?0*([0-9]{1,2}|100)", name):
         return round(2.55 * int(match[1])) * 0x010101
     return _colours().get(name)

@@ -135,6 +135,24 @@ def test_tmux_commands_carry_text_input_and_status_but_not_on_a_command_line(mux
     assert json.loads(mux("machine", "list", "--json")) == []
 
 
+def test_the_users_own_connection_is_shared_and_their_login_settings_are_not(mux, one):
+    with (mux.home / ".ssh/config").open("a") as config:
+        config.write(
+            f"ControlPath {mux.home}/mine\nControlMaster auto\nSessionType none\n"
+            f"PermitLocalCommand yes\nLocalCommand echo x >> {mux.home}/logins\n"
+            f"LocalForward {mux.home}/near {one.home}/far\nExitOnForwardFailure yes\n"
+        )
+    login = mux.terminal(argv=[str(mux.home / ".ssh/ssh"), "one"])
+    login.wait_until((mux.home / "logins").exists)
+    mux("machine", "add", "one")
+    assert one.wire.connections == 1
+    mux("machine", "remove", "one")
+    assert login.process.poll() is None
+    login.close()
+    mux("machine", "add", "one")
+    assert (one.wire.connections, (mux.home / "logins").read_text()) == (2, "x\n")
+
+
 def test_each_refusal_says_why_and_saves_nothing(mux, one):
     def refusal():
         done = mux.run("machine", "add", "one")

@@ -1,10 +1,14 @@
-"""`herdrmux load FILE`: run tmuxp or tmuxinator with herdrmux as its tmux."""
+"""`herdrmux load FILE`: run tmuxp or tmuxinator with herdrmux as its tmux.
+
+In tmux, `load` is short for `load-buffer`, and so it is here for all but a project's file.
+"""
 
 import os
 import re
 import shlex
 import shutil
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +23,18 @@ _TAKES = (
     Argument("file", Value("FILE", Path), "the project's file"),
     Flag("--detached", None, "do not attach", aliases=("-d",)),
 )
+
+
+def asks_for_project(words: list[str]) -> bool:
+    if any(re.fullmatch(r"-|-[btw].*|.*;", word) for word in words):
+        return False
+    if len(files := [word for word in words if word != "--"]) != 1 or files[0].startswith("-"):
+        return True
+    file = Path(files[0])
+    with suppress(OSError):
+        if file.is_file() and _tool_for(file):  # a pipe could be read only once
+            return True
+    return file.suffix in (".yaml", ".yml")
 
 
 @verb(Subcommand("", "Open a tmuxp or tmuxinator project", takes=_TAKES))
@@ -43,14 +59,24 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
         return subprocess.call(words, env=environment | {"PATH": path})
 
 
-def _command(file: Path, is_detached: bool) -> list[str]:
+def _tool_for(file: Path) -> str | None:
     """tmuxinator's files are templates, and may be no YAML until it has filled them in."""
+    text = read_text(file.read_bytes())
+    if re.search(r"""(?m)^[ \t{]*["']?session_name["']?\s*:|"session_name"\s*:""", text):
+        return "tmuxp"
+    return "tmuxinator" if re.search(r"(?m)^(name|project_name)\s*:", text) else None
+
+
+def _command(file: Path, is_detached: bool) -> list[str]:
     try:
-        text = read_text(file.read_bytes())
+        tool = _tool_for(file)
     except OSError as error:
         raise Failure(f"{file}: {error.strerror}") from None
-    if re.search(r"""(?m)^[\s{]*["']?session_name["']?\s*:|"session_name"\s*:""", text):
+    if tool == "tmuxp":
         return ["tmuxp", "load", *["-d"] * is_detached, str(file)]
-    if re.search(r"(?m)^(name|project_name)\s*:", text):
+    if tool == "tmuxinator":
         return ["tmuxinator", "start", *["--no-attach"] * is_detached, "-p", str(file)]
-    raise Failure(f"{file} has neither tmuxp's session_name nor tmuxinator's name")
+    raise Failure(
+        f"{file} has neither tmuxp's session_name nor tmuxinator's name; "
+        "load-buffer puts a file in a paste buffer"
+    )

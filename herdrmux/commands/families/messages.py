@@ -12,6 +12,7 @@ from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.targets.target import best_client
+from herdrmux.terminal import capabilities
 
 _DEFAULT = (
     "[#{session_name}] #{window_index}:#{window_name}, "
@@ -82,7 +83,7 @@ async def _show_input(call: Call) -> None:
     client_flag="t",
     client_optional=True,
     after_hook=True,
-    differs="-T lists only the capabilities that herdrmux uses; -J gives only a job's pid.",
+    differs="-J gives only a job's pid.",
 )
 def show_messages(call: Call) -> None:
     """Show the log of commands and messages, or with -T the terminals and with -J the jobs."""
@@ -103,17 +104,29 @@ def show_messages(call: Call) -> None:
 
 
 def _describe_terminal(number: int, client: Client) -> list[str]:
-    capabilities = client.terminal.capabilities
+    have, features = client.terminal.capabilities, client.terminal.features
+    traits = (
+        "256" in features,
+        "am@" in have,
+        "margins" in features,
+        "rectfill" in features,
+        "setrgbf" in have and "setrgbb" in have,
+        "XT" in have or have.get("clear", "").startswith("\x1b["),
+        "sixel" in features,
+    )
+    flags = sum(holds << bit for bit, holds in enumerate(traits))
     return [
-        f"Terminal {number}: {client.terminal.name} for {client.name}:",
+        f"Terminal {number}: {client.terminal.name} for {client.name}, flags={flags:#x}:",
         *(
-            f"{index:4}: {name}: {_describe_capability(capabilities[name])}"
-            for index, name in enumerate(sorted(capabilities, key=str.lower))
+            f"{index:4}: {name}: {_describe_capability(name, have.get(name))}"
+            for index, name in enumerate(capabilities.in_listed_order())
         ),
     ]
 
 
-def _describe_capability(value: str) -> str:
-    if value.isdigit():
-        return f"(number) {value}"
-    return f"(string) {escape_unprintable(value)}" if value else "(flag) true"
+def _describe_capability(name: str, value: str | None) -> str:
+    if value is None:
+        return "[missing]"
+    if name in capabilities.FLAGS:
+        return "(flag) true"
+    return f"({'number' if name in capabilities.NUMBERS else 'string'}) {escape_unprintable(value)}"

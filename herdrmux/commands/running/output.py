@@ -52,7 +52,8 @@ class ClientOutput(Output):
             client.connection.write(text)
 
     def print(self, line: str) -> None:
-        self.write(readable(line, self._client) + "\n")
+        if line or self._client.session is None:  # tmux's view mode drops an empty one
+            self.write(readable(line, self._client) + "\n")
 
     def error(self, text: str, command: Command | None = None) -> None:
         client = self._client

@@ -18,7 +18,8 @@ def split(layout: Layout, cell: Cell, how: Split) -> Cell | None:
     axis = how.axis
     cell = layout.root if how.full else cell
     whole = cell.size[axis]
-    if whole < 2 * MINIMUM + 1 + (axis == Axis.Y and layout.has_status_row(cell)):
+    between = 1 + layout.has_status_row(cell) if axis == Axis.Y else layout.scrollbar_columns or 1
+    if whole < 2 * MINIMUM + between:
         return None
 
     if how.size is None:

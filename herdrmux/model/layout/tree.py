@@ -53,6 +53,7 @@ class Layout:
     def __init__(self, root: Cell, status_edge: str = "off") -> None:
         self.root = root
         self.status_edge = status_edge  # pane-border-status, which costs the outermost panes a row
+        self.scrollbar_columns = 0
 
     @classmethod
     def single(cls, pane_id: int, width: int, height: int) -> Layout:
@@ -92,6 +93,7 @@ class Layout:
         """How much the cell can shrink."""
         if not cell.children:
             least = MINIMUM + (axis == Axis.Y and self.has_status_row(cell))
+            least += self.scrollbar_columns * (axis == Axis.X)
             return max(cell.size[axis] - least, 0)
         slacks = (self.slack(child, axis) for child in cell.children)
         return sum(slacks) if cell.axis == axis else min(slacks)

@@ -8,7 +8,7 @@ from herdrmux.model.layout import presets
 from herdrmux.model.layout.strings import load_layout
 from herdrmux.model.layout.tree import Axis, Layout
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.scrollbar import gutter
+from herdrmux.model.panes.scrollbar import gutter, scrollbar_columns
 from herdrmux.model.window import Window
 from herdrmux.model.world import World
 
@@ -18,6 +18,8 @@ MAX_WINDOW_SIZE = 10_000
 def fit_panes(world: World, window: Window) -> None:
     """Move and resize the panes to where the layout has them."""
     window.layout.status_edge = window.options.text("pane-border-status")
+    has_scrollbars = window.panes and window.options.text("pane-scrollbars") != "off"
+    window.layout.scrollbar_columns = scrollbar_columns(window.active) if has_scrollbars else 0
     window.layout.place()
     layout = window.layout
     cells = {cell.pane_id: cell for cell in layout.root.leaves()}

@@ -23,12 +23,16 @@ def shows_scrollbar(pane: Pane) -> bool:
     return policy == "on" or (pane.mode is not None and pane.mode.scroll_extent() is not None)
 
 
+def scrollbar_columns(pane: Pane) -> int:
+    style = scrollbar_style(pane)
+    return _bar_width(style) + max(style.pad, 0)
+
+
 def gutter(pane: Pane, room: int) -> tuple[int, int]:
     """The columns to set aside on the left and on the right, of `room`. The pane keeps one."""
     if not shows_scrollbar(pane):
         return 0, 0
-    style = scrollbar_style(pane)
-    columns = min(_bar_width(style) + max(style.pad, 0), room - 1)
+    columns = min(scrollbar_columns(pane), room - 1)
     return (columns, 0) if pane.options.text("pane-scrollbars-position") == "left" else (0, columns)
 
 

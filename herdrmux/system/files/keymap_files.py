@@ -7,6 +7,7 @@ import yaml
 
 from herdrmux.errors import UserError
 from herdrmux.model.keys.keymap import Keymap, KeymapError, Place, parse_keymap
+from herdrmux.system.files.yaml_files import not_utf8
 from herdrmux.system.paths import config_folders, data_path
 
 DEFAULT_KEYMAP = "tmux"
@@ -76,7 +77,7 @@ def _read(path: Path) -> KeymapFile:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise UserError(f"{path}:{line}: {error.problem}") from None
     except (yaml.YAMLError, RecursionError) as error:
-        raise UserError(f"{path}: {str(error).splitlines()[0]}") from None
+        raise not_utf8(data, path) or UserError(f"{path}: {str(error).splitlines()[0]}") from None
 
 
 def _plain(node: yaml.Node | None, place: Place, lines: dict[Place, int]) -> Any:

@@ -22,6 +22,18 @@ class _CarefulLoader(yaml.SafeLoader):
         return node
 
 
+def not_utf8(data: bytes, name: object) -> UserError | None:
+    """The error for a file that is in another encoding."""
+    if b"\0" in data[:4]:
+        return UserError(f"{name}:1: this is UTF-16; save the file as UTF-8")
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        return UserError(f"{name}:{line}: this is Latin-1 or the like; save the file as UTF-8")
+    return None
+
+
 def load_yaml(path: Path) -> Any:
     try:
         return parse_yaml(path.read_bytes(), str(path), is_ours=True)
@@ -37,4 +49,4 @@ def parse_yaml(data: bytes, name: str, is_ours: bool = False) -> Any:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         raise UserError(f"{name}:{line}: {error.problem}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        raise UserError(f"{name}: {str(error).splitlines()[0]}") from None
+        raise not_utf8(data, name) or UserError(f"{name}: {str(error).splitlines()[0]}") from None

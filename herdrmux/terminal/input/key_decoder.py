@@ -62,6 +62,10 @@ class KeyDecoder:
         return "" if self._pasting else self._pending
 
     @property
+    def is_pasting(self) -> bool:
+        return self._pasting
+
+    @property
     def awaits_report(self) -> bool:
         return _REPORT_BEGINNING.match(self.undecided) is not None
 
@@ -70,6 +74,10 @@ class KeyDecoder:
         return self._decode(timed_out=len(self._pending) > MAX_PENDING)
 
     def flush(self) -> list[InputEvent]:
+        """No more is coming, not even the end of a paste."""
+        if self._pasting:
+            rest, self._pending, self._pasting = self._pending, "", False
+            return [Paste(rest, False, True)]
         return self._decode(timed_out=True)
 
     def _decode(self, timed_out: bool) -> list[InputEvent]:
