@@ -177,8 +177,10 @@ def agent_info(world: World, pane: Pane) -> records.AgentInfo:
 
 
 def _rect(group: CellGroup) -> records.Rect:
+    """As in herdr, rectangles touch: each takes in the border before it."""
     (x, y), width, height = group.cells[0].offset, group.extent(Axis.X), group.extent(Axis.Y)
-    return {"x": x, "y": y, "width": width, "height": height}
+    left, top = max(x - 1, 0), max(y - 1, 0)
+    return {"x": left, "y": top, "width": width + x - left, "height": height + y - top}
 
 
 def layout_snapshot(world: World, window: Window) -> records.PaneLayoutSnapshot:

@@ -10,7 +10,7 @@ import platformdirs
 
 from herdrmux.agents.manifests.library import ManifestFile, Source
 from herdrmux.errors import UserError
-from herdrmux.system.files.yaml_files import parse_yaml
+from herdrmux.system.files.yaml_files import not_utf8, parse_yaml
 from herdrmux.system.paths import config_folder, config_folders, data_path
 
 MAX_MANIFEST_BYTES = 256 << 10
@@ -58,10 +58,8 @@ def parse_document(data: bytes, name: str, suffix: str) -> Any:
 
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        raise UserError(f"{name}: not UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise UserError(f"{name}: {error}") from None
+        raise not_utf8(data, name) or UserError(f"{name}: {error}") from None
 
 
 def _listed(folder: Path) -> list[Path]:
