@@ -202,6 +202,7 @@ def inside(kind, count):
                 results[check] = "FAILED"
                 where = traceback.format_exc().partition("the condition never held")[0]
                 print(f"{kind}, {check}: {where}\n{trial.screen()}", file=sys.stderr)
+                mux("kill-pane", "-t", trial.pane)
     print(json.dumps(results))
 
 

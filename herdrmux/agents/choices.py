@@ -121,7 +121,7 @@ def _wraps(above: str, line: str, width: int) -> bool:
 
 
 def _joined(start: str, rest: str) -> str:
-    return start + " " * (not re.search(r"\S-$", start)) + rest
+    return start + " " * (not re.search(r"\S[-/]$", start)) + rest
 
 
 def _indent(line: str) -> int:

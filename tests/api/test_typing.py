@@ -13,6 +13,7 @@ from herdrmux.agents.state import AgentState, AgentStatus
 from herdrmux.agents.typing.sight import Sight
 from herdrmux.api import readiness
 from herdrmux.api.typist.obstacles import obstacle_to
+from herdrmux.model.operations.inbox import summary_of
 from herdrmux.model.panes.pending_input import AgentPrompt
 from herdrmux.system.paths import data_path
 
@@ -164,6 +165,15 @@ def test_a_limited_agent_gets_only_a_prompt_that_is_meant_to_try_again(
     sight = Sight(now, state=AgentState.IDLE, is_guess=False, draft="")
     obstacle = obstacle_to(world, pane, AgentPrompt("id", "text", **how), sight)
     assert (obstacle and obstacle.refusal.code) == ("agent_limited" if is_held else None)
+
+
+def test_the_inbox_names_an_undelivered_prompt_until_another_is_sent():
+    pane = (world := two_sessions()).panes[0]
+    pane.agent_slot.status = AgentStatus("claude", AgentState.IDLE, 10)
+    pane.input.prompts = [AgentPrompt("lost", "fix\nit", stage="failed")]
+    assert summary_of(world, pane) == "Not sent: fix it"
+    pane.input.prompts.append(AgentPrompt("next", "", stage="ended"))
+    assert summary_of(world, pane) == ""
 
 
 def test_the_skills_commands_need_no_path(herd):

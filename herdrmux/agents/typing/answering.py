@@ -51,7 +51,9 @@ def give(machine: Machine, asked: Question | None, answer: Answer, deaf: float =
     """`asked` is what the user saw. `deaf` is how long a new dialog may ignore keys."""
     if answer.how == "say" and not answer.text.strip():
         raise CodedError("agent_answer_unavailable", "the answer is empty; choose an option")
-    if not (yield from machine.keeps(partial(_asks, asked), deaf)):
+    yield from machine.keeps(lambda sight: True, deaf)
+    # It may be halfway through drawing a frame.
+    if not (yield from machine.until(partial(_asks, asked), deaf)):
         raise CodedError("agent_not_blocked", "the question has changed, so nothing was sent")
     asked = machine.sight.question
     is_refusal = answer.how == "deny" or declines(answer, asked)

@@ -1,8 +1,10 @@
 """Reading and answering the question that an agent is blocked on."""
 
+import asyncio
 from contextlib import suppress
 from typing import Literal, TypedDict
 
+from herdrmux.agents.answers import Question
 from herdrmux.agents.typing.answering import Answer, meaning_of
 from herdrmux.api.context import Api, HungUp, TimedOut
 from herdrmux.api.describe import agent_info
@@ -15,6 +17,10 @@ from herdrmux.api.typist.service import DRAWING_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
+from herdrmux.model.world import World
+
+
+_FILLING_SECONDS = 0.3
 
 
 async def _blocked_agent(api: Api, target: str) -> Pane:
@@ -30,6 +36,13 @@ async def _blocked_agent(api: Api, target: str) -> Pane:
     if not is_blocked(api.world, pane):
         raise CodedError("agent_not_blocked", f"agent {target} is asking nothing")
     return pane
+
+
+async def _fully_drawn(world: World, pane: Pane) -> Question | None:
+    """A new dialog may come in parts."""
+    if pane.agent and abs(world.clock() - pane.agent.since) < _FILLING_SECONDS:
+        await asyncio.sleep(_FILLING_SECONDS)
+    return question_of(world, pane)
 
 
 class AgentQuestion(TypedDict):
@@ -65,7 +78,7 @@ async def answer(
     if text and any(char < " " or char == "\x7f" for char in text):
         raise CodedError("invalid_params", "an answer is one line, with no control characters")
     world, pane = api.world, await _blocked_agent(api, target)
-    asked = question_of(world, pane)
+    asked = await _fully_drawn(world, pane)
     given = Answer(decision or "choose", (option or 0) - 1)
     await api.typist.answer(pane, asked, given if text is None else meaning_of(text, asked))
     if pane.closed:

@@ -20,7 +20,7 @@ from herdrmux.api.typist import keyboard
 from herdrmux.api.typist.launches import Launches, command_for
 from herdrmux.api.typist.obstacles import obstacle_to
 from herdrmux.api.typist.prompts import Prompts
-from herdrmux.api.typist.turns import STALL_SECONDS
+from herdrmux.api.typist.turns import MOST_PATIENCE, STALL_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import check_agent_name, manifest_of
 from herdrmux.model.operations.panes import show_text
@@ -96,12 +96,18 @@ class Typist:
         return prompt
 
     async def delivered(self, pane: Pane, prompt: AgentPrompt, or_held: bool = False) -> None:
-        """Until its Enter has been pressed; with `or_held`, or until something holds it up."""
+        """Until the agent has taken it; with `or_held`, or until something holds it up."""
+
+        def has_left_box() -> bool:
+            is_watched = prompt.stage == "sent" and not pane.input.unsent
+            return not (is_watched and readiness.look(self._world, pane).draft)
+
         changed = asyncio.Event()
         with self.awaited(prompt), self._watches.following(pane, changed.set, output=False):
             while prompt.is_unsent and not (or_held and self.why_held(pane, prompt)):
                 await changed.wait()
                 changed.clear()
+            await keyboard.soon(has_left_box, MOST_PATIENCE)  # if it stays, it is failed meanwhile
         if prompt.stage == "failed":
             raise CodedError(prompt.error_code, prompt.error)
 
@@ -165,6 +171,8 @@ class Typist:
         self._prompts.add(pane, prompt, is_first=True)
         with self.awaited(prompt):
             await keyboard.soon(is_settled, _DECLINING_SECONDS)
+            # If the refusal ends the turn, a prompt that comes before the end may be lost with it.
+            await keyboard.soon(lambda: not _is_working(pane), _DECLINING_SECONDS)
             await asyncio.sleep(prompting.ENTER_SECONDS)  # another dialog may follow
             obstacle = obstacle_to(world, pane, prompt, readiness.look(world, pane))
             if prompt.is_unsent and obstacle:
