@@ -16,7 +16,9 @@ from herdrmux.errors import CodedError
 ENTER_SECONDS = 0.3
 # And keys that come together for a paste.
 KEY_SECONDS = 0.1
-_MOST_INTERRUPTS = 3
+_MOST_INTERRUPTS = 2
+# It may look busy for long after it has obeyed, and more keys would then open its history.
+_STOPPING_SECONDS = 15.0
 # An interrupted prompt is put back in the box a moment after the turn has ended.
 _RESTORING_SECONDS = 1.0
 _MOST_CLEARING_KEYS = 400
@@ -103,7 +105,7 @@ def interrupt(machine: Machine, keys: Words, has_draft: bool) -> Steps[None]:
             if works(machine.sight):
                 yield Press(key)
                 yield from machine.keeps(works, KEY_SECONDS)
-        if (yield from machine.until(lambda sight: not works(sight), REACTION_SECONDS)):
+        if (yield from machine.until(lambda sight: not works(sight), _STOPPING_SECONDS)):
             break
     else:
         raise CodedError("agent_interrupt_failed", "the keys were sent, but the agent works on")

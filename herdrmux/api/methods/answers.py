@@ -19,7 +19,6 @@ from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 
-
 _FILLING_SECONDS = 0.3
 
 

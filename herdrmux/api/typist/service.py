@@ -37,6 +37,8 @@ DRAWING_SECONDS = 2.0
 # How long an agent has to take its dialog down. Until then a second answer would be a stray key.
 _CLOSING_SECONDS = 3.0
 _DECLINING_SECONDS = 10.0
+# Codex ignores an interrupt that comes as its turn begins.
+_NEW_TURN_SECONDS = 1.0
 _EXIT_SECONDS = 10.0
 # Plain keys on both screens; no mouse, focus or paste reports; the main screen, with a cursor.
 _PLAIN_MODES = b"\x1b[=0u\x1b[>4m\x1b[?1000;1002;1003;1004;1006;2004;1049l\x1b[=0u\x1b[?25h"
@@ -204,6 +206,8 @@ class Typist:
             sent = [each.sent for each in pane.input.prompts if each.stage == "sent"]
             if sent and abs(world.clock() - max(sent)) < STALL_SECONDS:  # its turn is yet to show
                 await keyboard.soon(lambda: pane.agent and pane.agent.state.is_busy, STALL_SECONDS)
+            if _is_working(pane) and pane.agent:
+                await asyncio.sleep(_NEW_TURN_SECONDS - abs(world.clock() - pane.agent.since))
             given = manifest.answering.interrupt, bool(pane.input.unsent)
             await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, *given))
             await keyboard.soon(lambda: not _is_working(pane), STALL_SECONDS)
