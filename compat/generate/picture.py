@@ -88,7 +88,7 @@ def _line_piece(char, x, y, colour):
     return colour, f"M{first}{through}{second}" + "".join(f"M{middle}L{end}" for end in third)
 
 
-def as_svg(screen):
+def as_svg(screen, title):
     width = screen.columns * _CELL_WIDTH + 2 * _PADDING
     height = screen.lines * _CELL_HEIGHT + _PADDING + _TITLE_BAR
     boxes, texts, lines = [], [], {}
@@ -111,7 +111,7 @@ def as_svg(screen):
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" role="img">',
-            "<title>herdrmux with its sidebar, its inbox and badges in the status line</title>",
+            f"<title>{escape(title)}</title>",
             f'<rect width="{width}" height="{height}" rx="10" fill="{_BACKGROUND}"/>',
             *(f'<circle cx="{x}" cy="17" r="6" fill="#3d424d"/>' for x in (24, 44, 64)),
             f'<g transform="translate({_PADDING} {_TITLE_BAR})"',
@@ -128,7 +128,8 @@ def as_svg(screen):
 
 def main(path=Path(__file__).parents[2] / "docs/inbox.svg"):
     with Server(flags=("-f", "/dev/null")) as mux:
-        Path(path).write_text(as_svg(arrange(mux).screen))
+        title = "herdrmux with its sidebar, its inbox and badges in the status line"
+        Path(path).write_text(as_svg(arrange(mux).screen, title))
 
 
 if __name__ == "__main__":

@@ -5,8 +5,10 @@ import os
 import re
 
 from herdrmux.api import describe, launching
+from herdrmux.api.records import WorktreeInfo
 from herdrmux.errors import CodedError
 from herdrmux.model.herdr.ids import Checkout
+from herdrmux.model.herdr.workspaces import folder_name
 from herdrmux.model.operations.clients import attach_client
 from herdrmux.model.operations.closing import kill_session
 from herdrmux.model.operations.notifying import setting
@@ -14,7 +16,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import best_session
 from herdrmux.model.world import World
-from herdrmux.system.git import Git, Repository, is_within
+from herdrmux.system.git import Git, Repository, Worktree, is_within
 
 FOLDER_OPTION = "@worktree-directory"
 DEFAULT_FOLDER = "~/.herdrmux/worktrees"
@@ -69,6 +71,24 @@ def workspace_at(world: World, path: str) -> Session | None:
     opened = (s for s in sessions if (c := s.workspace.checkout) and c.path == path)
     plain = (s for s in sessions if not s.workspace.checkout and s.directory == path)
     return next(opened, None) or next(plain, None)
+
+
+def label_of(worktree: Worktree) -> str:
+    return (worktree.is_linked and worktree.branch) or folder_name(worktree.path)
+
+
+def worktree_info(world: World, worktree: Worktree) -> WorktreeInfo:
+    session = workspace_at(world, worktree.path)
+    return {
+        "path": worktree.path,
+        "label": label_of(worktree),
+        "branch": worktree.branch,
+        "is_bare": "bare" in worktree.flags,
+        "is_detached": "detached" in worktree.flags,
+        "is_prunable": "prunable" in worktree.flags,
+        "is_linked_worktree": worktree.is_linked,
+        "open_workspace_id": session and session.workspace.id,
+    }
 
 
 def check_no_agent_works(world: World, path: str) -> None:

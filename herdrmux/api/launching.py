@@ -12,7 +12,7 @@ from herdrmux.errors import CodedError, UserError
 from herdrmux.model.environment import Environment
 from herdrmux.model.event_names import EventName
 from herdrmux.model.herdr import workspaces
-from herdrmux.model.herdr.ids import Checkout
+from herdrmux.model.herdr.ids import Checkout, TaskLabel
 from herdrmux.model.layout.halves import first_size
 from herdrmux.model.layout.splitting import Split
 from herdrmux.model.operations.closing import kill_pane
@@ -95,10 +95,11 @@ async def open_workspace(
     focus: bool,
     environment: Mapping[str, str] | None = None,
     checkout: Checkout | None = None,
+    task: TaskLabel | None = None,
 ) -> Session:
     world, is_first = api.world, not api.world.sessions
     session = empty_workspace(world, directory, label)
-    session.workspace.checkout = checkout
+    session.workspace.checkout, session.workspace.task = checkout, task
     size, launch = window_size(world, session), plan_launch(session, directory)
     pane = create_window(world, session, None, size, launch=launch).window.active
     if focus or is_first:

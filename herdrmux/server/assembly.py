@@ -49,6 +49,9 @@ from herdrmux.server.sockets.api_server import ApiServer
 from herdrmux.server.sockets.caller import Caller, CallerContext
 from herdrmux.server.sockets.command_lines import CommandLines
 from herdrmux.system.files.snapshot_files import snapshot_folder
+from herdrmux.tasks import methods as task_methods  # noqa: F401
+from herdrmux.tasks.board import TaskBoard
+from herdrmux.tasks.launcher import TaskLauncher
 
 
 class Assembly:
@@ -81,6 +84,10 @@ class Assembly:
         commands_for = CommandLines(world, runner, config, self.restorer).commands_for
         watches = Watches(world)
         typist = Typist(world, watches)
+        board = TaskBoard(world)
+        self.tasks = TaskLauncher(
+            world, board, self.panes, typist, partial(environment.build, None)
+        )
         rosters = Rosters(world, AgentNotifier(world, environment), typist)
         self.displays = Displays(world, runner, self.plugins, rosters, commands_for)
         self.popups = PopupPrograms(keeper, environment, self.panes, self.displays.repaint)
@@ -98,7 +105,7 @@ class Assembly:
             typist,
             python_plugins.vet,
             headless.wait,
-            [self.plugins],
+            [self.plugins, board, self.tasks],
         )
         api = ApiServer(self.dispatcher)
         context = CallerContext(world, runner, self.displays, commands_for)

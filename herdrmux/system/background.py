@@ -1,11 +1,14 @@
 """Work that goes on beside the event loop's own."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, ParamSpec, TypeVar
 
+from herdrmux.errors import UserError
+from herdrmux.system.threads import on_own_thread
+
+P = ParamSpec("P")
 T = TypeVar("T")
 
 # The loop holds its tasks only weakly.
@@ -18,16 +21,9 @@ def in_background(work: Coroutine[Any, Any, object]) -> None:
     task.add_done_callback(_running.discard)
 
 
-async def on_own_thread(work: Callable[[], T]) -> T:
-    """For work that may never end: it neither fills a pool nor keeps the process alive."""
-    outcome: Future[T] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)
+async def off_loop(work: Callable[P, T], *arguments: P.args, **named: P.kwargs) -> T:
+    """For work that blocks, perhaps for ever. What the system refuses is the user's to read."""
+    try:
+        return await asyncio.wrap_future(on_own_thread(partial(work, *arguments, **named)))
+    except OSError as error:
+        raise UserError(str(error)) from None

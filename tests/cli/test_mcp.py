@@ -1,9 +1,11 @@
 import asyncio
 import json
+from functools import partial
 
 from mcp import Client, StdioServerParameters
 
-from compat.harness import HERDRMUX
+from compat.harness import HERDRMUX, wait_until
+from compat.harness.repository import Checkout
 
 
 def drive(herd, scenario, *flags, pane="w1:p1"):
@@ -57,7 +59,26 @@ def test_the_default_tools(herd):
         view = await call("overview", limit=1)
         assert (view["self"]["pane_id"], view["omitted"]) == ("w1:p1", {"panes": 1})
 
-    assert drive(herd, scenario) == ["overview", "layout", "pane", "agent"]
+    assert drive(herd, scenario) == ["overview", "layout", "pane", "agent", "task"]
+
+
+def test_a_task_goes_from_new_to_merged(herd):
+    main = Checkout.make(herd, "shop")
+
+    async def scenario(call):
+        task = partial(call, "task", name="a", cwd=str(main.path))
+        made = await task(action="new", agents=["claude"], prompt="brief hello")
+        Checkout(herd, made["tasks"][0]["path"]).write({"new": "work\n"})
+        assert "+work" in (await task(action="diff"))["patch"]
+        await call("agent", action="wait", target="a")
+        sent = await task(action="review", comments=[{"path": "new", "line": 1, "text": "Why?"}])
+        assert sent["count"] == 1
+        wait_until(lambda: "new:1\nWhy?" in (herd.home / "typed").read_text())
+        assert (await task(action="merge"))["error"]["code"] == "task_uncommitted"
+        assert (await task(action="merge", commit=True))["into"] == "main"
+
+    drive(herd, scenario)
+    assert main.read("new") == "work\n"
 
 
 def test_the_manager_tools(herd, agent):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import TypedDict
 
 from herdrmux.api import checkouts, describe, launching
@@ -12,11 +13,10 @@ from herdrmux.api.lookup import find_workspace
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.records import WorkspaceCreated, WorktreeInfo
 from herdrmux.errors import CodedError, UserError
-from herdrmux.model.herdr.workspaces import folder_name
 from herdrmux.model.operations.workspaces import focus_workspace, set_checkout
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
-from herdrmux.system.background import on_own_thread
+from herdrmux.system.background import off_loop
 from herdrmux.system.git import Git, Repository, Worktree
 
 _ADJECTIVES = ("amber", "brisk", "calm", "dusty", "eager", "frosty", "gentle", "hazy")
@@ -44,23 +44,13 @@ class _Source:
         else:
             directory = describe.directory_of(session.current.window.active)
         git = checkouts.git_in(world, directory).using(*["safe.directory=*"] * trusted)
-        return cls(world, git, await on_own_thread(git.repository))
+        return cls(world, git, await off_loop(git.repository))
 
     def workspace_of(self, worktree: Worktree) -> Session | None:
         return checkouts.workspace_at(self.world, worktree.path)
 
     def info(self, worktree: Worktree) -> WorktreeInfo:
-        session = self.workspace_of(worktree)
-        return {
-            "path": worktree.path,
-            "label": _label(worktree),
-            "branch": worktree.branch,
-            "is_bare": "bare" in worktree.flags,
-            "is_detached": "detached" in worktree.flags,
-            "is_prunable": "prunable" in worktree.flags,
-            "is_linked_worktree": worktree.is_linked,
-            "open_workspace_id": session and session.workspace.id,
-        }
+        return checkouts.worktree_info(self.world, worktree)
 
     def matching(self, path: str | None, branch: str | None) -> Worktree:
         if (branch is None) == (path is None):
@@ -81,7 +71,7 @@ class _Source:
             set_checkout(world, parent, repository.checkout(main))
         checkout = repository.checkout(worktree)
         if (session := self.workspace_of(worktree)) is None:
-            label = _label(worktree) if label is None else label
+            label = checkouts.label_of(worktree) if label is None else label
             return await launching.open_workspace(api, worktree.path, label, focus, None, checkout)
         set_checkout(world, session, checkout)
         if focus:
@@ -89,13 +79,9 @@ class _Source:
         return session
 
 
-def _label(worktree: Worktree) -> str:
-    return (worktree.is_linked and worktree.branch) or folder_name(worktree.path)
-
-
 async def _real_path(world: World, path: str) -> str:
     whole = checkouts.absolute_path(world, path)
-    return await on_own_thread(lambda: os.path.realpath(whole))
+    return await off_loop(lambda: os.path.realpath(whole))
 
 
 @contextmanager
@@ -161,12 +147,12 @@ async def create(
     """Check a branch out, making it if need be, and open that as a workspace."""
     world, source = api.world, await _Source.find(api, workspace_id, cwd, trust_repository)
     git, branch = source.git, _made_up_branch() if branch is None else branch
-    start = await on_own_thread(lambda: _starting_point(git, branch, base))
+    start = await off_loop(lambda: _starting_point(git, branch, base))
     folder = checkouts.worktrees_folder(world)
     if path:
         place = await _real_path(world, path)
     else:
-        place = await on_own_thread(lambda: checkouts.claim_path(folder, source.repository, branch))
+        place = await off_loop(lambda: checkouts.claim_path(folder, source.repository, branch))
 
     def add() -> Repository:
         try:
@@ -179,7 +165,7 @@ async def create(
         return git.repository()
 
     with _working_on(place):
-        source.repository = await on_own_thread(add)
+        source.repository = await off_loop(add)
         worktree = source.matching(place, None)
         session = await source.open(api, worktree, label, focus)
     created, info = describe.workspace_created(world, session), source.info(worktree)
@@ -264,22 +250,21 @@ async def remove(
         session = find_workspace(world, workspace_id)
         if (checkout := session.workspace.checkout) is None:
             raise _not_linked(f"workspace {workspace_id}")
-        path = checkout.path
-        cwd = path if await on_own_thread(lambda: os.path.isdir(path)) else checkout.repository
-    elif path is not None:
+        path, cwd = checkout.path, checkout.repository
+    if path is not None:
         path = await _real_path(world, path)
-        cwd = path if await on_own_thread(lambda: os.path.isdir(path)) else cwd
+        cwd = path if await off_loop(partial(os.path.isdir, path)) else cwd
     source = await _Source.find(api, None, cwd, trust_repository)
     if not (worktree := source.matching(path, branch)).is_linked:
         raise _not_linked(worktree.path)
     with _working_on(worktree.path):
         if not force and "prunable" not in worktree.flags:
-            await on_own_thread(lambda: _check_clean(source.git.at(worktree.path), worktree))
+            await off_loop(lambda: _check_clean(source.git.at(worktree.path), worktree))
         if not force:
             checkouts.check_no_agent_works(world, worktree.path)
         # Always forced: git refuses any worktree with a submodule, and we have looked inside.
         git = source.git.at(source.repository.main.path)
-        await on_own_thread(lambda: git.run("worktree", "remove", "--force", worktree.path))
+        await off_loop(lambda: git.run("worktree", "remove", "--force", worktree.path))
     if (session := session or source.workspace_of(worktree)) and not session.closed:
         checkouts.close_workspace(world, session, source.repository.checkout(worktree))
     own_id, info = session.workspace.id if session else "", source.info(worktree)

@@ -1,9 +1,10 @@
-"""The four default tools."""
+"""The default tools."""
 
 from typing import Literal, TypeVar
 
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.mcp.actions import WAIT_MS, Actions, Direction, Kind, Source, Status
+from herdrmux.cli.mcp.task_actions import TaskAction, act_on_task
 from herdrmux.errors import CodedError
 
 T = TypeVar("T")
@@ -134,3 +135,32 @@ class WideTools:
             given = {"decision": decision, "option": option, "text": text}
             return self._call("agent.answer", target=target, **given)
         return self._call(f"agent.{action}", target=target, keys=keys, name=name)
+
+    def herdr_task(
+        self,
+        action: TaskAction,
+        name: str | None = None,
+        cwd: str | None = None,
+        agents: list[str] | None = None,
+        prompt: str | None = None,
+        base: str | None = None,
+        lastTurn: bool = False,
+        comments: list[Json] | None = None,
+        strategy: Literal["merge", "squash", "rebase"] = "merge",
+        commit: bool = False,
+        keep: bool = False,
+        send: bool = False,
+    ) -> Json:
+        """Act on a task: a branch with its own worktree and agent, in your repository or in cwd's.
+
+        new takes name, agents (claude, codex, ...) and prompt; then wait for its pane_id with
+        herdr_agent. list foresees conflicts. review gives its agent comments, each {path, line,
+        last_line, text}. With send, check and sync give a failure or a conflict to its agent.
+        merge checks, merges and removes it; commit takes uncommitted work along. Merge only if
+        the user asked for that. drop can be undone by restore.
+        """
+        params = {"name": name, "cwd": cwd or self._actions.pane(None).get("foreground_cwd")}
+        starting = {"agents": agents, "prompt": prompt, "base": base}
+        finishing = {"strategy": strategy, "commit": commit, "keep": keep, "send": send}
+        given = {**params, **starting, **finishing, "last_turn": lastTurn}
+        return act_on_task(self._actions.api, action, comments or [], given)

@@ -25,6 +25,7 @@ GROUPS: dict[str, str] = {
     "skill": "skill",
     "status": "status",
     "tab": "tab",
+    "task": "task",
     "terminal": "terminal",
     "update": "upkeep:UPDATE",
     "workspace": "workspace",

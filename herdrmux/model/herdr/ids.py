@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from herdrmux.stored import stored
 
+PORTS_EACH = 10
+
 _DIGITS = "123456789ABCDEFGHJKMNPQRSTVWXYZ0"
 HERDR_ID = re.compile(f"w[{_DIGITS}]+(?::([tp])[{_DIGITS}]+)?")
 
@@ -47,7 +49,24 @@ class Checkout:
         return (above[-1] if name in (".bare", ".git") else name).removesuffix(".git")
 
 
-@stored("number label tabs_made panes_made checkout chosen")
+@stored("name port")
+@dataclass(frozen=True)
+class TaskLabel:
+    """The task that a workspace was opened for."""
+
+    name: str
+    port: int  # the first of its block
+
+    def variables(self, repository: str) -> dict[str, str]:
+        return {
+            "HERDRMUX_TASK": self.name,
+            "HERDRMUX_REPOSITORY": repository,
+            "HERDRMUX_PORT": str(self.port),
+            "HERDRMUX_LAST_PORT": str(self.port + PORTS_EACH - 1),
+        }
+
+
+@stored("number label tabs_made panes_made checkout chosen task")
 @dataclass
 class Workspace:
     """Tab and pane numbers count up for each workspace, and are never used again."""
@@ -58,10 +77,15 @@ class Workspace:
     panes_made: int = 0
     checkout: Checkout | None = None
     chosen: float = 0  # when a tool last gave it the focus, with no client attached
+    task: TaskLabel | None = None
 
     @property
     def id(self) -> str:
         return f"w{spell(self.number)}"
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return self.task.variables(self.checkout.repository) if self.task and self.checkout else {}
 
     def owns(self, herdr_id: str) -> bool:
         return workspace_of(herdr_id) == self.id

@@ -60,6 +60,7 @@ class ProcessEnvironment:
             "TERM_PROGRAM_VERSION": TMUX_VERSION,
             "COLORTERM": "truecolor",
             "TMUX": f"{world.facts.socket_path},{world.facts.pid},{session.id if session else -1}",
+            **(session.workspace.variables if session else {}),
             **(extra or {}),
             **self._herdr,
         }

@@ -117,6 +117,7 @@ def _read_kind(word: str) -> str:
     return word
 
 
+KIND = Value("KIND", _read_kind, lambda: list(_kinds()))
 COMMAND = Subcommand(
     "start",
     "Start an agent and wait until it is ready",
@@ -129,7 +130,7 @@ COMMAND = Subcommand(
             "the agent's command, or a wrapper; with --kind, only its arguments",
             Count.AFTER_DASHES,
         ),
-        Flag("--kind", Value("KIND", _read_kind, lambda: list(_kinds())), "which agent"),
+        Flag("--kind", KIND, "which agent"),
         Flag("--pane", PANE, "a pane at its shell's prompt; default: a new tab", "pane_id"),
         Flag("--cwd", PATH, "the new tab's directory, or the repository; default: this one"),
         Flag("--worktree", Value("BRANCH"), "work in this branch's worktree, made if need be"),

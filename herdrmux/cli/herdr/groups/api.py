@@ -13,6 +13,7 @@ from herdrmux.errors import UserError
 def _schema(call: VerbCall) -> None:
     from herdrmux.api.protocol.schema import schema
     from herdrmux.plugins import methods as plugin_methods  # noqa: F401
+    from herdrmux.tasks import methods as task_methods  # noqa: F401
 
     document = schema()
     text = json.dumps(document, indent=2) + "\n"

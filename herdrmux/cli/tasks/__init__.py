@@ -1,0 +1,1 @@
+"""What the `task` verbs say and ask on a terminal."""

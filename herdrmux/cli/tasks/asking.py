@@ -1,0 +1,77 @@
+"""Questions on the terminal."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from herdrmux.cli.herdr.call import VerbCall
+from herdrmux.cli.herdr.declarations import Json
+from herdrmux.cli.herdr.servers import own_pane
+from herdrmux.cli.tasks import wording
+from herdrmux.cli.tasks.requests import send
+from herdrmux.errors import CodedError
+
+
+def can_ask(call: VerbCall) -> bool:
+    return call.is_for_a_person and sys.stdin.isatty()
+
+
+def confirms(call: VerbCall, question: str) -> bool:
+    with suppress(EOFError):
+        return can_ask(call) and input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
+    return False
+
+
+def approve(call: VerbCall, settings: Json, is_sure: bool = False) -> bool:
+    if not is_sure:
+        wording.say(*wording.commands(settings))
+        if not confirms(call, "Let them run, now and until they change?"):
+            return False
+    send(call, "task.approve", digest=settings["digest"], pane_id=own_pane(call.api))
+    return True
+
+
+def with_approval(call: VerbCall, request: Callable[[], Json]) -> Json:
+    try:
+        return request()
+    except CodedError as error:
+        if error.code != "commands_not_approved" or not can_ask(call):
+            raise
+        if not approve(call, send(call, "task.settings")):
+            raise
+    return request()
+
+
+def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
+    """It asks again after a refusal, so that a prompt that was typed is not lost."""
+    from prompt_toolkit import prompt  # slow to load
+    from prompt_toolkit.key_binding import KeyBindings
+
+    keys, values = KeyBindings(), call.values
+    keys.add("escape")(lambda event: event.app.exit(exception=EOFError))
+
+    def ask(label: str, default: str) -> str:
+        return prompt(f"{label:>6}: ", default=default, key_bindings=keys).strip()
+
+    with suppress(EOFError, KeyboardInterrupt):
+        try:
+            settings = send(call, "task.settings")
+        except CodedError as error:
+            wording.say(error.message)
+            ask("Enter", "")
+            return
+        wording.say(f"A new task in {settings['repository']}. Escape cancels.", "")
+        values["agents"] = [settings["agent"]] if "agent" in settings else values.get("agents", [])
+        while True:
+            values["name"] = "-".join(ask("Name", values.get("name", "")).split())
+            values["agents"] = ask("Agent", " ".join(values["agents"])).replace(",", " ").split()
+            values["prompt"] = ask("Prompt", values.get("prompt") or "") or None
+            wording.say("Starting…")
+            try:
+                create()
+                return
+            except CodedError as error:
+                wording.say(error.message, "")
+                if error.code == "task_start_failed":  # it exists, and has kept its prompt
+                    ask("Enter", "")
+                    return

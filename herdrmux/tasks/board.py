@@ -1,0 +1,96 @@
+"""What the server last saw of each repository's tasks. It looks when a turn ends, or when asked."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+
+from herdrmux.agents.state import AgentState
+from herdrmux.api.checkouts import workspace_at
+from herdrmux.errors import UserError
+from herdrmux.model.event_names import EventName
+from herdrmux.model.events import Event
+from herdrmux.model.herdr.ids import Checkout
+from herdrmux.model.herdr.workspaces import home_of_window
+from herdrmux.model.operations.notifying import notify
+from herdrmux.model.session import Session
+from herdrmux.model.world import World
+from herdrmux.system.background import in_background, off_loop
+from herdrmux.tasks import agents
+from herdrmux.tasks.projects import open_project
+from herdrmux.tasks.work.forecast import Forecast, Forecaster, Outlook
+from herdrmux.tasks.work.project import Project
+from herdrmux.tasks.work.turns import note_turn_start
+from herdrmux.wire.tasks import describe_conflict
+
+# An agent may have been at work for this long when we notice.
+_NOTICING_SECONDS = 0.25
+
+log = logging.getLogger(__name__)
+
+
+class TaskBoard:
+    def __init__(self, world: World) -> None:
+        self._world = world
+        # Each by the repository's git folder.
+        self._forecasters: defaultdict[str, Forecaster] = defaultdict(Forecaster)
+        self._forecasts: dict[str, Forecast] = {}
+        world.events.subscribe(self._agent_changed, EventName.AGENT_CHANGED)
+
+    def outlook_of(self, session: Session) -> Outlook | None:
+        """At once. After a start there is none, until a first look has been taken."""
+        label, checkout = session.workspace.task, session.workspace.checkout
+        if label is None or checkout is None:
+            return None
+        if checkout.git_folder not in self._forecasts:
+            self._forecasts[checkout.git_folder] = Forecast({})
+            self.look_soon(checkout.repository)
+        return self._forecasts[checkout.git_folder].outlooks.get(label.name)
+
+    def look_soon(self, directory: str, *changed: str) -> None:
+        async def look() -> None:
+            with suppress(UserError):  # `task list` says what is wrong
+                await self.look(await open_project(self._world, directory), changed)
+
+        in_background(look())
+
+    async def look(self, project: Project, changed: Collection[str] | None = None) -> Forecast:
+        world, key = self._world, project.repository.git_folder
+        tasks = await off_loop(lambda: project.tasks)
+        panes = {task.name: agents.agent_pane(workspace_at(world, task.path)) for task in tasks}
+        busy = [name for name, p in panes.items() if p and p.agent and p.agent.state.is_busy]
+        forecast = await off_loop(self._forecasters[key].look, project, changed, busy)
+        self._forecasts[key] = forecast
+        world.publish(EventName.BRANCH_CHANGED)
+        return forecast
+
+    def _agent_changed(self, event: Event) -> None:
+        pane = event.pane
+        if pane is None or not pane.window.links:
+            return
+        workspace = home_of_window(pane.window).workspace
+        if workspace.task is None or workspace.checkout is None:
+            return
+        state = pane.agent.state if pane.agent else AgentState.UNKNOWN
+        was_busy = event.detail in (AgentState.WORKING, AgentState.BLOCKED)
+        if state.is_busy != was_busy:
+            began = self._world.clock() - _NOTICING_SECONDS if state.is_busy else None
+            in_background(self._follow_turn(workspace.checkout, workspace.task.name, began))
+
+    async def _follow_turn(self, checkout: Checkout, name: str, began: float | None) -> None:
+        try:
+            project = await open_project(self._world, checkout.repository)
+            task = project.find(name)
+            if began is not None:
+                await off_loop(note_turn_start, project, task, began)
+                return
+            before = self._forecasts.get(checkout.git_folder, Forecast({})).outlooks.get(name)
+            outlook = (await self.look(project, [name])).outlooks[name]
+            await off_loop(project.store.update, task, turn_end=outlook.snapshot.tree)
+        except UserError as error:
+            log.info("no forecast for %s: %s", name, error)
+            return
+        known = {each.other for each in before.conflicts} if before else set()
+        for each in outlook.conflicts:
+            if each.other not in known and each.other not in project.rivals(task):
+                notify(self._world, f"Task {name}", describe_conflict(each.other, each.files))

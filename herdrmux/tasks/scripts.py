@@ -1,0 +1,73 @@
+"""Running a repository's check or teardown in a task's worktree."""
+
+import asyncio
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from herdrmux.api.context import HungUp
+from herdrmux.system.background import off_loop
+
+_TAIL_BYTES = 16 << 10
+_COLOURS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")
+
+
+class ScriptResult(NamedTuple):
+    status: int
+    tail: str  # the end of its output, as plain text
+
+
+def shell_words(script: str) -> tuple[str, ...]:
+    """It stops at the first line that fails."""
+    return "/bin/sh", "-ec", script
+
+
+def plain_text(text: str) -> str:
+    lines = (line.rstrip("\r").rpartition("\r")[2] for line in _COLOURS.sub("", text).split("\n"))
+    return "\n".join("".join(c for c in line if c.isprintable() or c == "\t") for line in lines)
+
+
+async def run_script(
+    script: str,
+    directory: str,
+    environment: Mapping[str, str],
+    log: Path,
+    stop: asyncio.Future[Any],
+) -> ScriptResult:
+    """Once `stop` is done, it is ended with all that it started, and HungUp is raised."""
+
+    def start() -> subprocess.Popen[bytes]:
+        with log.open("wb") as output:
+            return subprocess.Popen(
+                shell_words(script),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                cwd=directory,
+                env={**environment, "PWD": directory},
+                start_new_session=True,
+            )
+
+    process = await off_loop(start)
+    ended = asyncio.ensure_future(off_loop(process.wait))
+    try:
+        await asyncio.wait((ended, stop), return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        if not ended.done():
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)
+    if not ended.done():
+        raise HungUp
+    return ScriptResult(ended.result(), await off_loop(_tail, log))
+
+
+def _tail(log: Path) -> str:
+    with log.open("rb") as file:
+        if log.stat().st_size > _TAIL_BYTES:
+            file.seek(-_TAIL_BYTES, os.SEEK_END)
+        return plain_text(file.read(_TAIL_BYTES).decode(errors="replace"))

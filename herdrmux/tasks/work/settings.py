@@ -1,0 +1,72 @@
+"""A repository's `.herdrmux/tasks.yaml`, and whether the user has approved its commands."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import NamedTuple, TypedDict
+
+from herdrmux.checking import ShapeError, check_written
+from herdrmux.errors import CodedError, UserError
+from herdrmux.system.files.yaml_files import parse_yaml
+from herdrmux.system.paths import replace_file, state_folder
+from herdrmux.tasks.work.project import Project
+
+SETTINGS_FILE = ".herdrmux/tasks.yaml"
+COMMAND_NAMES = ("setup", "check", "teardown")
+
+
+class _Keys(TypedDict, total=False):
+    setup: str | list[str] | None
+    check: str | list[str] | None
+    teardown: str | list[str] | None
+    agent: str | None
+
+
+class Settings(NamedTuple):
+    path: str
+    agent: str
+    commands: dict[str, str]
+    approval: Path  # outside the repository, where a clone or a commit cannot put it
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(json.dumps(self.commands, sort_keys=True).encode()).hexdigest()
+
+    def is_approved(self) -> bool:
+        is_noted = self.approval.exists() and self.approval.read_text() == self.digest
+        return is_noted or not self.commands
+
+    def approve(self) -> None:
+        replace_file(self.approval, self.digest.encode())
+
+    def approved_command(self, name: str) -> str:
+        """Empty if the repository has none."""
+        if name in self.commands and not self.is_approved():
+            message = (
+                f"the commands in {self.path} are new or have changed, so `{name}` was not run; "
+                "the user must read them with `herdrmux task approve`"
+            )
+            raise CodedError("commands_not_approved", message)
+        return self.commands.get(name, "")
+
+
+def read_settings(project: Project) -> Settings:
+    paths = [Path(each.path, SETTINGS_FILE) for each in project.own_checkouts]
+    path = next(filter(Path.exists, paths), Path(project.repository.main.path, SETTINGS_FILE))
+    try:
+        written = parse_yaml(path.read_bytes(), str(path)) if path.exists() else None
+        keys = check_written({} if written is None else written, _Keys)
+    except (OSError, ShapeError) as error:
+        raise CodedError("invalid_task_settings", f"{path}: {error}") from None
+    except UserError as error:
+        raise CodedError("invalid_task_settings", str(error)) from None
+    scripts = {name: keys.get(name) or "" for name in COMMAND_NAMES}
+    commands = {
+        name: text
+        for name, script in scripts.items()
+        if (text := (script if isinstance(script, str) else "\n".join(script)).strip())
+    }
+    key = hashlib.sha256(os.fsencode(project.repository.git_folder)).hexdigest()[:32]
+    approval = state_folder() / "approved-commands" / key
+    return Settings(str(path), (keys.get("agent") or "").strip(), commands, approval)

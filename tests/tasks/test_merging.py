@@ -1,0 +1,238 @@
+import os
+import shutil
+import subprocess
+
+from compat.harness import wait_until
+from compat.harness.repository import Checkout
+from herdrmux.errors import CodedError
+
+
+def test_each_way_of_merging_ends_the_task_and_pushes_nothing(shop):
+    main, mux = shop.main, shop.mux
+    main("clone", "--bare", ".", mux.home / "remote")
+    main("remote", "add", "origin", mux.home / "remote")
+    shop.settings("check: test -e b.txt\nteardown: echo $HERDRMUX_TASK >>~/torn\n")
+    made = {how: shop.new(how) for how in ("merge", "squash", "rebase")}
+    main.write({"a.txt": "mine", "untracked": "mine too", "staged": "also"})
+    main("add", "staged")
+    mine = main("status", "--porcelain")
+    for how, task in made.items():
+        task.commit({how: "1\n"}, f"Begin {how}")
+        task.write({how: "2\n", f"{how}-new": ""})
+        flags = [f"--{how}"] * (how != "merge")
+        mux("task", "merge", "--cwd", str(task.path), "--commit", *flags)
+        assert main.read(how) == "2\n" and not task.path.exists()
+    assert main("log", "--first-parent", "-4", "--format=%s").splitlines() == [
+        *("Work on rebase", "Begin rebase", "Begin squash", "Merge branch 'merge'")
+    ]
+    assert (main("status", "--porcelain"), main("stash", "list")) == (mine, "")
+    assert (main("branch"), mux("ls", "-F#S"), shop.listed()) == ("* main", "home", {})
+    assert main("worktree", "list").count("\n") == 0
+    assert (mux.home / "torn").read_text().split() == list(made)
+    assert Checkout(mux, mux.home / "remote")("rev-list", "--count", "--all") == "1"
+
+
+def test_every_refusal_leaves_all_as_it_was(shop):
+    main = shop.main
+    shop.settings("check: echo 3 tests failed; ! test -e ~/broken\n")
+    task = shop.new("a")
+
+    def refused(code, words="", **params):
+        before, error = shop.state(task), shop.refusal("merge", "a", **params)
+        assert (error.code, words in error.message) == (code, True), error.message
+        assert shop.state(task) == before
+
+    refused("nothing_to_merge")
+    task.write({"a.txt": shop.edited(1, "task"), "new": "new", "secret": "theirs"})
+    refused("task_uncommitted")
+    refused("invalid_base", into="nowhere", commit=True)
+    shop.report("a", "working")
+    refused("agent_working", commit=True)
+    shop.report("a", "idle")
+    (shop.mux.home / "broken").touch()
+    refused("check_failed", "3 tests failed", commit=True)
+    (shop.mux.home / "broken").unlink()
+    for hook in ("pre-commit", "commit-msg", "pre-merge-commit"):
+        shop.hook(hook, f"echo {hook} says no; exit 1")
+        refused("merge_failed", f"{hook} says no", commit=True)
+        (main.path / ".git/hooks" / hook).unlink()
+    shop.hook("reference-transaction", '! { [ $1 = prepared ] && grep -q "refs/heads/main$"; }')
+    refused("merge_failed", "hook", commit=True)
+    (main.path / ".git/hooks/reference-transaction").unlink()
+    main("config", "merge.autoStash", "true")
+    for name in ("new", "a.txt"):
+        main.write({name: shop.edited(20, "mine")})
+        refused("checkout_has_changes", name, commit=True)
+    main("checkout", ".")
+    (main.path / "new").unlink()
+    task("add", "secret")
+    main.write({".git/info/exclude": "secret\n", "secret": "mine"})
+    refused("merge_failed", "secret", commit=True)
+    assert main.read("secret") == "mine"
+    main.commit({"a.txt": shop.edited(1, "main")})
+    for strategy in ("merge", "squash", "rebase"):
+        refused("merge_conflict", "a.txt", commit=True, strategy=strategy)
+    task("switch", "--detach")
+    refused("task_unfinished", commit=True)
+
+
+def test_a_check_that_changes_the_work_stops_the_merge(shop):
+    shop.settings("check: echo tidied >>new; touch litter\n")
+    shop.new("a").commit({"new": "work\n"})
+    assert shop.refusal("merge", "a").code == "task_changed"
+
+
+def test_commits_are_signed_and_hooks_find_the_tasks_tools(shop):
+    main, key = shop.main, shop.mux.home / "key"
+    subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+    main.commit({".gitignore": "tools/\n"})
+    task = shop.new("a")
+    task.write({"tools/lint": "echo linted >>~/ran", "new": ""})
+    for name, value in (
+        ("gpg.format", "ssh"),
+        ("user.signingKey", key),
+        ("commit.gpgSign", "true"),
+    ):
+        main("config", name, value)
+    shop.hook("pre-commit", "sh tools/lint")
+    shop.hook("post-merge", "pwd >>~/ran")
+    shop("merge", "a", commit=True, message="Add it")
+    assert all("gpgsig" in main("cat-file", "commit", each) for each in ("HEAD", "HEAD^2"))
+    assert (shop.mux.home / "ran").read_text().split() == ["linted", str(main.path)]
+    assert "tools" not in main("ls-tree", "HEAD")
+
+
+def test_a_kept_task_goes_on_from_a_base_that_is_not_checked_out(shop):
+    shop.main("branch", "release")
+    task = shop.new("a", base="release")
+    for text in ("one", "two"):
+        task.write({"a.txt": shop.edited(1, text)})
+        shop("merge", "a", commit=True, keep=True, strategy="squash")
+        assert shop.main("show", "release:a.txt").startswith(text)
+        assert (task("status", "--porcelain"), shop.listed()["a"]["state"]) == ("", "merged")
+    assert shop.main.read("a.txt").startswith("line 1")
+
+
+def test_merging_a_rival_offers_to_drop_the_rest(shop):
+    tasks = shop("new", "r", agents=["claude", "claude"], prompt="try it")["tasks"]
+    assert [each["rivals"] for each in tasks] == [["r-claude-2"], ["r-claude"]]
+    assert shop.typed.count("try it") == 2
+    Checkout(shop.mux, tasks[0]["path"]).commit({"new": ""})
+    terminal = shop.mux.terminal("task", "merge", "--cwd", tasks[0]["path"])
+    terminal.wait_for("Drop r-claude-2?")
+    terminal.type("y\r")
+    assert terminal.wait_for_exit() == 0
+    assert shop.listed() == {} == {each["name"]: 0 for each in shop.mux.api("agent.list")["agents"]}
+
+
+def test_the_last_workspace_can_merge_itself_and_its_client_stays(shop):
+    shop.new("a").commit({"new": ""})
+    shop.mux("kill-session", "-t", "home")
+    terminal = shop.mux.terminal("attach")
+    terminal.wait_for("[a]")
+    terminal.type("herdrmux task merge\r")
+    terminal.wait_for("[shop]")
+    wait_until(lambda: shop.main("branch") == "* main" and not shop.listed())
+    assert (shop.main.path / "new").exists()
+
+
+def test_an_interrupted_caller_ends_the_check_and_merges_nothing(shop):
+    shop.settings("check: sleep 300 & echo $! >~/pid.new; mv ~/pid.new ~/pid; wait\n")
+    (task := shop.new("a")).commit({"new": ""})
+    before, terminal = shop.state(task), shop.mux.terminal("task", "merge", "a", "--cwd=shop")
+    wait_until((shop.mux.home / "pid").exists)
+    assert shop.refusal("drop", "a").code == "task_busy"
+    terminal.type("\x03")
+    words = "ps", "-o", "stat=", "-p", (shop.mux.home / "pid").read_text().strip()
+    wait_until(lambda: subprocess.run(words, capture_output=True).stdout[:1] in (b"", b"Z"))
+    assert shop.state(task) == before and "Traceback" not in terminal.text
+
+
+# A stand-in for git, which kills the server, and itself, before the call whose number is due.
+KILLING_GIT = """#!/bin/sh
+case " $* " in *" worktree add "*|*" worktree remove "*|*" read-tree "*|*" commit "*|\\
+*" checkout "*|*" merge "*|*" update-ref "*|*" branch -D "*|*" for-each-ref "*dropped*)
+  if read due server 2>/dev/null <~/due; then
+    echo $((due - 1)) $server >~/due
+    [ $due = 0 ] && rm ~/due && kill -9 $server $$
+  fi
+esac
+exec {git} "$@"
+"""
+
+
+def test_a_kill_at_each_step_loses_nothing_and_the_merge_can_be_finished(fragile_shop):
+    shop, mux, main = fragile_shop, fragile_shop.mux, fragile_shop.main
+    Checkout(mux, mux.home).write({"agents/git": KILLING_GIT.format(git=shutil.which("git"))})
+    (mux.home / "agents/git").chmod(0o755)
+    main.write({"b.txt": "mine"})
+    outcomes = []
+    while not (mux.home / "due").exists():
+        name = f"t{len(outcomes)}"
+        (task := shop.new(name)).commit({name: "committed"})
+        task.write({f"{name}-new": "untracked"})
+        before = shop.state(task)
+        mux("upgrade")  # or the keeper would give up on a server that keeps dying
+        (mux.home / "due").write_text(f"{len(outcomes)} {mux.format('#{pid}')}\n")
+        try:
+            shop("merge", name, commit=True)
+            break
+        except CodedError as error:
+            assert error.code == "server_unavailable"
+        tasks = shop.listed()
+        outcomes.append((main.path / name).exists())
+        if not outcomes[-1]:
+            assert shop.state(task) == before
+        if name in tasks:
+            shop("merge", name, commit=True)
+        assert (main.read(name), main.read(f"{name}-new")) == ("committed", "untracked")
+        assert main("log", "--format=%s").count(f"Merge branch '{name}'") == 1
+        assert (main("status", "--porcelain"), main("branch")) == (" M b.txt", "* main")
+        assert os.listdir(task.path.parent) == [] and main("worktree", "list").count("\n") == 0
+    assert outcomes == sorted(outcomes) and outcomes.count(False) >= 7 and outcomes.count(True) >= 4
+
+
+def test_a_kill_between_the_files_and_the_branch_is_undone(fragile_shop):
+    shop, mux = fragile_shop, fragile_shop.mux
+    (task := shop.new("a")).commit({"a.txt": "theirs", "new": ""})
+    shop.main.write({"b.txt": "mine"})
+    before = shop.state(task)
+    is_due = '[ $1 = prepared ] && grep -q "refs/heads/main$" || exit 0'
+    shop.hook("reference-transaction", f"{is_due}; kill -9 {mux.format('#{pid}')}; exit 1")
+    assert shop.refusal("merge", "a").code == "server_unavailable"
+    wait_until(lambda: shop.listed() and shop.state(task) == before)
+
+
+def test_sync_brings_the_base_in_or_gives_the_conflict_to_the_agent(shop):
+    main, task = shop.main, shop.new("a", agents=["claude"])
+    task.write({"a.txt": shop.edited(1, "task")})
+    main.commit({"b.txt": "newer"})
+    assert shop("sync", "a")["commits"] == 1 and task.read("b.txt") == "newer"
+    assert shop("sync", "a")["commits"] == 0
+    main.commit({"a.txt": shop.edited(20, "far away")})
+    assert shop.refusal("sync", "a").code == "task_uncommitted"
+    shop("sync", "a", commit=True)
+    task.write({"a.txt": task.read("a.txt").replace("line 10", "task")})
+    main.commit({"a.txt": main.read("a.txt").replace("line 10", "main")})
+    before = shop.state(task)
+    assert shop.refusal("sync", "a").code == "merge_conflict" and shop.state(task) == before
+
+    assert shop("sync", "a", send=True)["conflicts"] == ["a.txt"]
+    shop.wait_for_prompt("- a.txt")
+    assert shop.refusal("merge", "a", commit=True, force=True).code == "task_unfinished"
+    task.write({"a.txt": "both\n"})  # by an agent whose sandbox keeps it from committing
+    assert shop.listed()["a"]["conflicts"] == []
+    shop("merge", "a", commit=True, force=True)
+    assert main.read("a.txt") == "both\n"
+
+
+def test_a_failed_check_goes_to_the_agent_on_request(shop):
+    shop.new("a", agents=["claude"]).write({"new": ""})
+    assert shop.refusal("check", "a").code == "no_check"
+    shop.settings("check: printf '\\033[31mno good\\033[m\\a\\n'; test -e mended\n")
+    assert shop.mux.run("task", "check", "a", "--cwd=shop").returncode == 1
+    assert (shop.listed()["a"]["check"], shop.typed) == ({"passed": False, "is_stale": False}, "")
+    assert shop("check", "a", send=True)["sent"]
+    shop.wait_for_prompt("\nno good\n")
+    Checkout(shop.mux, shop.listed()["a"]["path"]).write({"mended": ""})
+    assert shop.listed()["a"]["check"]["is_stale"] and shop("check", "a")["passed"]
