@@ -14,6 +14,7 @@ from herdrmux.plugins.host import PluginHost
 from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.agents.inbox.rosters import Rosters
+from herdrmux.server.agents.inbox.task_screens import TaskScreens
 from herdrmux.server.agents.notifier import AgentNotifier
 from herdrmux.server.agents.transcripts import TranscriptFollower
 from herdrmux.server.agents.watch import AgentWatch
@@ -88,7 +89,8 @@ class Assembly:
         self.tasks = TaskLauncher(
             world, board, self.panes, typist, partial(environment.build, None)
         )
-        rosters = Rosters(world, AgentNotifier(world, environment), typist)
+        task_screens = TaskScreens(formats, self, keeper.holdings.settings["launcher"])
+        rosters = Rosters(world, AgentNotifier(world, environment), typist, board, task_screens)
         self.displays = Displays(world, runner, self.plugins, rosters, commands_for)
         self.popups = PopupPrograms(keeper, environment, self.panes, self.displays.repaint)
         _start_followers(world, runner)

@@ -37,12 +37,25 @@ class AgentEntry(NamedTuple):
         return 0 if self.label in TROUBLES else STATES.index(self.state), self.since
 
 
+class TaskEntry(NamedTuple):
+    session: int  # its agents are those of this session
+    name: str
+    repository: str
+    added: int = 0
+    removed: int = 0
+    conflicts: str = ""  # a line for each, such as `conflicts with blue: a.txt`
+
+
 class Roster(NamedTuple):
     sessions: Sequence[tuple[int, str]] = ()
     agents: Sequence[AgentEntry] = ()
     session: int = -1  # what the client is showing, if it is attached
     pane: int = -1
     listed: Sequence[int] = ()  # the panes that the sidebar shows, in order
+    tasks: Sequence[TaskEntry] = ()
+
+    def task_of(self, agent: AgentEntry) -> TaskEntry | None:
+        return next((each for each in self.tasks if each.session == agent.session), None)
 
 
 class Preview(NamedTuple):
@@ -66,6 +79,7 @@ def unpack_roster(fields: list[Any], skew: float) -> Roster:
         int(session),
         int(pane),
         list(map(int, listed)),
+        [_typed(TaskEntry, each) for each in (fields[5] if fields[5:] else ())],
     )
 
 

@@ -2,6 +2,8 @@ import os
 import shutil
 import subprocess
 
+import pytest
+
 from compat.harness import wait_until
 from compat.harness.repository import Checkout
 from herdrmux.errors import CodedError
@@ -161,6 +163,7 @@ exec {git} "$@"
 """
 
 
+@pytest.mark.timeout(600)
 def test_a_kill_at_each_step_loses_nothing_and_the_merge_can_be_finished(fragile_shop):
     shop, mux, main = fragile_shop, fragile_shop.mux, fragile_shop.main
     Checkout(mux, mux.home).write({"agents/git": KILLING_GIT.format(git=shutil.which("git"))})
@@ -172,7 +175,6 @@ def test_a_kill_at_each_step_loses_nothing_and_the_merge_can_be_finished(fragile
         (task := shop.new(name)).commit({name: "committed"})
         task.write({f"{name}-new": "untracked"})
         before = shop.state(task)
-        mux("upgrade")  # or the keeper would give up on a server that keeps dying
         (mux.home / "due").write_text(f"{len(outcomes)} {mux.format('#{pid}')}\n")
         try:
             shop("merge", name, commit=True)

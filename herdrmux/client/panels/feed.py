@@ -5,7 +5,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from herdrmux.wire.roster import AgentEntry, Preview, Roster, unpack_preview, unpack_roster
+from herdrmux.wire.roster import (
+    AgentEntry,
+    Preview,
+    Roster,
+    TaskEntry,
+    unpack_preview,
+    unpack_roster,
+)
 
 
 @dataclass(eq=False)
@@ -32,6 +39,10 @@ class RosterFeed:
 class Listed(NamedTuple):
     feed: RosterFeed
     agent: AgentEntry
+
+    @property
+    def task(self) -> TaskEntry | None:
+        return self.feed.roster.task_of(self.agent)
 
     @property
     def key(self) -> tuple[RosterFeed, int]:

@@ -29,9 +29,14 @@ class Inbox:
     """The selection stays with its agent, however the order changes around it."""
 
     def __init__(
-        self, feeds: Sequence[RosterFeed], close: Callable[[], None], go: Callable[[Listed], None]
+        self,
+        feeds: Sequence[RosterFeed],
+        close: Callable[[], None],
+        go: Callable[[Listed], None],
+        show_task: Callable[[str, Listed | None], None],
     ) -> None:
         self.feeds, self._close, self._go = feeds, close, go
+        self._show_task = show_task
         self.listed: list[Listed] = []
         self.selected: Listed | None = None
         self.reply: LineEditor | None = None
@@ -126,8 +131,12 @@ class Inbox:
             self.move(_MOVES[name])
         elif name in _SCROLLS:
             self.scrolled = max(self.scrolled + _SCROLLS[name], 0)
+        elif name == "t":
+            self._show_task("new", self.selected)
         elif self.selected is None:
             return
+        elif name == "d" and self.selected.task:
+            self._show_task("review", self.selected)
         elif name in _ENTERING:
             self._go(self.selected)
         elif name == "r":

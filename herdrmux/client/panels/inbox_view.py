@@ -54,14 +54,17 @@ def draw_inbox(inbox: Inbox, left: int, columns: int, rows: int) -> InboxPicture
     count = min(len(inbox.listed), max(room * 2 // 5, 1))
     at = inbox.listed.index(inbox.selected) if inbox.selected in inbox.listed else 0
     first = max(min(at - count // 2, len(inbox.listed) - count), 0)
-    preview, above = _preview(inbox, inner, room - count)
+    task = inbox.selected.task if inbox.selected else None
+    conflicts = task.conflicts.splitlines()[: (room - count) // 4] if task else []
+    warnings = [[("problem", fitted(each, inner))] for each in conflicts]
+    preview, above = _preview(inbox, inner, room - count - len(warnings))
     position = f" {at + 1}/{len(inbox.listed)} " * (count < len(inbox.listed))
     panel = HSplit(
         [
             _rule("╭╮", _title(inbox), position, width),
             _boxed(_list(inbox, inner)[first:][:count] + stale, count + len(stale)),
             _rule("├┤", _subject(inbox), f" ↑ {above} more: PgUp " * bool(above), width),
-            _boxed(preview, room - count),
+            _boxed(warnings + preview, room - count),
             _rule("├┤", [], "", width),
             _boxed([_footer(inbox, inner)], 1),
             _rule("╰╯", [], "", width),
@@ -98,7 +101,13 @@ def _subject(inbox: Inbox) -> Line:
         return []
     agent, preview = inbox.selected.agent, inbox.preview
     verb = "asks" if preview and preview.is_question else "shows"
-    return [("strong", inert(f" {agent.name or agent.kind} ")), ("faint", f"{verb} ")]
+    task = inbox.selected.task
+    size = f"(task {task.name}, +{task.added} -{task.removed}) " if task else ""
+    return [
+        ("strong", inert(f" {agent.name or agent.kind} ")),
+        ("", inert(size)),
+        ("faint", f"{verb} "),
+    ]
 
 
 def _list(inbox: Inbox, width: int) -> list[Line]:
@@ -115,6 +124,7 @@ def _list(inbox: Inbox, width: int) -> list[Line]:
     for each, cells in zip(inbox.listed, table, strict=True):
         agent, is_selected = each.agent, each == inbox.selected
         state = "stale" if each.feed.stale else agent.label
+        conflict = _conflict(each)
         rest = [
             ("", f"{age(time.time() - agent.since):>{_AGE_CELLS}}"),
             *(
@@ -122,7 +132,10 @@ def _list(inbox: Inbox, width: int) -> list[Line]:
                 for (style, _), text, size in zip(_COLUMNS, cells, widths, strict=True)
                 if size
             ),
-            ("faint", fitted(f"  {agent.summary}" * (left >= 12), left)),
+            (
+                "problem" if conflict else "faint",
+                fitted(f"  {conflict or agent.summary}" * (left >= 12), left),
+            ),
         ]
         row = "selected," * is_selected
         lines.append(
@@ -135,10 +148,19 @@ def _list(inbox: Inbox, width: int) -> list[Line]:
     return lines
 
 
+def _conflict(listed: Listed) -> str:
+    """What an agent asks, or how it failed, matters more."""
+    is_urgent = listed.agent.rank[0] == 0
+    return listed.task.conflicts.partition("\n")[0] if listed.task and not is_urgent else ""
+
+
 def _cells(listed: Listed, has_machines: bool) -> tuple[str, ...]:
     agent = listed.agent
     name = f"{agent.name} ({agent.kind})" if agent.name else agent.kind
-    return name, listed.feed.label * has_machines, agent.place, agent.directory, agent.branch
+    machine = listed.feed.label * has_machines
+    if task := listed.task:  # whose directory and branch would only repeat its name
+        return name, machine, agent.place, task.repository, f"+{task.added} -{task.removed}"
+    return name, machine, agent.place, agent.directory, agent.branch
 
 
 def _preview(inbox: Inbox, width: int, height: int) -> tuple[list[Line], int]:
@@ -188,7 +210,9 @@ def _footer(inbox: Inbox, width: int) -> Line:
         keys += [("y", "approve")] * preview.may_approve + [("n", "deny")]
         keys += [(f"1-{count}", "choose")] * (count > 1)
     if inbox.selected is not None:
-        keys += [("r", "reply"), ("Enter", "go there"), ("↑↓", "select")]
+        keys += [("r", "reply"), *[("d", "review")] * bool(inbox.selected.task)]
+        keys += [("Enter", "go there"), ("↑↓", "select")]
+    keys += [("t", "new task")] * (not is_question)
     line = [
         part
         for key, words in [*keys, ("q", "close")]

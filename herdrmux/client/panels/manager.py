@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from herdrmux.client.painter import WireRow
-from herdrmux.client.panels.feed import RosterFeed, by_urgency
+from herdrmux.client.panels.feed import Listed, RosterFeed, by_urgency
 from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.panels.inbox_view import InboxPicture, draw_inbox
 from herdrmux.client.panels.sidebar import Sidebar, Spot
@@ -142,6 +142,7 @@ class PanelManager:
                 self.feeds,
                 self._close_inbox,
                 lambda each: self.go(Spot(each.feed, each.agent.session, each.agent.pane)),
+                self._show_task,
             )
             self.changed()
 
@@ -158,6 +159,14 @@ class PanelManager:
             spot.feed.send("go", spot.session, spot.pane)
         else:
             self.show_spot(spot)
+
+    def _show_task(self, verb: str, listed: Listed | None) -> None:
+        """The server in view runs the screen, and brings the inbox back after it."""
+        if listed is None or listed.feed is self.view:
+            self._close_inbox()
+            self.view.send("task", verb, listed and listed.agent.pane)
+        elif self._inbox is not None:
+            self._inbox.notice = "problem", f"Go to {listed.feed.label} first, with Enter."
 
     def _close_inbox(self) -> None:
         if self._inbox is not None:

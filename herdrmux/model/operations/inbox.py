@@ -65,7 +65,7 @@ class Asked(NamedTuple):
 def what_is_asked(world: World, pane: Pane) -> Asked:
     agent, manifest, evidence = pane.agent, manifest_of(world, pane), Evidence.of(pane.screen)
     if agent is None or pane.closed:
-        return Asked("", None, [])
+        return Asked("", None, [] if pane.closed else list(evidence.lines))
     try:
         question = read_question(manifest, evidence) if manifest else None
     except UserError:  # a slow rule, which the agent's watch reports

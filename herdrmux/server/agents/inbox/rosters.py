@@ -11,12 +11,23 @@ from herdrmux.model.panes.agent_slot import LostAgent
 from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
 from herdrmux.server.agents.inbox.branches import Branches
+from herdrmux.server.agents.inbox.task_screens import TaskScreens
 from herdrmux.server.agents.notifier import AgentNotifier
+from herdrmux.tasks.board import TaskBoard
+from herdrmux.tasks.roster import stand_in_entry, task_entry
 from herdrmux.wire.roster import AgentEntry, Roster
 
 
 class Rosters:
-    def __init__(self, world: World, notifier: AgentNotifier, typist: Typist) -> None:
+    def __init__(
+        self,
+        world: World,
+        notifier: AgentNotifier,
+        typist: Typist,
+        board: TaskBoard,
+        task_screens: TaskScreens,
+    ) -> None:
+        self._board, self.task_screens = board, task_screens
         self.world, self.notifier, self.typist = world, notifier, typist
         self._branches = Branches(
             lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))
@@ -34,12 +45,18 @@ class Rosters:
         if view is not None:
             tab_id = session.current.window.herdr_id if session else ""
             listed = view.apply(panes_of(world, world.sessions.values()), tab_id)
+        stand_ins = (stand_in_entry(self._board, each) for each in world.sessions_by_name)
         return Roster(
             [(each.id, each.name) for each in world.sessions_by_name],
-            [*filter(None, map(self._entry, panes)), *map(_lost_entry, world.lost_agents.items())],
+            [
+                *filter(None, map(self._entry, panes)),
+                *map(_lost_entry, world.lost_agents.items()),
+                *filter(None, stand_ins),
+            ],
             session.id if session else -1,
             session.current.window.active.id if session else -1,
             [pane.id for pane in listed],
+            [task for each in world.sessions_by_name if (task := task_entry(self._board, each))],
         )
 
     def _entry(self, pane: Pane) -> AgentEntry | None:

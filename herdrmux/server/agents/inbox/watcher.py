@@ -53,6 +53,7 @@ class Watcher:
             "answer": self._answer,
             "ping": lambda: self._send("pong"),
             "go": self._go,
+            "task": self._show_task,
             "inbox": self._set_inbox,
             "message": self._show_message,
             "merges": self._merge,
@@ -167,6 +168,13 @@ class Watcher:
             show_lost_agent(world, client, pane_id)
         elif session is not None:
             go_to_pane(world, client, session.current.window.active)
+
+    def _show_task(self, verb: str, pane_id: int | None) -> None:
+        client = self.client
+        if client is not None and client.session is not None and self._may_write():
+            pane = None if pane_id is None else self._world.panes.get(pane_id)
+            pane = pane or client.session.current.window.active
+            in_background(self._rosters.task_screens.show(client, verb, pane))
 
     def _set_inbox(self, is_open: bool) -> None:
         client = self.client

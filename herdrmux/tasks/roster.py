@@ -1,0 +1,39 @@
+"""Tasks as the inbox and the sidebar are told of them."""
+
+from herdrmux.model.operations.inbox import place_of
+from herdrmux.model.session import Session
+from herdrmux.model.targets.target import Target
+from herdrmux.tasks import agents
+from herdrmux.tasks.board import TaskBoard
+from herdrmux.tasks.workspaces import SETUP, setup_pane
+from herdrmux.wire.roster import AgentEntry, TaskEntry
+from herdrmux.wire.tasks import describe_conflict
+
+
+def task_entry(board: TaskBoard, session: Session) -> TaskEntry | None:
+    label, checkout = session.workspace.task, session.workspace.checkout
+    if label is None or checkout is None:
+        return None
+    entry = TaskEntry(session.id, label.name, checkout.repository_name)
+    if (outlook := board.outlook_of(session)) is None:
+        return entry
+    conflicts = "\n".join(describe_conflict(c.other, c.files) for c in outlook.conflicts)
+    return entry._replace(added=outlook.added, removed=outlook.removed, conflicts=conflicts)
+
+
+def stand_in_entry(board: TaskBoard, session: Session) -> AgentEntry | None:
+    """For a task that has no agent yet, because it is being set up or has failed to start."""
+    label, panes = session.workspace.task, agents.panes_in(session)
+    if label is None or not panes or any(pane.listed_agent for pane in panes):
+        return None
+    outlook, setup = board.outlook_of(session), setup_pane(session)
+    problem = outlook.task.problem if outlook else ""
+    if not problem and setup is None:
+        return None
+    pane = setup or session.current.window.active
+    place = place_of(Target.of_link(pane.window.links[0], pane))
+    since = pane.exit.time if pane.exit else session.created
+    entry = AgentEntry(pane.id, session.id, place, SETUP, label.name, "working", since)
+    if problem and (setup is None or setup.exit):
+        return entry._replace(state="done", condition="failed", summary=problem)
+    return entry
