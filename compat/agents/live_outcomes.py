@@ -34,6 +34,7 @@ CHECKS = (
 BIG = "\n".join(f"- L{n:03} is a finding in the parser" for n in range(1, 301))
 SAME = "\n\n".join(["The same paragraph, once more."] * 60)
 TOKENS_A_REPLY = 120
+BOUND_TO = "#{agent_conversation}#{agent_transcript}"
 TIMEOUT = "--timeout=100s"
 # For the others, the mock's `serve` is a command in the foreground.
 HAVE_BACKGROUND_SHELLS = ("claude", "codex", "gemini", "qwen")
@@ -80,7 +81,7 @@ class Trial:
     def pair(self):
         with ThreadPoolExecutor() as pool:
             list(pool.map(lambda name: self.expect(f"say I am {name}", f"I am {name}", name), "ab"))
-        assert len({self.shown("#{agent_conversation}", name) for name in "ab"} - {""}) == 2
+        assert len({self.shown(BOUND_TO, name) for name in "ab"} - {""}) == 2
 
     def fail(self):
         self.expect_error(self.ask("fail"), "agent_failed", "The mock refused")
@@ -108,11 +109,11 @@ class Trial:
         assert self.shown("#{agent_outcome}") == "interrupted"
 
     def clear(self):
-        before = self.shown("#{agent_conversation}")
+        before = self.shown(BOUND_TO)
         is_new = self.kind in ("opencode", "pi")
         self.mux.run("agent", "prompt", "a", "/new" if is_new else "/clear", "--wait")
         self.expect("say afresh", "afresh")
-        assert self.shown("#{agent_conversation}") not in ("", before)
+        assert self.shown(BOUND_TO) not in ("", before)
 
     def quota(self):
         if self.kind == "copilot":  # it retries for minutes, and neither shows nor records why
