@@ -2,6 +2,7 @@ import base64
 
 import pytest
 
+from compat.agents.detection import bundled_library
 from herdrmux.agents.detection.reading import SlowRule, program_status, read_state
 from herdrmux.agents.detection.regions import Evidence, Region
 from herdrmux.agents.manifests.reader import read_manifest
@@ -159,3 +160,18 @@ def test_ungreedy_flag():
 def test_bad_patterns_are_named(pattern):
     with pytest.raises(UserError, match="bad pattern"):
         rust_regex(pattern)
+
+
+@pytest.mark.parametrize(
+    ("status", "foot", "state"),
+    [
+        ("state=blocked:kind=auth", "? for shortcuts", "idle"),
+        ("state=blocked:kind=auth", "esc to interrupt", "working"),
+        ("state=blocked:kind=permission", "? for shortcuts", "blocked"),
+        ("state=working:id=shell\nstate=done", "? for shortcuts", "idle"),
+        ("state=working:id=shell\nstate=working", "? for shortcuts", "working"),
+    ],
+)
+def test_claudes_reports_of_a_bad_key_and_of_a_shell_end_its_turn(status, foot, state):
+    evidence = Evidence(["─" * 9, "❯", "─" * 9, f"  {foot}"], status=status)
+    assert read_state(bundled_library().find("claude"), evidence).observation.state == state

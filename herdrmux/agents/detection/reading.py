@@ -87,7 +87,7 @@ def read_state(manifest: Manifest | None, evidence: Evidence) -> Reading:
     )
     said = program_status(evidence.status)
     if said is not None and manifest and rule and _has_failed(manifest, rule, evidence):
-        failed = Observation(AgentState.IDLE, True, message=said.message, outcome=Outcome.FAILED)
+        failed = Observation(rule.state, True, message=said.message, outcome=Outcome.FAILED)
         return Reading(failed, rule, True)
     if said is not None:
         shows_dialog = rule and rule.visible and rule.state is AgentState.BLOCKED
@@ -101,10 +101,10 @@ def read_state(manifest: Manifest | None, evidence: Evidence) -> Reading:
 
 
 def _has_failed(manifest: Manifest, rule: Rule, evidence: Evidence) -> bool:
-    """It says that it is blocked, but there is nothing to answer: its prompt box is up."""
+    """It says that it is blocked, but there is nothing to answer. Its spinner may still be up."""
     root = root_record(evidence.status)
     is_failure = root.get("state") == "blocked" and root.get("kind") in manifest.reporting.fails_on
-    return is_failure and rule.state is AgentState.IDLE
+    return is_failure and rule.state in (AgentState.IDLE, AgentState.WORKING)
 
 
 def with_details(seen: Observation, manifest: Manifest | None, evidence: Evidence) -> Observation:

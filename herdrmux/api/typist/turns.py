@@ -78,6 +78,8 @@ class Turns:
         self, pane: Pane, prompt: AgentPrompt, text: str, before: list[str]
     ) -> None:
         """An agent that has its reply before its next frame never shows that it works."""
+        if (account := pane.tracking.account) and not account.problem:
+            return  # its transcript will tell, where the screen could only suggest
         if prompt.stage == "sent" and readiness.look(self._world, pane).draft == "":
             above_box = pane.screen.text()[: pane.screen.cursor.y]
             if shows_reply(before, above_box, text):
