@@ -42,11 +42,11 @@ rules:
     state: blocked
     priority: 100
     visible_blocker: true
-    line_regex: ['Press Enter to \w+, any other key to close']
+    regex: ['Press\s+Enter\s+to\s+\w+,\s+any\s+other\s+key\s+to\s+close']
     not:
       - line_regex: ['^ [*❯] ']
     answer:
-      question: 'before_last(any other key to close)'
+      question: 'before_last(Press Enter to)'
 
   - id: spinner
     state: working
@@ -61,5 +61,5 @@ rules:
   - id: start-page
     state: idle
     priority: 10
-    line_regex: ['^\s*❯', '^ {2,}───']
+    line_regex: ['^\s*❯']
     regex: ['Use\s+/\s+for\s+slash\s+commands']

@@ -71,7 +71,7 @@ rules:
     priority: 101
     visible_blocker: true
     region: 'from_last(^╭)'
-    regex: ['\A╭─ Ask ', '(?i)\besc\W+cancel(?s:.*)╯\n\z']
+    regex: ['\A╭─ Ask ', '(?i)\n│ enter .*\n╰.*╯\n\z']
     answer:
       question: ['after_last(^╭)', 'before_last(^├)', unframed]
 

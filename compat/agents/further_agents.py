@@ -74,6 +74,7 @@ def settings(url, key):
                 "model": "mock/mock",
                 "enabled_providers": ["mock"],
                 "autoupdate": False,
+                "snapshot": False,
                 "permission": {"bash": "ask", "edit": "ask"},
                 "provider": {
                     "mock": {

@@ -18,8 +18,8 @@ from herdrmux.terminal.width import text_width
 
 _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
 _SAYS_NO = re.compile(r"(?i)(no|deny|reject)\b")
-# A yes to more than was asked, which some agents list first.
-_GRANTS_MORE = re.compile(r"(?i)\balways\b|don.t ask again|this session|all edits")
+# A yes to more than was asked, which some agents list first. A narrow pane may cut it short.
+_GRANTS_MORE = re.compile(r"(?i)\balways\b|this session|\band don|\band( do?)?\W*$|allow al{0,2}\b")
 _DECORATION = re.compile(rf"^\s*{CURSOR}|[\s\u2500-\u259f▲▼]")
 
 

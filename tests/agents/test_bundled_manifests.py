@@ -93,6 +93,12 @@ def test_approving_never_picks_a_standing_permission():
     assert (question.options[question.approving].label, question.approve) == ("Yes", ("3",))
 
 
+@pytest.mark.parametrize("width", range(23, 60, 3))
+def test_a_standing_permission_is_known_when_cut_short(width):
+    lines = [line[:width] for line in SCREENS["grok", "edit approval"][1].split("\n")]
+    assert read_question(LIBRARY.find("grok"), Evidence(lines)).approve == ("3",)
+
+
 def test_an_option_may_have_a_letter_for_its_key():
     assert question_at("grok", "question").options[2].keys == ("z",)
 
