@@ -34,7 +34,8 @@ hook:
     - {event: SubagentStart, state: working}
     - {event: SubagentEnd, state: working}
     - {event: PermissionRequest, state: blocked}
-    - {event: Stop, state: idle}
+    # A question suspends the run, which Stop would report as complete.
+    - {event: AgentEnd, when: {stop_reason: suspended}, state: blocked}
     - {event: AgentEnd, state: idle}
     - {event: Interrupt, state: idle}
 

@@ -184,6 +184,20 @@ def test_the_hook_follows_a_file_that_overrides_the_settings(home):
     assert contents(folder) == {folder / "hooks.json": theirs.encode()}
 
 
+@pytest.mark.parametrize(
+    ("kind", "event", "fields", "state"),
+    [
+        ("kimi", "StopFailure", {}, "idle"),
+        ("kimi", "PostCompact", {"trigger": "manual"}, "idle"),
+        ("kimi", "PostCompact", {"trigger": "auto"}, "working"),
+        ("mastracode", "AgentEnd", {"stop_reason": "suspended"}, "blocked"),
+        ("mastracode", "AgentEnd", {"stop_reason": "error"}, "idle"),
+    ],
+)
+def test_only_a_real_end_of_a_turn_is_idle(kind, event, fields, state):
+    assert LIBRARY.find(kind).hook.event_for(event, fields).state == state
+
+
 def test_what_the_user_adds_later_stays(home):
     claude = LIBRARY.find("claude")
     path = folder_of(claude) / "settings.json"
