@@ -178,7 +178,7 @@ class ClientApp:
             if server is not self.view:
                 server.leave()
             self.panels.connected(server.feed)
-        elif name not in ("frame", "widgets", "write", "suspend", "lock"):
+        elif name not in ("frame", "images", "widgets", "write", "suspend", "lock"):
             self.panels.handle(server.feed, name, fields)
         elif server is self.view:
             self._draw(name, fields)
@@ -190,6 +190,11 @@ class ClientApp:
             if not self._awaits_whole_frame:
                 self._painter.update(changed_rows, TerminalState(*state), fresh_size)
                 self._application.show_rows()
+        elif name == "images":
+            had = bool(self._painter.images.kept)
+            self._painter.images.take(fields[0], (self.size.cell_width, self.size.cell_height))
+            if had != bool(fields[0]):  # the terminal's features have changed, and perhaps no row
+                asyncio.get_running_loop().call_soon(self._application.show_rows)
         elif name == "widgets":
             self._application.set_widgets([Widget(*each) for each in fields[0]])
         elif name == "write":

@@ -4,8 +4,10 @@ from typing import Any
 
 from prompt_toolkit.output import Output
 
+from herdrmux.client.images import Images
 from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
+from herdrmux.terminal.image_marks import image_mark
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.terminfo import expand
 from herdrmux.terminal.width import cut_cells
@@ -22,6 +24,7 @@ class Painter:
         self.output = output
         self.rows: list[WireRow] = []
         self.state = TerminalState()
+        self.images = Images()
         self._pens = StyleEncoder({})
         self._sync = ("", "")
         self.forget_terminal()
@@ -55,13 +58,15 @@ class Painter:
         """Its own rows and state, with whatever has been laid over them."""
         if rows and "am@" in self._pens.capabilities:
             rows = [*rows[:-1], _without_last_cell(rows[-1])]
+        rows = self.images.make_room(rows)
         painted = self._painted or [[]] * len(rows)
         changes = [
             self._row_change(y, old, new)
             for y, (old, new) in enumerate(zip(painted, rows, strict=True))
             if old is not new
         ]
-        self._painted, text = rows[:], "".join(changes)
+        text = "".join(changes) + self.images.draw(afresh=not self._painted)
+        self._painted = rows[:]
         if len(changes) > 1:  # keep a half-drawn frame, and the cursor's travels, from showing
             text, self._painted_state = (
                 "\x1b[?25l" + text,
@@ -103,7 +108,7 @@ class Painter:
         fg, bg, underline, attrs, link = style
         if self._pens.respells:
             text = self._pens.respelled(text)
-        if link and "Hls" in self._pens.capabilities:
+        if link and "Hls" in self._pens.capabilities and not image_mark(link):
             text = f"\x1b]8;{link}\x1b\\{text}\x1b]8;;\x1b\\"
         return self._pens.select(fg, bg, underline, attrs) + text
 

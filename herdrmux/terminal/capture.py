@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from herdrmux.terminal.cells import FILLERS
 from herdrmux.terminal.colours import is_default
+from herdrmux.terminal.image_marks import image_mark
 from herdrmux.terminal.line import Line
 from herdrmux.terminal.sgr import attribute_codes, colour_code
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
@@ -36,6 +37,8 @@ def captured_rows(lines: Iterable[Line], width: int, options: CaptureOptions) ->
         cells, row = line.text[:end].ljust(end), ""
         is_literal = cells.isascii() and not escapes
         for left, right, new_style in line.spans(0, end) if options.styles else [(0, end, PLAIN)]:
+            if new_style.link and image_mark(new_style.link):
+                new_style = PLAIN
             if new_style is not style:
                 change, style = _transition(style, new_style), new_style
                 row += change.translate(_ESCAPED) if escapes else change

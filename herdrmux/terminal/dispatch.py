@@ -7,6 +7,7 @@ from functools import partial
 import pyte
 
 from herdrmux.terminal import modes, queries
+from herdrmux.terminal.images import graphics_attributes
 from herdrmux.terminal.keyboard_requests import KeyboardRequests
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.sgr import MAX_PARAMETER_TEXT, MAX_PARAMETERS
@@ -68,6 +69,7 @@ class SequenceDispatcher:
         self._handlers: dict[str, Callable[..., None]] = {
             "?h": partial(screen.set_mode, private=True),
             "?l": partial(screen.reset_mode, private=True),
+            "?S": lambda *numbers: self._strings.reply(graphics_attributes(*numbers)),
             "t": self._window_operation,
             " q": self._set_cursor_style,
             **KeyboardRequests(screen, signal).handlers,

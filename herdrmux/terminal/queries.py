@@ -7,7 +7,7 @@ from herdrmux.terminal.screen import Screen
 
 
 def primary_attributes(screen: Screen, kind: int = 0) -> str:
-    return "" if kind else "\x1b[?1;2c"
+    return "" if kind else "\x1b[?1;2;4c"
 
 
 def secondary_attributes(screen: Screen, kind: int = 0) -> str:

@@ -20,6 +20,7 @@ from herdrmux.terminal.history import History
 from herdrmux.terminal.line import WRAPPED, Line
 from herdrmux.terminal.palette import ACCENT_MARK, JOIN_MARK, Palette, Pen
 from herdrmux.terminal.settings import Declared, TerminalSettings
+from herdrmux.terminal.sixel import Sixel
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
 from herdrmux.terminal.style_table import PLAIN_PEN
 from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width
@@ -76,6 +77,7 @@ class Screen(pyte.Screen):
         self._palette_limit = PALETTE_LIMIT
         self._before_update: Snapshot | None = None
         self.updates_begun = 0
+        self.images: dict[str, Sixel] = {}  # by name, the oldest first
         self.reset()
 
     def reset(self) -> None:
@@ -147,9 +149,13 @@ class Screen(pyte.Screen):
     def bound_palette(self) -> None:
         """Start a new palette when the old one has grown, or an animation would leak."""
         if self.grid.palette.weight > self._palette_limit:
-            self.grid.renew_palette()
-            self.set_style(self.pen.style)
-            self._palette_limit = PALETTE_LIMIT + 2 * self.grid.palette.weight
+            self.renew_palette()
+
+    def renew_palette(self) -> None:
+        """This also forgets the widths that it has looked up."""
+        self.grid.renew_palette()
+        self.set_style(self.pen.style)
+        self._palette_limit = PALETTE_LIMIT + 2 * self.grid.palette.weight
 
     def resize(self, lines: int | None = None, columns: int | None = None) -> None:
         self._resize(columns or self.columns, lines or self.lines, self.main_screen is None)

@@ -5,11 +5,13 @@ from collections.abc import Callable
 
 from herdrmux.terminal import queries
 from herdrmux.terminal.colours import NONE
+from herdrmux.terminal.images import place_image
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
 from herdrmux.terminal.osc_colours import parse_x11_colour
 from herdrmux.terminal.program_status import with_report
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.signals import Signal, SignalKind
+from herdrmux.terminal.sixel import parse_sixel
 
 MAX_LINK_LENGTH = 4096
 MAX_TITLE_LENGTH = 4096
@@ -58,6 +60,8 @@ class ControlStrings:
             self.reply(queries.setting(self._screen, body[2:]))
         elif body in ("=1s", "=2s"):  # the older spelling of mode 2026
             self._screen.synchronize(body == "=1s")
+        elif image := parse_sixel(body):
+            place_image(self._screen, image)
 
     def _operating_system_command(self, number: int, text: str, terminator: str) -> None:
         screen, declared = self._screen, self._screen.declared

@@ -1,7 +1,8 @@
 """How many cells a character takes, and which characters share a cell."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from wcwidth import wcwidth
@@ -19,8 +20,30 @@ WIDTH_BITS, MAY_JOIN, INVISIBLE, _KNOWN = 3, 4, 8, 16
 KNOWN_KINDS = bytearray(0x20000)
 
 
+_OVERRIDE = re.compile(r"(?:U\+([0-9a-fA-F]{1,8})|(.))=\s*\+?0*([012])")
+# By character, the widths that the user has chosen. They hold in the whole process, as in tmux.
+_overrides: dict[str, int] = {}
+_selector_widens = True
+
+
+def choose_widths(entries: Iterable[str], selector_widens: bool) -> bool:
+    """Each entry is `U+270C=1` or `✌=1`; a bad one is ignored. Returns whether anything changed."""
+    global _overrides, _selector_widens
+    matches = filter(None, map(_OVERRIDE.fullmatch, entries))
+    widths = {int(m[1], 16) if m[1] else ord(m[2]): int(m[3]) for m in matches}
+    overrides = {chr(code): width for code, width in widths.items() if 0xA0 <= code < 0x110000}
+    if (overrides, selector_widens) == (_overrides, _selector_widens):
+        return False
+    _overrides, _selector_widens = overrides, selector_widens
+    char_width.cache_clear()
+    KNOWN_KINDS[:] = bytes(len(KNOWN_KINDS))
+    return True
+
+
 @lru_cache(maxsize=8192)
 def char_width(char: str) -> int:
+    if char in _overrides:
+        return _overrides[char]
     if char in _NARROW_EMOJI:
         return 2
     category = unicodedata.category(char)
@@ -61,7 +84,7 @@ def joined_width(cluster: str, width: int, char: str) -> int | None:
     """The width of `cluster`, now `width` cells, once `char` joins it; None if it stays apart."""
     if len((cluster + char).encode(errors="replace")) > MAX_CLUSTER_BYTES or char.isascii():
         return None
-    if char == EMOJI_SELECTOR:
+    if char == EMOJI_SELECTOR and _selector_widens:
         return 2
     if char_width(char) == 0 or cluster.endswith(ZERO_WIDTH_JOINER):
         return width

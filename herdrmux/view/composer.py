@@ -15,9 +15,11 @@ from herdrmux.model.variables.pane import default_style, window_style
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.input.keys import Mouse
+from herdrmux.terminal.sixel import Sixel
 from herdrmux.terminal.style import Style
 from herdrmux.view.borders import draw_borders
 from herdrmux.view.format_draw import DrawnRow
+from herdrmux.view.images import with_placeholders
 from herdrmux.view.pane_rows import PaneRows
 from herdrmux.view.pointing import locate
 from herdrmux.view.rows import Row, cut, paste
@@ -39,6 +41,7 @@ class Composer:
     def __init__(self, context: FormatContext, client: Client) -> None:
         self._context, self._client = context, client
         self.status: list[DrawnRow] = []
+        self.images: dict[str, Sixel] = {}  # those in the last frame, by name
         self._panes: dict[Pane, PaneRows] = {}
         self._looks: dict[Pane, tuple[Style, dict[int, int]]] = {}
         self._plans: list[_Plan] = []
@@ -79,7 +82,14 @@ class Composer:
             for y, part in enumerate(piece, top):
                 if 0 <= y < len(rows):
                     rows[y] = paste(rows[y], x, part)
-        return Frame(rows, self._terminal_state(session, view))
+        return Frame(self._finish_images(rows), self._terminal_state(session, view))
+
+    def _finish_images(self, rows: list[Row]) -> list[Row]:
+        kept = {name: each for pane in self._panes for name, each in pane.screen.images.items()}
+        names: set[str] = set()
+        rows = [with_placeholders(row, names) for row in rows] if kept else rows
+        self.images = {name: kept[name] for name in names if name in kept}
+        return rows
 
     def locate(self, session: Session, report: Mouse) -> tuple[str, MouseEvent]:
         return locate(self._context.world, self._client, session, self.status, report)

@@ -6,6 +6,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB
 from herdrmux.terminal.drawn_rows import DrawnRows
 from herdrmux.terminal.style import PLAIN, Run, Style
+from herdrmux.view.images import with_columns
 from herdrmux.view.rows import Row
 from herdrmux.view.scrollbars import with_scrollbar
 
@@ -23,7 +24,9 @@ class PaneRows:
 
     def refresh(self, defaults: Style, colours: dict[int, int]) -> None:
         self._draw(defaults, colours)
-        self.shown = with_scrollbar(self.pane, self.rows)
+        images = self.pane.screen.images
+        rows = [with_columns(row, images) for row in self.rows] if images else self.rows
+        self.shown = with_scrollbar(self.pane, rows)
 
     def _draw(self, defaults: Style, colours: dict[int, int]) -> None:
         pane, width = self.pane, self.pane.width

@@ -36,7 +36,7 @@ def findings(tmp_path, monkeypatch):
         ("run ~/tpm", ["1 fails: tpm is missing"]),
         ("if true 'set -g nope 1'", ["1 may fail: invalid option: nope"]),
         ("if -F 0 'set -g nope 1' 'set -g nada 1'", ["1 fails: invalid option: nada"]),
-        ("set -s codepoint-widths U+41=2", ["1 has no effect: codepoint-widths: widths come"]),
+        ("set -g xterm-keys on", ["1 has no effect: xterm-keys: tmux ignores it too"]),
         (
             "set -g get-clipboard off",
             ["1 fails: invalid option: get-clipboard | It needs tmux 3.7"],

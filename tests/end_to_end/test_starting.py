@@ -113,4 +113,4 @@ def test_queries_are_answered_in_order_with_no_client(mux):
         "print(heard); input()"
     )
     mux("new", "-d", sys.executable, "-c", program)
-    mux.wait_for_text(r"b'\x1b[1;1R\x1bP>|tmux 3.6a\x1b\\\x1b[?2026;2$y\x1b[?1;2c'")
+    mux.wait_for_text(r"b'\x1b[1;1R\x1bP>|tmux 3.6a\x1b\\\x1b[?2026;2$y\x1b[?1;2;4c'")

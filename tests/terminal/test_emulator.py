@@ -100,7 +100,7 @@ def test_replies_keep_the_order_of_their_queries():
     signals = emulator.feed(b"\x1b[>q\x1b]11;?\a\x1b[6n\x1b[?2026$p\x1b]10;?\a\x1b[c")
     assert "".join(text for kind, text in signals if kind is SignalKind.REPLY) == (
         "\x1bP>|tmux 3.6a\x1b\\\x1b]11;rgb:0404/0505/0606\a\x1b[1;3R\x1b[?2026;2$y"
-        "\x1b]10;rgb:0101/0202/0303\a\x1b[?1;2c"
+        "\x1b]10;rgb:0101/0202/0303\a\x1b[?1;2;4c"
     )
 
 

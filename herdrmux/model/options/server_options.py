@@ -45,7 +45,6 @@ SERVER_OPTIONS = (
         TEXT,
         (),
         "Overrides of character widths, each as U+number=width.",
-        differs="No effect: widths come from Unicode's tables.",
         separators=",",
     ),
     Option(
@@ -144,6 +143,5 @@ SERVER_OPTIONS = (
         FLAG,
         "on",
         "Make a character two cells wide when the emoji selector follows it.",
-        differs="No effect: it is always on.",
     ),
 )

@@ -14,7 +14,7 @@ VARIABLES: Variables[World] = {
     "next_session_id": lambda world, _: f"${world.counters['session']}",
     "pid": lambda world, _: world.facts.pid,
     "server_sessions": lambda world, _: len(world.sessions),
-    "sixel_support": lambda world, _: False,
+    "sixel_support": lambda world, _: True,
     "socket_path": lambda world, _: world.facts.socket_path,
     "start_time": lambda world, _: world.facts.started,
     "tree_mode_format": lambda world, _: TREE_FORMAT,

@@ -32,6 +32,7 @@ class FrameSender:
         self._loop = asyncio.get_running_loop()
         self._writer: Writer | None = None
         self._sent: Frame | None = None
+        self._sent_images: set[str] = set()
         self._scheduled: asyncio.Handle | None = None
         self._refresh: asyncio.TimerHandle | None = None
         self._paced_until = 0.0
@@ -49,7 +50,7 @@ class FrameSender:
                 handle.cancel()
 
     def start_afresh(self) -> None:
-        self._sent = None
+        self._sent, self._sent_images = None, set()
         self.invalidate()
 
     def invalidate(self) -> None:
@@ -108,9 +109,19 @@ class FrameSender:
         elif new != old:
             changed = [(y, row) for y, row in enumerate(new.rows) if row != old.rows[y]]
             data = frame(("frame", changed, new.state, None))
-        if data:
+        if data := self._images_message() + data:
             writer.write(data)
             self._client.written += len(data)
+
+    def _images_message(self) -> bytes:
+        """It names all that are shown, and holds those that the client lacks."""
+        terminal, had = self._client.terminal, self._sent_images
+        can_show = "Sxl" in terminal.capabilities and terminal.cell_width and terminal.cell_height
+        images = self.composer.images if can_show else {}
+        if images.keys() == had:
+            return b""
+        self._sent_images = set(images)
+        return frame(("images", {name: None if name in had else images[name] for name in images}))
 
     def _refresh_later(self, seconds: int) -> None:
         if self._refresh is not None:

@@ -15,6 +15,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
 from herdrmux.terminal.signals import SignalKind
+from herdrmux.terminal.width import choose_widths
 
 # How long a synchronized update, or a control string, may stay unfinished.
 UPDATE_SECONDS = 1.0
@@ -24,6 +25,7 @@ _MOST_UNREAD = 1 << 20
 _FRAME_START = re.compile(rb"(?=\x1b\]7501;|\x1b\[\?2026h|\x1b\[H)")
 _MOST_PIECES = 32
 _SETTINGS = ("scroll-on-clear", "alternate-screen", "allow-set-title", "input-buffer-size")
+_WIDTHS = ("codepoint-widths", "variation-selector-always-wide")
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +39,17 @@ class PaneOutput:
             EventName.OPTION_CHANGED,
             EventName.CLIENT_SESSION_CHANGED,
             EventName.CLIENT_DESCRIBED,
+            EventName.CLIENT_RESIZED,
         )
 
+    def _choose_widths(self) -> None:
+        options = self._world.server_options
+        if choose_widths(options.items(_WIDTHS[0]), options.flag(_WIDTHS[1])):
+            for pane in self._world.panes.values():
+                pane.screen.renew_palette()
+
     def configure(self, pane: Pane) -> None:
+        self._choose_widths()  # after a handoff, no option has changed
         settings, options = pane.screen.settings, pane.options
         settings.scroll_on_clear = options.flag("scroll-on-clear")
         settings.alternate_screen = options.flag("alternate-screen")
@@ -57,9 +67,15 @@ class PaneOutput:
                 settings.cell_height = terminal.cell_height or settings.cell_height
 
     def _reconfigure(self, event: Event) -> None:
+        if event.detail in _WIDTHS:
+            self._choose_widths()
         if event.name != EventName.OPTION_CHANGED or event.detail in _SETTINGS:
             for pane in self._world.panes.values():
+                settings = pane.screen.settings
+                cell = settings.cell_width, settings.cell_height
                 self.configure(pane)
+                if cell != (settings.cell_width, settings.cell_height):
+                    self._world.publish(EventName.PANE_RESIZED, pane=pane)  # in pixels
 
     def take(self, pane: Pane, data: bytes) -> None:
         if pane.input.prompts and any(prompt.stage == "sent" for prompt in pane.input.prompts):
