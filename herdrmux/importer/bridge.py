@@ -7,6 +7,7 @@ outlives upgrades and crashes. When it is hung up, it gives the pane back.
 import os
 import re
 import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -15,8 +16,9 @@ import tty
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 
-from herdrmux.importer import live
+from herdrmux.importer import diversion, live
 from herdrmux.importer.source import Tmux, TmuxError
+from herdrmux.system.environment import ISOLATION
 
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 # tmux does not say whether the program takes pastes, so all come marked, and tmux decides.
@@ -202,14 +204,15 @@ class BridgeProgram:
 def main(program: str, socket_path: str, pane: str, was_last: str) -> None:
     for number in (signal.SIGWINCH, signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
-    for name in ("TMUX", "TMUX_PANE"):
-        os.environ.pop(name, None)
+    ours = shutil.which("tmux") or "", *(os.environ.pop(name, "") for name in ("TMUX", "TMUX_PANE"))
+    calls = sys.executable, ISOLATION, "-m", "herdrmux.importer.calls", program, socket_path, pane
     tty.setraw(0, termios.TCSANOW)
     tmux = Tmux(program, socket_path)
     with suppress(TmuxError, OSError), ExitStack() as undo:
         with live.one_at_a_time():
             loan = live.lend(tmux, pane, was_last == "1")
             undo.callback(live.give_back, tmux, loan)
+            diversion.divert(tmux, loan.session, (*calls, *ours))
             undo.callback((bridge := BridgeProgram(tmux, loan)).close)
         try:
             bridge.run()

@@ -6,11 +6,14 @@ session.
 """
 
 import fcntl
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
+from herdrmux.importer.diversion import plain, stop_diverting
 from herdrmux.importer.source import Tmux, TmuxError
+from herdrmux.system.environment import ISOLATION
 from herdrmux.system.paths import state_folder
 
 BRIDGE_PREFIX = "herdrmux-bridge-"
@@ -48,6 +51,11 @@ def session_for(pane: str) -> str:
     return f"={BRIDGE_PREFIX}{pane[1:]}:"
 
 
+def bridge_command(tmux: Tmux, pane: str, was_last: bool) -> tuple[str, ...]:
+    place = tmux.program, tmux.socket_path, pane
+    return sys.executable, ISOLATION, "-m", "herdrmux.importer.bridge", *place, str(int(was_last))
+
+
 def lend(tmux: Tmux, pane: str, was_last: bool) -> Loan:
     session = session_for(pane)
     width, height = (
@@ -63,12 +71,12 @@ def lend(tmux: Tmux, pane: str, was_last: bool) -> Loan:
         tmux.lines(
             *("set-option", "-t", session, _RECORD, f"{pane} {placeholder} {int(was_last)}", ";"),
             *(
-                "copy-mode",
+                plain("copy-mode"),
                 "-q",
                 "-t",
                 pane,
                 ";",
-                "swap-pane",
+                plain("swap-pane"),
                 "-dZ",
                 "-s",
                 pane,
@@ -89,6 +97,7 @@ def loans(tmux: Tmux) -> list[Loan]:
 
 def give_back(tmux: Tmux, loan: Loan) -> bool:
     """False if its place has been closed, and it stays in its own session. Safe to repeat."""
+    stop_diverting(tmux, loan.session)
     where = {
         row["pane_id"]: row["session_name"]
         for row in tmux.rows(["list-panes", "-a"], "pane_id", "session_name")
@@ -98,7 +107,7 @@ def give_back(tmux: Tmux, loan: Loan) -> bool:
     is_away = f"#{{==:#{{session_name}},{loan.session[1:-1]}}}"
     with suppress(TmuxError):
         if loan.pane in where:
-            swap = f"swap-pane -dZ -s {loan.pane} -t {loan.placeholder}"
+            swap = f"{plain('swap-pane')} -dZ -s {loan.pane} -t {loan.placeholder}"
             tmux.lines(
                 "if-shell",
                 "-F",
@@ -121,5 +130,5 @@ def restore_last_pane(tmux: Tmux, loan: Loan) -> None:
     with suppress(TmuxError):
         if loan.was_last:
             tmux.lines(
-                "select-pane", "-Z", "-t", loan.pane, ";", "last-pane", "-Z", "-t", loan.pane
+                plain("select-pane"), "-Z", "-t", loan.pane, ";", "last-pane", "-Z", "-t", loan.pane
             )

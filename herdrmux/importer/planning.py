@@ -1,15 +1,14 @@
 """Deciding which sessions come over and what becomes of each pane, and saying so."""
 
-import sys
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
 from herdrmux.errors import UserError
 from herdrmux.importer.found import Found
+from herdrmux.importer.live import bridge_command
 from herdrmux.importer.programs import Running
 from herdrmux.importer.source import Tmux
 from herdrmux.language.quoting import escape_unprintable
-from herdrmux.system.environment import ISOLATION
 
 
 def choose_sessions(
@@ -42,17 +41,9 @@ def choose_fates(found: Found, reruns: bool, resumes_agents: bool, live_from: Tm
         for pane in window.panes:
             wanted, running = found.plan.panes[pane.id], found.running.get(pane.id, Running())
             if live_from and (bridge := found.bridgeable.get(pane.id)):
-                place = live_from.program, live_from.socket_path, bridge.pane
-                was_last = str(int(pane.id in window.recent_panes[1:]))
+                was_last = pane.id in window.recent_panes[1:]
                 wanted.bridge = bridge
-                wanted.bridge_command = (
-                    sys.executable,
-                    ISOLATION,
-                    "-m",
-                    "herdrmux.importer.bridge",
-                    *place,
-                    was_last,
-                )
+                wanted.bridge_command = bridge_command(live_from, bridge.pane, was_last)
             elif running.line.isprintable():
                 wanted.line, wanted.submits = (
                     running.line,

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from itertools import pairwise
 
+from herdrmux.importer import diversion
 from herdrmux.importer.source import Tmux, TmuxError
 from herdrmux.language.quoting import quote
 from herdrmux.model.options.table import OPTIONS
@@ -28,7 +29,7 @@ def _shown(tmux: Tmux, kind: str, *flags: str) -> dict[str, str]:
     return {
         line.partition(" ")[0]: line
         for line in lines
-        if " " in line and not _NOT_CARRIED.match(line)
+        if " " in line and not _NOT_CARRIED.match(line) and diversion.PROGRAM not in line
     }
 
 

@@ -3,13 +3,16 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from tempfile import TemporaryDirectory
-
-import libtmux
+from typing import TYPE_CHECKING
 
 from herdrmux.errors import UserError
 from herdrmux.system.listener import is_answered
 from herdrmux.system.sockets import is_ours
+
+if TYPE_CHECKING:
+    import libtmux
 
 Row = dict[str, str]
 
@@ -34,7 +37,12 @@ def real_tmux() -> str:
 class Tmux:
     def __init__(self, program: str, socket_path: str) -> None:
         self.program, self.socket_path = program, socket_path
-        self._server = libtmux.Server(socket_path=socket_path, tmux_bin=program)
+
+    @cached_property
+    def _server(self) -> "libtmux.Server":
+        import libtmux  # slow, and a key that is forwarded from a bridged pane does without it
+
+        return libtmux.Server(socket_path=self.socket_path, tmux_bin=self.program)
 
     def check(self) -> None:
         if not os.access(self.program, os.X_OK):

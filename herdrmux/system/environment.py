@@ -4,6 +4,8 @@ import os
 
 # For every Python that we start: neither a PYTHON* variable nor the directory has a say in it.
 ISOLATION = "-EP"
+# Given to a new pane that will be a bridge: the id, process and tty of its pane in tmux.
+BRIDGE_VARIABLE = "HERDRMUX_BRIDGE"
 
 
 def original_environment() -> dict[bytes, bytes]:

@@ -101,3 +101,39 @@ def test_many_bridges_at_once_do_not_crash_tmux(mux, tmux):
     assert "could not be bridged" not in import_from(mux, tmux, "--live")
     assert import_from(mux, tmux, "--undo") == "panes given back to tmux: 12"
     assert pane_pids(tmux) == pids
+
+
+def test_calls_from_a_bridged_pane_act_on_what_the_user_sees(mux, tmux):
+    def call(line, pane="%0"):
+        (done := tmux.home / "done").write_text("")
+        mux("send", "-t", pane, f"tmux {line} >said 2>&1; echo $? >done", "Enter")
+        return int(wait_until(done.read_text)), (tmux.home / "said").read_text()
+
+    tmux("new", "-d", "sh", ";", "splitw", "-dh", "cat")
+    aliases = tmux("show", "-s", "command-alias")
+    import_from(mux, tmux, "--live")
+    terminal = mux.terminal("attach")
+    terminal.wait_for("[0]")
+    assert call("select-pane -t $TMUX_PANE -R") == (0, "")
+    assert mux.format("#{pane_bridged}") == "%1"
+
+    mux("send", "-t%0", "tmux popup -E 'echo pick; head -n1 >>picked'; echo back-$?", "Enter")
+    terminal.wait_for("│pick")
+    terminal.type("this\r")
+    mux.wait_for_text("back-0", "%0")
+    assert (tmux.home / "picked").read_text() == "this\n"
+
+    status, said = call("switch-client -t =0")
+    assert status == 1 and "switch-client cannot be used in a pane that herdrmux" in said
+    tmux("select-layout", "-t=0:", "even-horizontal")  # from outside, it is not refused
+
+    status, said = call("splitw -l5 -PF#D 'echo made; cat'")
+    assert mux.format("#{pane_bridged} #{pane_height} #{pane_left}") == f"{said.strip()} 5 0"
+    mux.wait_for_text("made")
+    assert call("neww -dn two cat") == (0, "")
+    assert mux("lsw", "-F#{window_panes}#F").split() == ["3*", "1"]
+    assert pane_pids(mux)[-1] in pane_pids(tmux)
+
+    assert import_from(mux, tmux, "--undo") == "panes given back to tmux: 4"
+    assert tmux("lsw", "-aF#S #{window_panes}") == "0 3\n0 1"
+    assert tmux("show", "-s", "command-alias") == aliases

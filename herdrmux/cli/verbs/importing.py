@@ -24,7 +24,8 @@ from herdrmux.wire.records import Codec
 
 _LIVE_NOTICE = """\
 --live changes tmux: each pane moves to a session of its own, named herdrmux-bridge-N, and a
-placeholder takes its place. No program is restarted, and tmux must go on running.
+placeholder takes its place. Some commands get an alias, so that calls from those panes reach
+herdrmux. No program is restarted, and tmux must go on running.
 The same command with --undo in place of --live puts the panes back."""
 _BRIDGE_SECONDS = 10.0  # since the last one came
 _TAKES = (

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from collections.abc import Mapping
 from functools import partial
 
@@ -11,7 +12,7 @@ from herdrmux.model.events import Event
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.input import keyboard_mode
 from herdrmux.model.operations.panes import show_last_line
-from herdrmux.model.pane import Exit, Pane
+from herdrmux.model.pane import Bridge, Exit, Pane
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
@@ -19,6 +20,7 @@ from herdrmux.server.jobs.process_environment import ProcessEnvironment, pane_va
 from herdrmux.server.lifecycle.keeper_link import KeeperLink, KeptChild
 from herdrmux.server.panes.pane_output import PaneOutput
 from herdrmux.server.panes.pty_process import BridgedProcess, PtyProcess
+from herdrmux.system.environment import BRIDGE_VARIABLE
 from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.keeper_protocol import Spawn
@@ -81,6 +83,8 @@ class Panes:
                 None,
                 pane.launch._replace(argv=()) if is_again else pane.launch,
             )
+        if found := re.fullmatch(r"(%\d+) (\d+) (/\S+)", environment.get(BRIDGE_VARIABLE, "")):
+            pane.bridge = Bridge(found[1], int(found[2]), found[3])
         process = self._new_process(pane)
         outcome: asyncio.Future[UserError | None] = asyncio.get_running_loop().create_future()
 
