@@ -132,7 +132,7 @@ def test_calls_from_a_bridged_pane_act_on_what_the_user_sees(mux, tmux):
     mux.wait_for_text("made")
     assert call("neww -dn two cat") == (0, "")
     assert mux("lsw", "-F#{window_panes}#F").split() == ["3*", "1"]
-    assert pane_pids(mux)[-1] in pane_pids(tmux)
+    assert set(pane_pids(mux).values()) < set(pane_pids(tmux).values())
 
     assert import_from(mux, tmux, "--undo") == "panes given back to tmux: 4"
     assert tmux("lsw", "-aF#S #{window_panes}") == "0 3\n0 1"
