@@ -5,12 +5,13 @@ Codex and Gemini each take a task from `new` to merged or dropped. Once the repo
 made, git is only asked what came of it.
 """
 
+import json
+import os
 import sys
 import time
 from pathlib import Path
 
 from compat.agents.live_badges import isolate, isolated_server
-from compat.agents.live_trials import turns_begun
 from compat.harness import wait_until
 from compat.harness.repository import Checkout
 
@@ -30,6 +31,12 @@ PROJECT = {
 
 def listed(mux):
     return {each["name"]: each for each in mux.json("task", "list")["tasks"]}
+
+
+def replies():
+    """Of the model to prompts that its script lacks, as a review's is."""
+    entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().splitlines())
+    return sum((each["event"], each["reply"]) == ("end", "other") for each in entries)
 
 
 def answer(mux, name):
@@ -71,10 +78,10 @@ def review_and_merge(mux, terminal, name):
     terminal.type("d")
     terminal.wait_for("+COLOUR = 'red'")
     print(terminal.text, flush=True)
-    before = turns_begun()
+    before = replies()
     terminal.type("jcA darker shade, please\rS")
     terminal.wait_for("Sent 1 comment")
-    wait_until(lambda: turns_begun() > before, timeout=PATIENCE)
+    wait_until(lambda: replies() > before, timeout=PATIENCE)
     mux.wait_for_text("theme.py:1", name + ":")
     mux.wait_for_text("A darker shade, please", name + ":")
     mux("agent", "wait", name, "--timeout=30s")

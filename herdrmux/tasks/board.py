@@ -42,10 +42,17 @@ class TaskBoard:
         label, checkout = session.workspace.task, session.workspace.checkout
         if label is None or checkout is None:
             return None
-        if checkout.git_folder not in self._forecasts:
-            self._forecasts[checkout.git_folder] = Forecast({})
-            self.look_soon(checkout.repository)
-        return self._forecasts[checkout.git_folder].outlooks.get(label.name)
+        if (forecast := self._forecasts.get(checkout.git_folder)) is None:
+            self.look_around()
+        return forecast.outlooks.get(label.name) if forecast else None
+
+    def look_around(self) -> None:
+        """At every repository that has a task open, as when somebody opens the inbox."""
+        workspaces = (session.workspace for session in self._world.sessions.values())
+        checkouts = (each.checkout for each in workspaces if each.task and each.checkout)
+        for key, directory in {c.git_folder: c.repository for c in checkouts}.items():
+            self._forecasts.setdefault(key, Forecast({}))
+            self.look_soon(directory)
 
     def look_soon(self, directory: str, *changed: str) -> None:
         async def look() -> None:

@@ -27,7 +27,7 @@ class Rosters:
         board: TaskBoard,
         task_screens: TaskScreens,
     ) -> None:
-        self._board, self.task_screens = board, task_screens
+        self.board, self.task_screens = board, task_screens
         self.world, self.notifier, self.typist = world, notifier, typist
         self._branches = Branches(
             lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))
@@ -45,7 +45,7 @@ class Rosters:
         if view is not None:
             tab_id = session.current.window.herdr_id if session else ""
             listed = view.apply(panes_of(world, world.sessions.values()), tab_id)
-        stand_ins = (stand_in_entry(self._board, each) for each in world.sessions_by_name)
+        stand_ins = (stand_in_entry(self.board, each) for each in world.sessions_by_name)
         return Roster(
             [(each.id, each.name) for each in world.sessions_by_name],
             [
@@ -56,7 +56,7 @@ class Rosters:
             session.id if session else -1,
             session.current.window.active.id if session else -1,
             [pane.id for pane in listed],
-            [task for each in world.sessions_by_name if (task := task_entry(self._board, each))],
+            [task for each in world.sessions_by_name if (task := task_entry(self.board, each))],
         )
 
     def _entry(self, pane: Pane) -> AgentEntry | None:

@@ -83,6 +83,7 @@ class Watcher:
             events.subscribe(self._changed)
             self._is_stale = True
             self._update()
+            self._rosters.board.look_around()
 
     def _look(self, pane_id: int | None) -> None:
         events = self._world.events
