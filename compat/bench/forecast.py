@@ -8,11 +8,14 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 
 from compat.harness import Server, wait_until
 from compat.harness.repository import Checkout
+from herdrmux.cli.herdr.connection import ApiClient, connect_to
 
 IDLE_SECONDS = 5
 
@@ -44,11 +47,16 @@ def main(count=20, files=50_000):
     with Server(flags=("-f", "/dev/null")) as mux:
         repository = fill(mux, int(files))
         mux("new-session", "-d", "-c", str(repository.path))
-        tasks = [mux.api("task.new", name=f"t{n}")["tasks"][0] for n in range(int(count))]
+        call = ApiClient("", partial(connect_to, f"{mux.socket}.api")).call  # with no time limit
+        with ThreadPoolExecutor(4) as pool:
+            made = pool.map(lambda n: call("task.new", name=f"t{n}"), range(int(count)))
+            tasks = [each["tasks"][0] for each in made]
         checkouts = [Checkout(mux, each["path"]) for each in tasks]
         for number, task in enumerate(checkouts):
             edit(task, 10 * number + 10, "changed")
             task.write({f"new-{number}": "untracked\n"})
+        for task in checkouts:
+            task("status")  # as its agent would; until then git doubts the files of a new checkout
         server = psutil.Process(int(mux.format("#{pid}")))
         records = repository.path / ".git/herdrmux/tasks"
 
@@ -66,14 +74,14 @@ def main(count=20, files=50_000):
             return timed(server, lambda: report("idle"))
 
         figures = {
-            "first list": timed(server, lambda: mux.api("task.list")),
-            "later list": timed(server, lambda: mux.api("task.list")),
+            "first list": timed(server, lambda: call("task.list")),
+            "later list": timed(server, lambda: call("task.list")),
         }
         turns = [turn(number) for number in range(min(len(tasks), 5))]
         figures["after a turn, median"] = tuple(map(statistics.median, zip(*turns, strict=True)))
         figures["after a turn, longest"] = tuple(map(max, zip(*turns, strict=True)))
         figures["idle"] = timed(server, lambda: time.sleep(IDLE_SECONDS))
-        assert len(mux.api("task.list")["tasks"][0]["conflicts"]) == len(turns) - 1
+        assert len(call("task.list")["tasks"][0]["conflicts"]) == len(turns) - 1
         print(f"{len(tasks)} tasks, {files} files, {repository('version')}")
         for name, (clock, processor) in figures.items():
             print(f"{name:<22} {clock:6.2f} s on the clock {processor:6.2f} s on the processor")

@@ -1,5 +1,6 @@
 """What the server last saw of each repository's tasks. It looks when a turn ends, or when asked."""
 
+import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Collection
@@ -13,11 +14,12 @@ from herdrmux.model.events import Event
 from herdrmux.model.herdr.ids import Checkout
 from herdrmux.model.herdr.workspaces import home_of_window
 from herdrmux.model.operations.notifying import notify
+from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.system.background import in_background, off_loop
 from herdrmux.tasks import agents
-from herdrmux.tasks.projects import open_project
+from herdrmux.tasks.projects import find_task, open_project
 from herdrmux.tasks.work.forecast import Forecast, Forecaster, Outlook
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.turns import note_turn_start
@@ -25,6 +27,8 @@ from herdrmux.wire.tasks import describe_conflict
 
 # An agent may have been at work for this long when we notice.
 _NOTICING_SECONDS = 0.25
+# Or for this long, if it was typed at then: a short turn may be known only from its transcript.
+_PROMPTED_SECONDS = 10.0
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +39,9 @@ class TaskBoard:
         # Each by the repository's git folder.
         self._forecasters: defaultdict[str, Forecaster] = defaultdict(Forecaster)
         self._forecasts: dict[str, Forecast] = {}
+        # Each by the task's path: its turns are noted in order, and a conflict is told once.
+        self._told: dict[str, set[str]] = {}
+        self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         world.events.subscribe(self._agent_changed, EventName.AGENT_CHANGED)
 
     def outlook_of(self, session: Session) -> Outlook | None:
@@ -81,23 +88,28 @@ class TaskBoard:
         state = pane.agent.state if pane.agent else AgentState.UNKNOWN
         was_busy = event.detail in (AgentState.WORKING, AgentState.BLOCKED)
         if state.is_busy != was_busy:
-            began = self._world.clock() - _NOTICING_SECONDS if state.is_busy else None
+            began = _turn_began(pane, self._world.clock()) if state.is_busy else None
             in_background(self._follow_turn(workspace.checkout, workspace.task.name, began))
 
     async def _follow_turn(self, checkout: Checkout, name: str, began: float | None) -> None:
         try:
-            project = await open_project(self._world, checkout.repository)
-            task = project.find(name)
-            if began is not None:
-                await off_loop(note_turn_start, project, task, began)
-                return
-            before = self._forecasts.get(checkout.git_folder, Forecast({})).outlooks.get(name)
-            outlook = (await self.look(project, [name])).outlooks[name]
-            await off_loop(project.store.update, task, turn_end=outlook.snapshot.tree)
+            async with self._turns[checkout.path]:
+                project, task = await find_task(self._world, checkout.repository, name)
+                if began is not None:
+                    await off_loop(note_turn_start, project, task, began)
+                    return
+                outlook = (await self.look(project, [name])).outlooks[name]
+                await off_loop(project.store.update, task, turn_end=outlook.snapshot.tree)
         except UserError as error:
             log.info("no forecast for %s: %s", name, error)
             return
-        known = {each.other for each in before.conflicts} if before else set()
+        known = self._told.get(checkout.path, set()) | set(project.rivals(task))
+        self._told[checkout.path] = {each.other for each in outlook.conflicts}
         for each in outlook.conflicts:
-            if each.other not in known and each.other not in project.rivals(task):
+            if each.other not in known:
                 notify(self._world, f"Task {name}", describe_conflict(each.other, each.files))
+
+
+def _turn_began(pane: Pane, now: float) -> float:
+    was_prompted = pane.tracking.process and now - pane.last_input < _PROMPTED_SECONDS
+    return min(now - _NOTICING_SECONDS, pane.last_input if was_prompted else now)

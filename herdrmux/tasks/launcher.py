@@ -130,7 +130,7 @@ class TaskLauncher:
         index, size = max(session.links) + 1, launching.window_size(world, session)
         pane = create_window(world, session, index, size, True, launch, name).window.active
         if words:
-            pane.options.own["remain-on-exit"] = "on"
+            pane.options.own |= {"remain-on-exit": "on", "remain-on-exit-format": ""}
         await self._panes.start(pane, session, {})
         return pane
 

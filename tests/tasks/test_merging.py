@@ -205,6 +205,21 @@ def test_a_kill_between_the_files_and_the_branch_is_undone(fragile_shop):
     wait_until(lambda: shop.listed() and shop.state(task) == before)
 
 
+def test_a_git_that_outlives_its_server_is_left_to_finish(fragile_shop):
+    shop, mux = fragile_shop, fragile_shop.mux
+    shop.new("a").commit({"new": ""})
+    os.mkfifo(mux.home / "gate")
+    is_due = '[ $1 = prepared ] && grep -q "refs/heads/main$" || exit 0'
+    shop.hook("reference-transaction", f"{is_due}; kill -9 {mux.format('#{pid}')}; cat ~/gate")
+    assert shop.refusal("merge", "a").code == "server_unavailable"
+    try:
+        assert shop.listed()["a"]["state"] != "merged"
+    finally:
+        (mux.home / "gate").write_text("")
+    wait_until(lambda: shop.listed()["a"]["state"] == "merged")
+    assert shop.main("status", "--porcelain") == "" and (shop.main.path / "new").exists()
+
+
 def test_sync_brings_the_base_in_or_gives_the_conflict_to_the_agent(shop):
     main, task = shop.main, shop.new("a", agents=["claude"])
     task.write({"a.txt": shop.edited(1, "task")})

@@ -114,6 +114,7 @@ class TaskDropped(TypedDict):
 
 
 class TaskMerged(TaskDropped):
+    repository: str
     into: str
     commit: str
     rivals: list[str]
@@ -170,7 +171,13 @@ async def merge(
         except UserError as error:
             after["notes"].append(f"it is merged, but stays as it was: {error}")
     board.look_soon(project.git.directory, task.name)
-    return {**after, "into": plan.into, "commit": built.landing.after, "rivals": rivals}
+    return {
+        **after,
+        "repository": project.repository.main.path,
+        "into": plan.into,
+        "commit": built.landing.after,
+        "rivals": rivals,
+    }
 
 
 def _check_failed(task: Task, result: ScriptResult) -> CodedError:

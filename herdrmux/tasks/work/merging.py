@@ -257,6 +257,11 @@ def _settle(project: Project, task: Task) -> bool:
     if now == landing.before and (checkout := project.repository.on(landing.branch)):
         # Git changes the files and then the branch. This keeps what the user has changed.
         git = project.git.at(checkout.path)
+        locks = "index.lock", f"refs/heads/{landing.branch}.lock"
+        paths = [git.path("--git-path", each) for each in locks]
+        paths.append(os.path.join(project.repository.git_folder, "reftable/tables.list.lock"))
+        if any(map(os.path.exists, paths)):
+            return False  # git has outlived its server, and may yet finish
         git.attempt("read-tree", "-m", "-u", landing.after, landing.before)
     project.store.update(task, landing=None)
     return has_landed

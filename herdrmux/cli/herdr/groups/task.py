@@ -79,7 +79,6 @@ def _sync(call: VerbCall) -> None:
 
 def _merge(call: VerbCall) -> None:
     drops_rivals = call.values.pop("drop_rivals", False)
-    repository = send(call, "task.settings", name=None)["repository"]  # this directory may go
     result = asking.with_approval(call, lambda: send(call, "task.merge"))
     if call.is_for_a_person:
         wording.say(wording.merged(result), *result["notes"])
@@ -87,7 +86,7 @@ def _merge(call: VerbCall) -> None:
     if rivals and (drops_rivals or asking.confirms(call, f"Drop {', '.join(rivals)}?")):
         for rival in rivals:
             try:
-                dropped = send(call, "task.drop", name=rival, cwd=repository)
+                dropped = send(call, "task.drop", name=rival, cwd=result["repository"])
                 result["dropped"].append(rival)
                 lines = [wording.dropped(dropped), *dropped["notes"]]
             except CodedError as error:
