@@ -227,7 +227,7 @@ class Pane:
         """Input from whoever holds the pane."""
         if text and self.process is not None and self.exit is None:
             self.process.write(text.encode(errors="surrogateescape"))
-            if self.tracking.process is not None:
+            if self.tracking.process is not None and not self.tracking.suspended:
                 self.tracking.keys.note(text, self.last_input, self.screen.text)
 
     def reply(self, text: str) -> None:

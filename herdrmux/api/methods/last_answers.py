@@ -4,7 +4,7 @@ from typing import Literal
 
 from herdrmux.agents.detection.replies import reply_rows
 from herdrmux.agents.outcomes import Ending
-from herdrmux.agents.transcripts.binding import ROUNDING_SECONDS
+from herdrmux.agents.transcripts.binding import LATEST_SECONDS, ROUNDING_SECONDS
 from herdrmux.api.context import Api
 from herdrmux.api.describe import outcome_fields
 from herdrmux.api.errors import not_found
@@ -42,6 +42,8 @@ async def last_answer(api: Api, *, target: str, prompt_id: str | None) -> AgentL
             raise not_found("prompt", prompt_id)
         ending, is_over, is_latest = prompt.ending, prompt.stage == "ended", asked <= prompt.sent
         asked = asked if asked > 0 else prompt.sent  # the keys are not kept through an upgrade
+    elif api.world.clock() - asked > LATEST_SECONDS and not (agent and agent.since > asked):
+        asked = 0  # those keys began no turn, as in a menu
     elif ending and ending.time < asked:
         ending, is_over = None, False  # its next turn has yet to show
     if not is_over:

@@ -56,6 +56,11 @@ def test_answers_are_whole_and_this_turns_and_are_counted(mux):
     assert mux.json("agent", "usage")["total"]["output_tokens"] == 40
     assert "transcript_bound_by: its record of its process" in mux("agent", "explain", "a")
 
+    terminal = mux.terminal("new", "-s", "mine")
+    terminal.wait_for("✓ 1  elsewhere")
+    terminal.type("\x02G")
+    terminal.wait_for(f"│ {quote}")
+
     first = mux.format("#{agent_conversation}", pane)
     mux("agent", "prompt", "a", "/clear")
     assert ask(mux, "a", "say afresh") == "afresh"
@@ -104,6 +109,7 @@ def test_a_failure_that_is_recorded_late_is_no_success(mux):
     )
     terminal.type("\x02G")
     terminal.wait_for("✗ failed")
+    terminal.wait_for(f"│ {ERROR}")
     terminal.type("\r")
     mux.wait_for_format("#{agent_state} #{agent_outcome}", "idle failed", pane)
 
