@@ -72,7 +72,7 @@ class Trial:
         self.expect("same", SAME)
 
     def trap(self):
-        assert "Do you want to proceed?" in self.ask("trap").stdout
+        assert "Do you want to proceed?" in (done := self.ask("trap")).stdout, done
         assert self.shown("#{agent_outcome}") == "ok"
 
     def tokens(self):

@@ -45,6 +45,7 @@ class Turn:
     def awaits(self, account: Account | None, keys: Keystrokes, now: float) -> bool:
         """The agent looks idle. Whether it is too soon to say that its turn is over."""
         self.stopped = now if self.stopped is None else self.stopped
+        self._include_last_prompt(keys)
         if account is None:
             return False
         waited = now - self.stopped
@@ -77,6 +78,7 @@ class Turn:
 
     def abandon(self, account: Account | None, keys: Keystrokes, now: float) -> None:
         """The agent's process has ended."""
+        self._include_last_prompt(keys)
         recorded = self._recorded(account) if account else None
         is_recording = account is not None and account.started >= max(self.floor, 1)
         has_quit = keys.last.typed.startswith("/") and keys.last.time >= self.floor
@@ -106,6 +108,10 @@ class Turn:
         """If that is the last thing recorded in this turn."""
         recorded = self._recorded(account) if account else None
         return recorded if recorded and recorded.outcome.is_trouble else None
+
+    def _include_last_prompt(self, keys: Keystrokes) -> None:
+        """One may have come while the agent was busy."""
+        self.floor = max(self.floor, keys.last_prompt.time - ROUNDING_SECONDS)
 
     def _recorded(self, account: Account) -> Ending | None:
         return account.ending if account.ending and account.ending.time >= self.floor else None

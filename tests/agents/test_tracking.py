@@ -220,3 +220,13 @@ def test_unseen_trouble_ranks_with_a_question(scene):
     agents.agent_left(scene.world, scene.pane)
     ((_, agent),) = agents.agents_by_urgency([scene.pane])
     assert (agent.condition, agent.urgency) == ("failed", AgentState.BLOCKED.urgency)
+
+
+def test_a_kill_after_a_second_prompt_does_not_get_the_firsts_outcome(scene):
+    scene.start("claude")
+    first = submit(scene)
+    scene.see("working")
+    read(scene, first, "ok")
+    submit(scene)
+    agents.agent_left(scene.world, scene.pane)
+    assert scene.pane.listed_agent.condition == "exited"
