@@ -13,7 +13,9 @@ from herdrmux.agents.transcripts.digest import Account
 from herdrmux.agents.transcripts.entries import JobKind
 from herdrmux.stored import stored
 
-# How long a transcript is waited for: one that is known to owe an ending, and any other.
+# How long a transcript is waited for: one that has the turn's start, one that owes it, any other.
+# On a loaded machine, Qwen's is more than 10 seconds behind its screen.
+BEGUN_SECONDS = 45.0
 OWED_SECONDS = 10.0
 DOUBT_SECONDS = 2.5
 # Not every agent records an interruption.
@@ -56,7 +58,9 @@ class Turn:
         if self._was_cancelled(keys):
             return waited < _CANCEL_SECONDS
         is_prompt = keys.last.time > self.closed and keys.last.is_prompt
-        is_owed = not account.problem and (account.started >= self.floor or is_prompt)
+        if account.started >= max(self.floor, 1):
+            return waited < BEGUN_SECONDS
+        is_owed = is_prompt and (account.is_unwritten or not account.problem)
         return waited < (OWED_SECONDS if is_owed else DOUBT_SECONDS)
 
     def close(

@@ -6,7 +6,7 @@ from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
 from herdrmux.agents.transcripts.digest import Account
-from herdrmux.agents.turns import OWED_SECONDS
+from herdrmux.agents.turns import BEGUN_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
@@ -197,7 +197,7 @@ def test_an_ending_that_never_comes_is_not_called_ok_and_a_late_one_counts(scene
     read(scene, started)
     scene.see("working")
     scene.see("idle", certain=True)
-    scene.now += OWED_SECONDS
+    scene.now += BEGUN_SECONDS
     assert read(scene, started) == ("done", None)
     agents.mark_seen(scene.world, [scene.pane])
     assert read(scene, started, "failed") == ("done", "failed")

@@ -23,6 +23,7 @@ class Account:
     ending: Ending | None = None  # none while that turn goes on
     usage: Usage | None = None  # none until the whole has been read
     jobs: tuple[Job, ...] = ()  # that the running process has started, and not seen end
+    is_unwritten: bool = False  # it is known which it will be, but it holds nothing yet
 
     def running(self, kind: JobKind, now: float) -> list[Job]:
         return [job for job in self.jobs if job.kind is kind and (job.until or now) >= now]

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 import traceback
 from collections import defaultdict
@@ -30,6 +31,7 @@ _FOLLOW_SECONDS = 30.0
 # Looking for one is dearer than reading it, so it slows down as the reason to look gets older.
 _LOCATE_REST = LoadLimit(4, shortest_rest=0.2, longest_rest=10)
 _MOST_LOAD = LoadLimit(0.4)
+_UNWRITTEN = "its conversation has no transcript yet"
 
 log = logging.getLogger(__name__)
 
@@ -190,10 +192,14 @@ def _account(followed: _Followed, now: float) -> Account | None:
     locator, transcript = followed.locator, followed.locator.transcript
     if locator.store is None:
         return None
+    if transcript is None and locator.claimed:
+        return Account(now, _UNWRITTEN, is_unwritten=True)
     if transcript is None:
         return Account(now, f"nothing in {locator.folder} is known to be this agent's")
     try:
         transcript.advance()
+        if not os.path.getsize(transcript.path):
+            return Account(now, _UNWRITTEN, locator.evidence, is_unwritten=True)
     except OSError as error:
         return Account(now, f"it cannot be read: {error.strerror}", locator.evidence)
     digest = transcript.digest
