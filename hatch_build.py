@@ -7,6 +7,7 @@ What has been compiled is kept in the user's cache folder, under a hash of all t
 """
 
 import hashlib
+import json
 import os
 import platform
 import runpy
@@ -112,9 +113,27 @@ def build_core(builder: Builder) -> dict[Path, str]:
     return {path: f"{NATIVE['core_folder_name']()}/{path.name}" for path in built}
 
 
+def build_launcher(builder: Builder) -> dict[Path, str]:
+    """It takes the script's name. The script goes beside it, for all that needs Python."""
+    source, script = ROOT / "bin" / "herdrmux.c", ".herdrmux-python"
+    package = runpy.run_path(str(ROOT / "herdrmux" / "__init__.py"))
+    verbs = runpy.run_path(str(ROOT / "herdrmux" / "cli" / "verbs" / "__init__.py"))["VERBS"]
+    texts = {
+        "VERSION": [package["__version__"]],
+        "TMUX_VERSION": [package["TMUX_VERSION"]],
+        "VERBS": sorted(verbs),
+        "SCRIPT": [script],
+    }
+    defined = (f"-D{name}={','.join(map(json.dumps, each))}" for name, each in texts.items())
+    command = compiler("-O2", "-std=gnu11", *defined)
+    built = builder.made("herdrmux", [source], command, lambda to: run(*command, source, "-o", to))
+    return {built: "herdrmux", ROOT / "bin" / "herdrmux": script}
+
+
 # By name: how to build a part, which gives each file with its place, and hatch's list for them.
 PARTS: dict[str, tuple[Callable[[Builder], dict[Path, str]], str]] = {
     "the compiled core": (build_core, "force_include"),
+    "the native launcher": (build_launcher, "shared_scripts"),
 }
 
 
@@ -142,7 +161,7 @@ def main(target: str) -> None:
         for build, _ in PARTS.values():
             for path, place in build(Builder(Path(scratch))).items():
                 Path(target, place).parent.mkdir(parents=True, exist_ok=True)
-                shutil.move(path, Path(target, place))
+                shutil.copy(path, Path(target, place))
 
 
 if __name__ == "__main__":

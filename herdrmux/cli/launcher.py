@@ -1,7 +1,8 @@
 """The `herdrmux` command: read the flags, find the server, pass the command on.
 
 Scripts call this many times a second, so on the usual path it imports only `_socket`, `os`, `sys`
-and modules of ours that import no more. A test holds that.
+and modules of ours that import no more. A test holds that. Where there is a compiler,
+bin/herdrmux.c takes the usual path instead: what changes on it here must change there.
 """
 
 import _socket
@@ -90,7 +91,8 @@ def _shed_python_variables() -> None:
     """A verb uses far more of Python than a tmux command does."""
     names = (name for name in os.environ if name.startswith("PYTHON"))
     if not sys.flags.ignore_environment and any(name not in _HARMLESS_VARIABLES for name in names):
-        os.execve(sys.executable, [sys.executable, ISOLATION, *sys.argv], original_environment())
+        argv = [sys.executable, ISOLATION, *sys.orig_argv[1:]]
+        os.execve(sys.executable, argv, original_environment())
 
 
 def _run_verb(invocation: Invocation) -> int:

@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -27,7 +28,8 @@ def imported_by(mux, *argv):
 
 def test_a_call_imports_next_to_nothing(mux):
     mux("new", "-d", "cat")
-    added = imported_by(mux, *mux.argv, "ls") - imported_by(mux, "-c", "pass")
+    script = Path(__file__).parents[2] / "bin/herdrmux"
+    added = imported_by(mux, script, *mux.argv[1:], "ls") - imported_by(mux, "-c", "pass")
     assert {name for name in added if not name.startswith("herdrmux")} == {"_socket"}
     assert len(added) < 15, added
 
