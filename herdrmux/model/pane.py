@@ -112,6 +112,9 @@ class PaneMode(ABC):
         """Format variables that exist only in this mode."""
         return {}
 
+    def variable(self, name: str) -> str | None:
+        return self.variables().get(name)
+
 
 @final
 @stored(

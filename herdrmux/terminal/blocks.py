@@ -36,9 +36,10 @@ class Block:
         self.id, self.flags, self._content = block_id, flags, content
 
     @classmethod
-    def of(cls, rows: Rows) -> Block:
+    def of(cls, rows: Rows, is_named: bool = True) -> Block:
+        """Without a name of its own, the same rows always give the same data."""
         content = "\n".join(rows.text), "\n".join(rows.pens), rows.palette
-        return cls(_ids.randbytes(8).hex(), rows.flags, content)
+        return cls((_ids.randbytes(8) if is_named else bytes(8)).hex(), rows.flags, content)
 
     @classmethod
     def load(cls, data: bytes) -> Block:

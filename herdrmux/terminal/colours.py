@@ -35,6 +35,7 @@ _BASIC_FOR_INDEXED = (
     "000000888888777777ffffff"
 )
 _CUBE_LEVELS = (0x00, 0x5F, 0x87, 0xAF, 0xD7, 0xFF)
+_CUBE_STEPS = bytes(0 if v < 48 else 1 if v < 114 else (v - 35) // 40 for v in range(256))
 
 
 def rgb(red: int, green: int, blue: int) -> int:
@@ -60,26 +61,23 @@ def components(colour: int) -> tuple[int, int, int] | None:
     return _CUBE_LEVELS[index // 36], _CUBE_LEVELS[index // 6 % 6], _CUBE_LEVELS[index % 6]
 
 
-def _nearest_index(colour: int, candidates: range | tuple[int, ...]) -> int:
-    wanted = components(colour) or ()
-
-    def distance(index: int) -> int:
-        return sum(
-            (a - b) ** 2 for a, b in zip(wanted, components(INDEXED | index) or (), strict=True)
-        )
-
-    return min(candidates, key=distance)
-
-
 @lru_cache(maxsize=4096)
 def to_256(colour: int) -> int:
     """The closest palette entry to an RGB colour; any other colour is kept."""
-    parts = components(colour)
-    if parts is None or not colour & RGB:
+    if colour == NONE or not colour & RGB:
         return colour
-    red, green, blue = (0 if v < 48 else 1 if v < 114 else (v - 35) // 40 for v in parts)
-    grey = min(max(sum(parts) // 3 - 3, 0) // 10, 23)
-    return INDEXED | _nearest_index(colour, (16 + 36 * red + 6 * green + blue, 232 + grey))
+    # Hot: a picture in true colour asks this for each of its cells.
+    red, green, blue = parts = colour >> 16 & 0xFF, colour >> 8 & 0xFF, colour & 0xFF
+    x, y, z = _CUBE_STEPS[red], _CUBE_STEPS[green], _CUBE_STEPS[blue]
+    step = min(max((red + green + blue) // 3 - 3, 0) // 10, 23)
+    in_cube, grey = (_CUBE_LEVELS[x], _CUBE_LEVELS[y], _CUBE_LEVELS[z]), (8 + 10 * step,) * 3
+    is_grey = _distance(parts, grey) < _distance(parts, in_cube)
+    return INDEXED | (232 + step if is_grey else 16 + 36 * x + 6 * y + z)
+
+
+def _distance(a: tuple[int, ...], b: tuple[int, ...]) -> int:
+    red, green, blue = a[0] - b[0], a[1] - b[1], a[2] - b[2]
+    return red * red + green * green + blue * blue
 
 
 def to_16(colour: int) -> int:

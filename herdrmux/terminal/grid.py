@@ -40,6 +40,7 @@ class Grid(ScreenRows):
         self.palette = Palette()
         self.history.switch_palette(self.palette)
         self.set_rows([rows], self.height)
+        rows.palette.retire()
 
     def clear_into_history(self, eraser: str) -> None:
         used = next((y + 1 for y in reversed(range(self.height)) if self.row(y)[0]), 0)

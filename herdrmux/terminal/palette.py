@@ -132,5 +132,11 @@ class Palette:
             return text, pens
         if source.clusters and not text.isascii():
             text = _CLUSTER.sub(lambda match: self.cells(source.clusters[match[0]], 1), text)
-        used, intern = set(pens) - {"\n"}, self.styles.intern
-        return text, pens.translate({ord(old): intern(source.styles[old]) for old in used})
+        return text, self.styles.adopt(pens, source.styles)
+
+    def retire(self) -> None:
+        """Nothing more will be drawn with it. With no cycles, it goes when its last row does."""
+        for pen in self._pens.values():
+            pen.clear()
+        self._pens.clear()
+        vars(self).pop("cell_table", None)

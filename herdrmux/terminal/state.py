@@ -1,6 +1,7 @@
 """An emulator's whole state as JSON-ready data, and back."""
 
-from collections.abc import Mapping
+from base64 import b64decode, b64encode
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -39,10 +40,10 @@ def save_screen(emulator: Emulator, history_rows: int | None = None) -> SavedScr
             first -= 1
             rows += parts[first].rows
         del parts[:first]
-    data = _save_all_but_history(emulator) | {
+    data = _save_all_but_history(emulator, _pack_rows) | {
         "version": SPLIT_VERSION,
         "history_parts": [[[b.id for b in part.blocks], part.rows, part.width] for part in parts],
-        "history_loose": _save_rows(loose),
+        "history_loose": _pack_rows(loose),
         "history_size": history.size,
     }
     return SavedScreen(data, [block for part in parts for block in part.blocks])
@@ -51,15 +52,18 @@ def save_screen(emulator: Emulator, history_rows: int | None = None) -> SavedScr
 def save_state(emulator: Emulator) -> Data:
     """All in one, as every release reads it. This is slow for a long history."""
     history = [_save_rows(block.rows()) for block in emulator.screen.history.blocks()]
-    return _save_all_but_history(emulator) | {"version": WHOLE_VERSION, "history": history}
+    return _save_all_but_history(emulator, _save_rows) | {
+        "version": WHOLE_VERSION,
+        "history": history,
+    }
 
 
-def _save_all_but_history(emulator: Emulator) -> Data:
+def _save_all_but_history(emulator: Emulator, save_rows: Callable[[Rows], object]) -> Data:
     screen, grid, main = emulator.screen, emulator.screen.grid, emulator.screen.main_screen
-    hidden = main and _save_rows(Rows.of(main.lines, main.lines[0].palette))
+    hidden = main and save_rows(Rows.of(main.lines, main.lines[0].palette))
     return {
         "columns": screen.columns,
-        "rows": _save_rows(grid.rows()),
+        "rows": save_rows(grid.rows()),
         "history_total": grid.history.total,
         "history_limit": grid.history.limit,
         "history_restorable": grid.history.restorable,
@@ -123,6 +127,10 @@ def _load_history(data: Data, blocks: Mapping[str, Block]) -> tuple[list[Part], 
     return parts, _load_rows(data["history_loose"]), data["history_size"]
 
 
+def _pack_rows(rows: Rows) -> str:
+    return b64encode(Block.of(rows, is_named=False).data).decode()
+
+
 def _save_rows(rows: Rows) -> Data:
     """They carry only the styles and clusters that they use."""
     palette = Palette()
@@ -136,7 +144,10 @@ def _save_rows(rows: Rows) -> Data:
     return {"text": text, "pens": pens, "flags": rows.flags.hex(), **tables}
 
 
-def _load_rows(data: Data) -> Rows:
+def _load_rows(data: Data | str) -> Rows:
+    if isinstance(data, str):
+        rows = Block.load(b64decode(data)).rows()
+        return rows.cut(0, len(rows.flags))
     palette, flags = Palette(clusters=dict(data["clusters"])), bytes.fromhex(data["flags"])
     ids = {ord(pen): palette.styles.intern(Style(*style)) for pen, style in data["styles"].items()}
     text, pens = data["text"].split("\n"), data["pens"].translate(ids).split("\n")

@@ -31,6 +31,10 @@ class StyleTable(dict[str, Style]):
             self[pen] = style
         return pen
 
+    def adopt(self, pens: str, source: StyleTable) -> str:
+        """Pens of another table as pens of this one. Line breaks pass through."""
+        return pens.translate({ord(old): self.intern(source[old]) for old in set(pens) - {"\n"}})
+
     def pack(self, pens: str) -> tuple[str, bytes, bytes, list[str]]:
         """Pens as runs: the id of each and its length. Then a table of just those ids, as the
         constructor takes it. Line breaks pass through."""

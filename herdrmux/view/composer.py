@@ -45,6 +45,7 @@ class Composer:
         self._panes: dict[Pane, PaneRows] = {}
         self._looks: dict[Pane, tuple[Style, dict[int, int]]] = {}
         self._plans: list[_Plan] = []
+        self._rows: list[Row] = []  # of the window; each stays the same object until it changes
         self._message: list[Picture] = []
         self._title: str | None = None
         self._made_for: Viewport | None = None
@@ -55,23 +56,29 @@ class Composer:
     def compose(self, session: Session, left_out: Container[Pane] = ()) -> Frame:
         """The panes `left_out` stay as they were, unless more than text has changed."""
         client, view = self._client, viewport(self._client)
+        dirty: set[int] = set()  # rows of the window
         if view != self._made_for:
             self._draw_surroundings(session, view)
             self._made_for, left_out = view, ()
+            self._rows = [[]] * len(self._plans)
+            dirty.update(range(len(self._plans)))
         for pane, pane_rows in self._panes.items():
-            if pane in left_out:
-                continue
-            style, colours = self._looks[pane]
-            pane_rows.refresh(default_style(pane, style), colours | pane.screen.declared.colours)
+            if pane not in left_out:
+                style, colours = self._looks[pane]
+                colours = colours | pane.screen.declared.colours
+                dirty.update(
+                    pane.y + y for y in pane_rows.refresh(default_style(pane, style), colours)
+                )
 
-        rows = []
-        for slots, tail in self._plans[view.y : view.y + view.height]:
+        for top in dirty.intersection(range(view.y, min(view.y + view.height, len(self._plans)))):
+            slots, tail = self._plans[top]
             row: Row = []
             for before, pane_rows, y in slots:
                 row += before
                 row += pane_rows.shown[y]
             row += tail
-            rows.append(cut(row, view.x, view.x + view.width) if view.is_partial else row)
+            self._rows[top] = cut(row, view.x, view.x + view.width) if view.is_partial else row
+        rows = self._rows[view.y : view.y + view.height]
         status = [line.row for line in self.status]
         rows = status + rows if status_is_on_top(session) else rows + status
 

@@ -1,6 +1,9 @@
 """A pane's screen as runs, in the colours that its options and its program give it."""
 
+from collections.abc import Iterable
 from functools import partial
+from itertools import compress, count
+from operator import is_not
 
 from herdrmux.model.pane import Pane
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB
@@ -22,11 +25,15 @@ class PaneRows:
         self._drawn = DrawnRows(0, list)
         self._look: tuple[int, Style, dict[int, int]] = (0, PLAIN, {})
 
-    def refresh(self, defaults: Style, colours: dict[int, int]) -> None:
+    def refresh(self, defaults: Style, colours: dict[int, int]) -> Iterable[int]:
+        """Returns the rows of `shown` that may have changed."""
         self._draw(defaults, colours)
         images = self.pane.screen.images
         rows = [with_columns(row, images) for row in self.rows] if images else self.rows
-        self.shown = with_scrollbar(self.pane, rows)
+        before, self.shown = self.shown, with_scrollbar(self.pane, rows)
+        if len(before) != len(self.shown):
+            return range(len(self.shown))
+        return () if before is self.shown else compress(count(), map(is_not, before, self.shown))
 
     def _draw(self, defaults: Style, colours: dict[int, int]) -> None:
         pane, width = self.pane, self.pane.width

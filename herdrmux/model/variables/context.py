@@ -161,7 +161,7 @@ class FormatContext:
             return None if subject is None else _text(getter(self.world, subject))
         if name in _OF_CONTEXT:
             return _text(_OF_CONTEXT[name](self))
-        return self.pane.mode.variables().get(name) if self.pane and self.pane.mode else None
+        return self.pane.mode.variable(name) if self.pane and self.pane.mode else None
 
     def environment(self, name: str) -> str | None:
         if self.session and name in self.session.environment:

@@ -3,6 +3,8 @@
 import asyncio
 import logging
 from dataclasses import replace
+from itertools import compress
+from operator import is_not
 
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
@@ -14,6 +16,7 @@ from herdrmux.server.attached.busy_panes import BusyPanes
 from herdrmux.system.channel import Writer
 from herdrmux.view.composer import Composer, Frame
 from herdrmux.wire.frames import frame
+from herdrmux.wire.row_frames import rows_frame
 
 FRAME_SECONDS = 1 / 60
 # Frames that may follow each other at once after a quiet spell. A key often makes two or three.
@@ -103,12 +106,13 @@ class FrameSender:
             self._refresh_later(session.options.number("status-interval"))
         left_out = self._busy.left_out(self._client.active_pane(session.current.window))
         new = self._sent = self.composer.compose(session, left_out)
-        data = b""
         if old is None or len(old.rows) != len(new.rows):
-            data = frame(("frame", list(enumerate(new.rows)), new.state, len(new.rows)))
-        elif new != old:
-            changed = [(y, row) for y, row in enumerate(new.rows) if row != old.rows[y]]
-            data = frame(("frame", changed, new.state, None))
+            data = rows_frame(enumerate(new.rows), new.state, len(new.rows))
+        else:
+            remade = compress(enumerate(new.rows), map(is_not, new.rows, old.rows))
+            changed = [(y, row) for y, row in remade if row != old.rows[y]]
+            has_changed = changed or new.state != old.state
+            data = rows_frame(changed, new.state, None) if has_changed else b""
         if data := self._images_message() + data:
             writer.write(data)
             self._client.written += len(data)

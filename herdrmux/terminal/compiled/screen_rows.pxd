@@ -19,6 +19,7 @@ cdef class ScreenRows:
     cdef list _text, _pens
     cdef list _retired_text, _retired_pens
     cdef bytearray _retired_flags
+    cdef bint _is_history_unwrapped  # and has had no row since
 
     cdef Row* at(self, Py_ssize_t y)
     cdef int put_cells(self, Py_ssize_t x, Py_ssize_t y, Code* cells, Py_ssize_t size, Code pen)

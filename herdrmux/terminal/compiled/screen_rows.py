@@ -56,6 +56,7 @@ class ScreenRows:
 
     def write_all(self, text: list, pens: list, flags: bytes):
         self._allocate(len(flags))
+        self._is_history_unwrapped = False  # a resize moves rows to and from it
         y: Size
         for y in range(self.height):
             _load(self._order[y], text[y], pens[y])
@@ -198,6 +199,7 @@ class ScreenRows:
         if self._retired_text:
             retired = self._retired_text, self._retired_pens, self._retired_flags
             self._retired_text, self._retired_pens, self._retired_flags = [], [], bytearray()
+            self._is_history_unwrapped = False
             self.history.scroll_in(*retired)
         return 0
 
@@ -263,8 +265,9 @@ class ScreenRows:
             self.at(y).flags &= ~WRAPPED
         elif self._retired_text:
             self._retired_flags[-1] &= ~WRAPPED
-        else:
+        elif not self._is_history_unwrapped:
             self.history.unwrap_last()
+            self._is_history_unwrapped = True
         return 0
 
 

@@ -21,5 +21,6 @@ cdef class StyleTable:
     cdef Code eraser_of(self, PackedStyle* style)
     cdef PackedStyle* entry(self, Code pen)
     cdef object style_of(self, Code pen)
+    cdef int _link_number(self, str link)
     cdef Code* _slot(self, PackedStyle* style) noexcept
     cdef int _grow(self)

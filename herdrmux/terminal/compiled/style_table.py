@@ -50,11 +50,28 @@ class StyleTable:
     def intern(self, style: Style) -> str:
         packed = cython.declare(PackedStyle)
         packed.colours[0], packed.colours[1], packed.colours[2], packed.attrs, link = style
-        if link not in self._link_numbers:
-            self._link_numbers[link] = len(self._links)
-            self._links.append(link)
-        packed.link = self._link_numbers[link]
+        packed.link = self._link_number(link)
         return chr(self.pen_of(cython.address(packed)))
+
+    def adopt(self, pens: str, source: "StyleTable") -> str:
+        codes: cython.pointer[Code] = PyUnicode_AsUCS4Copy(pens)
+        old: Code = ord("\n")
+        new: Code = old
+        index: cython.Py_ssize_t
+        try:
+            for index in range(len(pens)):
+                if codes[index] == ord("\n"):
+                    continue
+                if codes[index] != old:
+                    old = codes[index]
+                    style: PackedStyle = source.entry(old)[0]
+                    if style.link:
+                        style.link = self._link_number(source._links[style.link])
+                    new = self.pen_of(cython.address(style))
+                codes[index] = new
+            return as_string(codes, len(pens))
+        finally:
+            PyMem_Free(codes)
 
     def pack(self, pens: str) -> tuple:
         size: cython.Py_ssize_t = len(pens)
@@ -130,6 +147,13 @@ class StyleTable:
             fields = colours[0], colours[1], colours[2], entry.attrs, self._links[entry.link]
             style = self._styles[pen - PLAIN_PEN] = _new_tuple(Style, fields)
         return style
+
+    @cython.cfunc
+    def _link_number(self, link: str) -> cython.int:
+        if link not in self._link_numbers:
+            self._link_numbers[link] = len(self._links)
+            self._links.append(link)
+        return self._link_numbers[link]
 
     @cython.cfunc
     @cython.exceptval(check=False)

@@ -1,5 +1,7 @@
 """The mode itself. What is in it does not change when the pane prints more."""
 
+from collections.abc import Callable
+
 from herdrmux.model.pane import Pane, PaneMode
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
@@ -83,8 +85,15 @@ class CopyMode(PaneMode):
         self.caret.put_on_top(target)
 
     def variables(self) -> dict[str, str]:
+        return self._numbers() | {name: text(self) for name, text in _TEXTS.items()}
+
+    def variable(self, name: str) -> str | None:
+        # Each frame asks for a few, and for none of the texts, which cost far more.
+        return _TEXTS[name](self) if name in _TEXTS else self._numbers().get(name)
+
+    def _numbers(self) -> dict[str, str]:
         caret, search, document = self.caret, self.search, self.document
-        selection, separators = caret.selection, self.world.session_options.text("word-separators")
+        selection = caret.selection
         in_history = caret.top < document.history_size
         numbers = {
             "copy_cursor_x": caret.x,
@@ -105,9 +114,14 @@ class CopyMode(PaneMode):
                 "search_count": search.count,
                 "search_count_partial": search.count_is_partial,
             }
-        return {name: str(int(number)) for name, number in numbers.items()} | {
-            "copy_cursor_hyperlink": document.link_at(caret.point),
-            "copy_cursor_line": document.row_text(caret.y),
-            "copy_cursor_word": document.word_at(caret.point, separators),
-            "search_match": search.matched_text(),
-        }
+        return {name: str(int(number)) for name, number in numbers.items()}
+
+
+_TEXTS: dict[str, Callable[[CopyMode], str]] = {
+    "copy_cursor_hyperlink": lambda mode: mode.document.link_at(mode.caret.point),
+    "copy_cursor_line": lambda mode: mode.document.row_text(mode.caret.y),
+    "copy_cursor_word": lambda mode: mode.document.word_at(
+        mode.caret.point, mode.world.session_options.text("word-separators")
+    ),
+    "search_match": lambda mode: mode.search.matched_text(),
+}
