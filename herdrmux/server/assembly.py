@@ -40,6 +40,7 @@ from herdrmux.server.lifecycle.lifetime import Lifetime
 from herdrmux.server.lifecycle.startup_config import StartupConfig
 from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.server.panes.alerts import Alerts
+from herdrmux.server.panes.history_memory import HistoryMemory
 from herdrmux.server.panes.naming import WindowNamer
 from herdrmux.server.panes.pipes import Pipes
 from herdrmux.server.panes.popup_programs import PopupPrograms
@@ -138,3 +139,4 @@ def _start_followers(world: World, runner: Runner) -> None:
     PanePacer(world)
     IdleLock(world)
     ScrollWatch(world)
+    HistoryMemory(world)

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import json
+import math
 import random
 import struct
 import zlib
+from collections.abc import Callable
 from itertools import accumulate, pairwise
 from operator import mul
 
 from herdrmux.terminal.line import WRAPPED, Line
 from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.rows import Rows
+from herdrmux.terminal.rows import ENDS_LINE, Rows
 from herdrmux.terminal.style_table import StyleTable
 
-# A checksum of all that follows it, the format's version, the id, and the size of each section.
+# A checksum of all that follows it, the form, the id, and the size of each section.
 _HEADER = struct.Struct("=IB8s6I")
 _CHECKSUM = struct.Struct("=I")
-_VERSION = 1
-_FLAGS, _TEXT, _RUN_PENS, _RUN_LENGTHS, _STYLES, _NAMES = range(6)
+# In the second, all that follows the flags is compressed.
+_PLAIN, _COMPRESSED = 1, 2
+_TEXT, _RUN_PENS, _RUN_LENGTHS, _STYLES, _NAMES = range(5)  # the sections after the flags
 _ANY_CODE = "surrogatepass"
 _ids = random.Random()
 
@@ -30,10 +33,11 @@ class Block:
     may read it.
     """
 
-    __slots__ = ("_content", "flags", "id")
+    __slots__ = ("_content", "_longest", "flags", "id")
 
     def __init__(self, block_id: str, flags: bytes, content: bytes | tuple[str, str, Palette]):
         self.id, self.flags, self._content = block_id, flags, content
+        self._longest: float | None = None
 
     @classmethod
     def of(cls, rows: Rows, is_named: bool = True) -> Block:
@@ -46,11 +50,11 @@ class Block:
         """From `data`. Raises ValueError if that is damaged."""
         if len(data) < _HEADER.size:
             raise ValueError("a block of history is cut short")
-        checksum, version, block_id, rows, *_ = _HEADER.unpack_from(data)
+        checksum, form, block_id, rows, *_ = _HEADER.unpack_from(data)
         if checksum != zlib.crc32(memoryview(data)[_CHECKSUM.size :]):
             raise ValueError("a block of history is damaged")
-        if version != _VERSION:
-            raise ValueError(f"a block of history has version {version}, not {_VERSION}")
+        if form not in (_PLAIN, _COMPRESSED):
+            raise ValueError(f"a block of history has the unknown form {form}")
         return cls(block_id.hex(), data[_HEADER.size : _HEADER.size + rows], data)
 
     @property
@@ -61,6 +65,23 @@ class Block:
 
     def pack(self) -> None:
         self._content = self.data
+
+    @property
+    def is_compressed(self) -> bool:
+        return isinstance(self._content, bytes) and self._content[_CHECKSUM.size] == _COMPRESSED
+
+    def compress(self) -> None:
+        if not self.is_compressed:
+            _, _, *fields = _HEADER.unpack_from(self.data)
+            rest = zlib.compress(self.data[_HEADER.size + len(self.flags) :], 1)
+            self._content = _checked(_HEADER.pack(0, _COMPRESSED, *fields), self.flags, rest)
+
+    def fits(self, width: int) -> bool:
+        """Whether each of its lines is one row, and would be at that width."""
+        if self._longest is None:
+            wraps = 0 in self.flags.translate(ENDS_LINE)
+            self._longest = math.inf if wraps else max(map(len, self.cells().split("\n")))
+        return self._longest <= width
 
     @property
     def stored_size(self) -> int:
@@ -78,22 +99,25 @@ class Block:
             return content[0]
         return str(_sections(content)[_TEXT], "utf-8", _ANY_CODE)
 
-    def text_palette(self) -> Palette:
-        """Enough of the palette to decode `cells`."""
+    def decodable(self) -> tuple[str, Callable[[str], str]]:
+        """`cells`, and what turns any of them into text."""
         if not isinstance(content := self._content, bytes):
-            return content[2]
-        return Palette(clusters=json.loads(bytes(_sections(content)[_NAMES]))[1])
+            return content[0], content[2].decode
+        sections = _sections(content)
+        palette = Palette(clusters=json.loads(bytes(sections[_NAMES]))[1])
+        return str(sections[_TEXT], "utf-8", _ANY_CODE), palette.decode
 
     def rows(self) -> Rows:
         if isinstance(content := self._content, bytes):
             sections = _sections(content)
             links, clusters = json.loads(bytes(sections[_NAMES]))
+            text = str(sections[_TEXT], "utf-8", _ANY_CODE)
             run_pens = str(sections[_RUN_PENS], "utf-8", _ANY_CODE)
             pens = "".join(map(mul, run_pens, sections[_RUN_LENGTHS]))
             palette = Palette(StyleTable(bytes(sections[_STYLES]), links), clusters)
         else:
-            _, pens, palette = content
-        return Rows(self.cells().split("\n"), pens.split("\n"), self.flags, palette)
+            text, pens, palette = content
+        return Rows(text.split("\n"), pens.split("\n"), self.flags, palette)
 
     def lines(self) -> list[Line]:
         return self.rows().lines()
@@ -108,11 +132,19 @@ class Block:
             styles,
             json.dumps([links, palette.clusters_in(text)]).encode(),
         )
-        header = _HEADER.pack(0, _VERSION, bytes.fromhex(self.id), *map(len, sections))
-        checked = b"".join((header[_CHECKSUM.size :], *sections))
-        return _CHECKSUM.pack(zlib.crc32(checked)) + checked
+        header = _HEADER.pack(0, _PLAIN, bytes.fromhex(self.id), *map(len, sections))
+        return _checked(header, *sections)
+
+
+def _checked(header: bytes, *sections: bytes) -> bytes:
+    body = b"".join((header[_CHECKSUM.size :], *sections))
+    return _CHECKSUM.pack(zlib.crc32(body)) + body
 
 
 def _sections(data: bytes) -> list[memoryview]:
-    edges, view = accumulate(_HEADER.unpack_from(data)[3:], initial=_HEADER.size), memoryview(data)
-    return [view[start:end] for start, end in pairwise(edges)]
+    """Those after the flags."""
+    _, form, _, rows, *sizes = _HEADER.unpack_from(data)
+    view = memoryview(data)[_HEADER.size + rows :]
+    if form == _COMPRESSED:
+        view = memoryview(zlib.decompress(view, bufsize=sum(sizes)))
+    return [view[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]

@@ -36,7 +36,7 @@ class Part(NamedTuple):
 class History:
     """The newest rows stay loose, in the screen's palette, until there are enough for a block.
 
-    Outside the emulator, use `size`, `total`, `limit` and `clear`.
+    Outside the emulator, use `size`, `total`, `limit`, `clear` and `compress_a_block`.
     """
 
     def __init__(self, palette: Palette, limit: int) -> None:
@@ -44,6 +44,7 @@ class History:
         self.size = 0
         self.total = 0  # rows ever added; a stable number for a row is `total - size + index`
         self.restorable = 0  # rows that a taller screen may take back
+        self.has_new_blocks = False  # some may not be compressed
         self._palette = palette
         self._parts: list[Part] = []
         self._starts: list[int] = []  # the stable number of each part's first row
@@ -51,6 +52,7 @@ class History:
         self._pens: list[str] = []
         self._flags = bytearray()
         self._packed_until = 0
+        self._to_compress: list[Block] = []
         self._opened: dict[Block, Rows] = {}
 
     def scroll_in(self, text: list[str], pens: list[str], flags: bytes | bytearray) -> None:
@@ -92,6 +94,19 @@ class History:
     def stored_size(self) -> int:
         packed = sum(block.stored_size for part in self._parts for block in part.blocks)
         return packed + sum(map(len, (*self._text, *self._pens)))
+
+    def compress_a_block(self) -> int:
+        """Returns about how many bytes that has freed."""
+        if not self._to_compress:
+            blocks = (block for part in self._parts for block in part.blocks)
+            self._to_compress = list(islice((b for b in blocks if not b.is_compressed), 64))
+        if not self._to_compress:
+            self.has_new_blocks = False
+            return 0
+        block = self._to_compress.pop()
+        before = block.stored_size
+        block.compress()
+        return before - block.stored_size
 
     def line(self, index: int) -> Line:
         """Row `index`, counted from the oldest."""
@@ -142,11 +157,12 @@ class History:
         blocks: list[Block] = []
         for part in self._parts:
             blocks += part.blocks
-            if not blocks[-1].goes_on or part is self._parts[-1]:
+            if len(blocks) == 1 and blocks[0].fits(width):
+                parts.append(Part.of(blocks.pop()))
+            elif not blocks[-1].goes_on or part is self._parts[-1]:
                 flags = b"".join([block.flags for block in blocks])
                 rows = count_rewrapped("\n".join([b.cells() for b in blocks]), flags, width)
-                fits = rows == len(flags) and 0 not in flags.translate(ENDS_LINE)
-                parts.append(Part(tuple(blocks), rows, 0 if fits else width))
+                parts.append(Part(tuple(blocks), rows, width))
                 blocks = []
         self._set_parts(parts, oldest)
         if parts and parts[-1].rows < BLOCK_ROWS:  # or each resize would leave a small block
@@ -225,6 +241,7 @@ class History:
             self._parts.append(part)
             self._starts.append(first + dead)
             first += part.rows
+            self.has_new_blocks = True
         del self._text[:count], self._pens[:count], self._flags[:count]
         self._drop_dead_parts()
         self._pack(bisect_right(self._starts, self.total - _UNPACKED_ROWS) - 1)
@@ -256,7 +273,7 @@ class History:
     def _set_parts(self, parts: Sequence[Part], oldest: int) -> None:
         self._parts, self._opened, self._packed_until = list(parts), {}, oldest
         *self._starts, self.total = accumulate((part.rows for part in parts), initial=oldest)
-        self.size = self.total - oldest
+        self.size, self.has_new_blocks = self.total - oldest, bool(parts)
 
     def _settle(self, position: int) -> None:
         part = self._parts[position]
@@ -265,6 +282,7 @@ class History:
         parts = _as_parts(rows.rewrapped(part.width))
         for each in parts:
             each.blocks[0].pack()
+        self.has_new_blocks = True
         sizes = (each.rows for each in parts[:-1])
         self._parts[position : position + 1] = parts
         self._starts[position : position + 1] = accumulate(sizes, initial=self._starts[position])

@@ -16,8 +16,8 @@ class Passage(NamedTuple):
     """Some hundred rows without their styles, for searching in bulk."""
 
     first: int
-    cells: str  # the rows' text, joined by line breaks
     flags: bytes
+    cells: str  # the rows' text, joined by line breaks
     decode: Callable[[str], str]
 
 
@@ -73,7 +73,7 @@ class Scrollback:
                 first, block = self._grid.history.block_at(y)
             else:
                 first, block = self.history_size, Block.of(self._grid.rows())
-            yield Passage(first, block.cells(), block.flags, block.text_palette().decode)
+            yield Passage(first, block.flags, *block.decodable())
             y = first + len(block.flags) if rows.step > 0 else first - 1
 
     def row_flags(self) -> bytes:

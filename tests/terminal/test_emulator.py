@@ -138,3 +138,12 @@ def test_a_true_colour_animation_does_not_leak():
     assert len(grid.palette.styles) < PALETTE_LIMIT
     oldest = capture(grid.lines(-2, -1), 20, CaptureOptions(styles=True))
     assert oldest.startswith("\x1b[31mred")
+
+
+@pytest.mark.parametrize(("opener", "end"), [("]52;c;", "\a"), ("Ptmux;\x1b\x1b", "\x1b\\")])
+def test_a_long_string_in_small_pieces_comes_whole(opener, end):
+    emulator, body = Emulator(10, 2), "A" * 1_000_000
+    data = f"\x1b{opener}{body}{end}ok".encode()
+    signals = [each for at in range(0, len(data), 50) for each in emulator.feed(data[at : at + 50])]
+    assert [signal.text[-len(body) :] for signal in signals] == [body]
+    assert rows(emulator)[0] == "ok"

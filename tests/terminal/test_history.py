@@ -57,6 +57,17 @@ def test_blocks_keep_their_ids_through_output_saving_and_resizing():
     assert len(before) > 8 and before.items() < after.items()
 
 
+def test_a_compressed_history_is_smaller_and_reads_the_same():
+    emulator, twin = (print_lines(Emulator(80, 10, 5000), 1500) for _ in range(2))
+    history = emulator.screen.history
+    while history.has_new_blocks:
+        history.compress_a_block()
+    assert history.stored_size < twin.screen.history.stored_size / 2
+    for each in (emulator, twin):
+        each.screen.resize(10, 50)
+    assert shown(reloaded(save_screen(emulator))) == shown(twin)
+
+
 def test_history_starts_after_a_block_that_is_missing():
     emulator = print_lines(Emulator(80, 10, 5000), 1500)
     saved = save_screen(emulator)
