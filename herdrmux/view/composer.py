@@ -46,6 +46,7 @@ class Composer:
         self._looks: dict[Pane, tuple[Style, dict[int, int]]] = {}
         self._plans: list[_Plan] = []
         self._rows: list[Row] = []  # of the window; each stays the same object until it changes
+        self._dirty: set[int] = set()  # those to make again, also after a frame that failed
         self._message: list[Picture] = []
         self._title: str | None = None
         self._made_for: Viewport | None = None
@@ -56,7 +57,7 @@ class Composer:
     def compose(self, session: Session, left_out: Container[Pane] = ()) -> Frame:
         """The panes `left_out` stay as they were, unless more than text has changed."""
         client, view = self._client, viewport(self._client)
-        dirty: set[int] = set()  # rows of the window
+        dirty = self._dirty
         if view != self._made_for:
             self._draw_surroundings(session, view)
             self._made_for, left_out = view, ()
@@ -78,6 +79,7 @@ class Composer:
                 row += pane_rows.shown[y]
             row += tail
             self._rows[top] = cut(row, view.x, view.x + view.width) if view.is_partial else row
+        dirty.clear()
         rows = self._rows[view.y : view.y + view.height]
         status = [line.row for line in self.status]
         rows = status + rows if status_is_on_top(session) else rows + status
