@@ -24,10 +24,10 @@ class Cart:
         self.items.append((product, count))
 
     def total(self):
-        return sum(price_of(p) * n for p, n in self.items)
+        return sum(map(price_of, self.items))
 '''
 _TOTAL = """    def total(self, coupon=None):
-        full = sum(price_of(p) * n for p, n in self.items)
+        full = sum(map(price_of, self.items))
         if coupon is None:
             return full
         return full - coupon.amount

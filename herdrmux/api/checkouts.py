@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from pathlib import Path
 
 from herdrmux.api import describe, launching
 from herdrmux.api.records import WorktreeInfo
@@ -16,7 +17,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import best_session
 from herdrmux.model.world import World
-from herdrmux.system.git import Git, Repository, Worktree, is_within
+from herdrmux.system.git import Git, Repository, Worktree, is_within, private_folder
 
 FOLDER_OPTION = "@worktree-directory"
 DEFAULT_FOLDER = "~/.herdrmux/worktrees"
@@ -42,8 +43,9 @@ def claim_path(folder: str, repository: Repository, branch: str) -> str:
     """Make an empty FOLDER/REPOSITORY/BRANCH. A name that another has gets a suffix. It blocks."""
     name = repository.checkout(repository.main).repository_name
     parent = os.path.realpath(os.path.join(folder, name))
+    owners = (private_folder(each.parent) for each in Path(parent).glob("*/.git") if each.is_file())
     has_own = any(is_within(each.path, parent) for each in repository.worktrees)
-    if not has_own and os.path.isdir(parent) and os.listdir(parent):
+    if not has_own and any(not is_within(str(each), repository.git_folder) for each in owners):
         parent += "-" + hashlib.sha256(os.fsencode(repository.git_folder)).hexdigest()[:6]
     slug = re.sub(r"[\W_]+", "-", branch.lower())[:_LONGEST_SLUG].strip("-") or "worktree"
     path, number = os.path.join(parent, slug), 1

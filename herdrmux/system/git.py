@@ -198,9 +198,7 @@ def branch_of(directory: str, environment: Mapping[str, str] = os.environ) -> st
     """
     with suppress(OSError, ValueError, GitFailed):
         for folder in (Path(directory), *Path(directory).parents):
-            private = folder / ".git"
-            if private.is_file():  # in a worktree or a submodule, it names the real folder
-                private = folder / _first_line(private).removeprefix("gitdir: ")
+            private = private_folder(folder)
             if not (private / "HEAD").is_file():
                 continue
             if (private / "reftable").is_dir():
@@ -209,6 +207,14 @@ def branch_of(directory: str, environment: Mapping[str, str] = os.environ) -> st
             head = _first_line(private / "HEAD")
             return head.removeprefix("ref: refs/heads/") if " " in head else head[:7]
     return ""
+
+
+def private_folder(checkout: Path) -> Path:
+    """Its `.git`, or in a worktree or a submodule the folder that this file names."""
+    marker = checkout / ".git"
+    if not marker.is_file():
+        return marker
+    return Path(os.path.realpath(checkout / _first_line(marker).removeprefix("gitdir: ")))
 
 
 def _first_line(path: Path) -> str:

@@ -70,8 +70,7 @@ def keep_work(project: Project, task: Task) -> str:
     snapshot = take_snapshot(project, task)
     staged = f"{snapshot.head}^{{tree}}"
     if project.worktree(task):
-        own = project.git_of(task)
-        with suppress(GitFailed), copy_of_index(own, Path(own.path("--git-dir"))) as aside:
+        with suppress(GitFailed), copy_of_index(project.git_of(task)) as aside:
             staged = aside.run("write-tree")  # which fails while a conflict is open
     index = loose_commit(git, staged, [snapshot.head], "index")
     record = project.store.get(task.name) or task

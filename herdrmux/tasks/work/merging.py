@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from herdrmux.errors import CodedError
-from herdrmux.system.git import Git, GitFailed
+from herdrmux.system.git import Git, GitFailed, private_folder
 from herdrmux.tasks.records import Landing, Task
 from herdrmux.tasks.work.forecast import fork_point, merge_in_memory, why_no_forecast
 from herdrmux.tasks.work.project import Project
@@ -57,7 +57,7 @@ def settled_snapshot(project: Project, task: Task) -> Snapshot:
     """Refuses a task that is in the middle of something."""
     if worktree := project.worktree(task):
         git = project.git_of(task)
-        private = Path(git.path("--git-dir"))
+        private = private_folder(Path(task.path))
         for name, what in _UNFINISHED.items():
             if (private / name).exists():
                 raise CodedError("task_unfinished", f"{task.name} is in the middle of {what}")

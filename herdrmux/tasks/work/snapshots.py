@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from herdrmux.system.git import Git
+from herdrmux.system.git import Git, private_folder
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.project import Project
 
@@ -38,8 +38,8 @@ def take_snapshot(project: Project, task: Task, strict: bool = False) -> Snapsho
     if project.worktree(task) is None:
         return Snapshot(head, committed, head)
     git = project.git_of(task)
-    private = Path(git.path("--git-dir"))
-    with copy_of_index(git, private) as aside:
+    private = private_folder(Path(task.path))
+    with copy_of_index(git) as aside:
         (aside.run if strict else aside.attempt)("add", "--all", "--ignore-errors")
         tree = aside.run("write-tree")
     merging: list[str] = []
@@ -56,11 +56,12 @@ def edited_since(git: Git, before: Snapshot, after: Snapshot) -> bool:
 
 
 @contextmanager
-def copy_of_index(git: Git, private_folder: Path) -> Iterator[Git]:
+def copy_of_index(git: Git) -> Iterator[Git]:
     with tempfile.TemporaryDirectory(prefix="herdrmux-") as folder:
         index = os.path.join(folder, "index")
         with suppress(FileNotFoundError):
-            shutil.copy2(private_folder / "index", index)  # with its time, which git relies on
+            # With its time, which git relies on.
+            shutil.copy2(private_folder(Path(git.directory)) / "index", index)
         quiet = "core.splitIndex=false", "core.safecrlf=false", f"core.hooksPath={os.devnull}"
         yield git.using(*quiet, "index.skipHash=true", GIT_INDEX_FILE=index)
 

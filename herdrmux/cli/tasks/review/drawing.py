@@ -195,7 +195,7 @@ def _row(review: Review, at: int, width: int) -> list[Fragments]:
         lines = [_bar([("class:faint", f"  {visible(row.text)}")], [], room, "")]
     elif row.comment is not None:
         lines = _comment(row, row.comment, review.search, room)
-    elif review.is_split:
+    elif review.is_split and review.files[row.file]["change"] not in ("added", "deleted"):
         half = (room - 1) // 2
         old = _code(row.old, review.search, half, is_selected)
         new = _code(row.new, review.search, room - 1 - half, is_selected)
@@ -215,10 +215,10 @@ def _code(code: Code | None, search: str, width: int, is_selected: bool) -> list
     style, room = _SIGNS[code.sign], width - digits - 2
     pieces = _wrapped(_marked(coloured(code.passage)[code.at], search), room, _MOST_WRAPPED)
     gutter = "class:current" if is_selected else f"{style} class:faint"
-    starts = [f"{code.number:>{digits}} ", *[" " * (digits + 1)] * (len(pieces) - 1)]
+    starts = [(f"{code.number:>{digits}} ", code.sign), *[(" " * (digits + 1), " ")] * len(pieces)]
     return [
-        [(gutter, start), *_bar([("", code.sign), *piece], [], room + 1, style)]
-        for start, piece in zip(starts, pieces, strict=True)
+        [(gutter, number), *_bar([("", sign), *piece], [], room + 1, style)]
+        for (number, sign), piece in zip(starts, pieces, strict=False)
     ]
 
 
