@@ -46,7 +46,7 @@ class Landing:
 
 @stored(
     "name branch path base start created port agent command prompt rivalry stage problem "
-    "turn_start turn_end check comments landing merged_at"
+    "turn_start turn_end check comments landing merged_at repository"
 )
 @dataclass(frozen=True)
 class Task:
@@ -69,3 +69,4 @@ class Task:
     comments: list[Comment] = field(default_factory=list)
     landing: Landing | None = None
     merged_at: str = ""  # its own last commit, when it was merged
+    repository: str = ""  # the main checkout, when it was made

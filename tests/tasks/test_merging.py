@@ -253,3 +253,17 @@ def test_a_failed_check_goes_to_the_agent_on_request(shop):
     shop.wait_for_prompt("\nno good\n")
     Checkout(shop.mux, shop.listed()["a"]["path"]).write({"mended": ""})
     assert shop.listed()["a"]["check"]["is_stale"] and shop("check", "a")["passed"]
+
+
+def test_tasks_work_in_a_bare_layout_in_a_submodule_and_around_one(shop):
+    mux, main = shop.mux, shop.main
+    main("clone", "--bare", ".", mux.home / "site/.bare")
+    Checkout(mux, mux.home / "site/.bare")("worktree", "add", "../main", "main")
+    main("submodule", "add", Checkout.make(mux, "library").path, "lib")
+    shop.settings("setup: git submodule update --init\n")
+    apart = Checkout.make(mux, "apart", flags=[f"--separate-git-dir={mux.home}/store"])
+    for source in (mux.home / "site/main", main.path, main.path / "lib", apart.path):
+        made = Checkout(mux, mux.api("task.new", name="a", cwd=str(source))["tasks"][0]["path"])
+        made.write({"new": "work"})
+        assert mux.api("task.merge", cwd=str(made.path), commit=True)["notes"] == []
+        assert (source / "new").read_text() == "work" and not made.path.exists()

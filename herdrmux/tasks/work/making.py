@@ -64,7 +64,9 @@ def make_task(project: Project, draft: Task, folder: str, commit: str) -> Task:
             os.path.lexists(draft.path) or project.repository.at(draft.path)
         )
         path = draft.path if is_free else claim_path(folder, project.repository, draft.name)
-        task = store.save(replace(draft, path=path, created=time.time_ns()))
+        task = store.save(
+            replace(draft, path=path, created=time.time_ns(), repository=git.directory)
+        )
         try:
             task = store.update(task, port=_claim_ports(store.path(task.name)))
             git.add_worktree(path, task.branch, "--no-track", commit)

@@ -2,19 +2,29 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 
 from herdrmux.errors import CodedError
-from herdrmux.system.git import Git, Worktree
+from herdrmux.system.git import Git, Repository, Worktree
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.store import TaskStore
+
+
+def _with_main_checkout(repository: Repository) -> Repository:
+    """With --separate-git-dir, git cannot find it from a worktree, so the tasks remember it."""
+    main, *linked = repository.worktrees
+    if main.path == repository.git_folder and "bare" not in main.flags:
+        known = (task.repository for task in TaskStore(repository.git_folder).all())
+        main = replace(main, path=next(filter(os.path.isdir, known), main.path))
+    return replace(repository, worktrees=[main, *linked])
 
 
 class Project:
     """One look at the repository. After changing its branches or worktrees, look `again`."""
 
     def __init__(self, git: Git) -> None:
-        self.repository = git.repository()
+        self.repository = _with_main_checkout(git.repository())
         self.git = git.at(self.repository.main.path)
         self.store = TaskStore(self.repository.git_folder)
         self._present = {
