@@ -2,6 +2,14 @@
 
 import sys
 
-from herdrmux.client.main import main
+from herdrmux.system.process_names import name_client
 
-sys.exit(main(sys.argv[1], sys.argv[2]))
+
+def run(socket_path: str, token: str) -> int:
+    name_client()  # before the slow imports: a plugin may be counting clients
+    from herdrmux.client.main import main
+
+    return main(socket_path, token)
+
+
+sys.exit(run(sys.argv[1], sys.argv[2]))

@@ -19,6 +19,7 @@ from contextlib import ExitStack, suppress
 from herdrmux.importer import diversion, live
 from herdrmux.importer.source import Tmux, TmuxError
 from herdrmux.system.environment import ISOLATION
+from herdrmux.system.process_names import name_process
 
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 # tmux does not say whether the program takes pastes, so all come marked, and tmux decides.
@@ -202,6 +203,7 @@ class BridgeProgram:
 
 
 def main(program: str, socket_path: str, pane: str, was_last: str) -> None:
+    name_process("bridge", f"herdrmux-bridge {pane}")
     for number in (signal.SIGWINCH, signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     ours = shutil.which("tmux") or "", *(os.environ.pop(name, "") for name in ("TMUX", "TMUX_PANE"))

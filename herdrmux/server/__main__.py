@@ -9,6 +9,7 @@ import sys
 from contextlib import suppress
 
 from herdrmux.system.limits import raise_file_limit
+from herdrmux.system.process_names import name_process
 from herdrmux.system.server_process import TAKE_OVER
 from herdrmux.wire.frames import frame
 from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
@@ -34,6 +35,7 @@ async def run(starter: socket.socket) -> None:
 
 
 gc.disable()
+name_process("server")
 os.environ.pop("PYTHONEXECUTABLE", None)
 os.set_inheritable(SERVER_DESCRIPTOR, False)
 raise_file_limit()

@@ -47,12 +47,21 @@ def test_tmux_in_panes_and_jobs_is_this_server_though_another_is_installed(mux):
     mux.wait_for_format("#{@pane}#{@run}#{@if}#{@pipe}#{@job}", "11111")
 
 
-def test_one_process_has_a_command_line_that_starts_with_tmux(mux):
-    mux.terminal("new", "cat").wait_for("[0]")
+def test_processes_are_named_for_people_and_counted_as_those_of_tmux(mux):
+    starter = "ps -o command= -p $(cat starter) > counted"
+    (mux.home / ".tmux.conf").write_text(f"run '{starter}'")
+    start = ["sh", "-c", 'echo $$ > starter; exec "$@"', "sh", *mux.argv, "new", "cat"]
+    mux.terminal(argv=start).wait_for("[0]")
+    assert (mux.home / "counted").read_text().startswith("tmux ")
     server = psutil.Process(int(mux.format("#{pid}")))
     client = psutil.Process(int(mux("list-clients", "-F", "#{client_pid}")))
     family = [client, server.parent(), *server.parent().children(recursive=True)]
-    assert [each for each in family if " ".join(each.cmdline()).startswith("tmux")] == [server]
+    counted = [each for each in family if " ".join(each.cmdline()).startswith("tmux")]
+    assert counted == [client, server]
+    names = [each.name() for each in family]
+    assert names[:3] == ["herdrmux-client", "herdrmux-keeper", "herdrmux-server"]
+    assert all(each.environ()["HOME"] == str(mux.home) for each in family)
+    assert not any("SPT_NOENV" in each.environ() for each in family)
 
 
 def test_a_config_that_asks_which_program_runs_it_is_not_told_python(mux):

@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import CommandExchange
 from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.system.process_names import name_client
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.control_protocol import CLOSING
 
@@ -23,6 +24,7 @@ class ControlConversation(CommandExchange):
     _reason, _waits = "", False
 
     def run(self, invocation: Invocation) -> int | None:
+        name_client()
         on_terminal = len(invocation.flags["C"]) > 1
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         for number in (signal.SIGTERM, signal.SIGHUP):

@@ -13,6 +13,7 @@ from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.system.environment import ISOLATION, original_environment
 from herdrmux.system.listener import listen, start_lock
 from herdrmux.system.presence import recall_server
+from herdrmux.system.process_names import name_client
 
 
 class _FirstConnection(_socket.socket):
@@ -31,6 +32,7 @@ def start_server(path: str, invocation: Invocation) -> _socket.socket:
                     _become_keeper(listener.fileno(), _settings(path, invocation))
                 connection = _FirstConnection(fileno=connect(path).detach())
                 connection.errors = _start_keeper(listener.fileno(), _settings(path, invocation))
+            name_client()  # while the server loads, and before its config counts the processes
             return connection
     except OSError as error:
         raise Failure(f"error creating {path} ({error.strerror or error})") from None
