@@ -35,7 +35,6 @@ class Trial:
     def server(self, executable):
         with server_named_tmux(executable) as server:
             (server.home / ".tmux.conf").write_text(self._config)
-            server.argv[0] = "tmux"  # as a person types it
             yield server
 
     def saved(self):
@@ -57,8 +56,10 @@ def sessions(server):
     return set(server("list-sessions", "-F#S").split())
 
 
-def attach(server, name):
-    server.terminal("new-session", "-As", name).wait_for(f"[{name}]")
+def attach(server, name, program="tmux"):
+    """continuum sees a client only if it was started by that bare name."""
+    argv = [program, *server.argv[1:], "new-session", "-As", name]
+    server.terminal(argv=argv).wait_for(f"[{name}]")
 
 
 def two_servers(trial, executable):
@@ -80,8 +81,7 @@ def two_servers(trial, executable):
 
 def an_import(trial, tmux):
     with trial.server(tmux) as old, trial.server(HERDRMUX) as new:
-        old.argv[0] = tmux  # by its path, as systemd starts it, continuum does not see it
-        attach(old, "main")
+        attach(old, "main", tmux)  # by its path, as systemd starts it, continuum does not see it
         old("new-session", "-ds", "gone")
         trial.save(old, {"main", "gone"})
         old("kill-session", "-t", "gone", ";", "rename-session", "-t", "main", "renamed")
