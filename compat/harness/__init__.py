@@ -25,8 +25,6 @@ from herdrmux.terminal.signals import SignalKind
 _CHECKOUT = str(Path(sys.executable).parent / "herdrmux")
 HERDRMUX = os.environ.get("HERDRMUX_UNDER_TEST", _CHECKOUT)
 PATIENCE = 20
-# The second is the command line of an older release's.
-_KEEPERS = {"herdrmux-keeper", "herdrmux.keeper", forks.PROGRAM}
 
 
 def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
@@ -72,7 +70,7 @@ class Server:
         with contextlib.suppress(ValueError, psutil.Error):
             server = psutil.Process(self._pid())
             keeper = server.parent()
-            is_kept = keeper and _KEEPERS & {keeper.name(), *keeper.cmdline()}
+            is_kept = keeper and {"herdrmux.keeper", forks.PROGRAM} & set(keeper.cmdline())
             root = keeper if is_kept else server
             own = [root, *root.children(recursive=True)]
         if not self.is_hung:

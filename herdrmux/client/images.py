@@ -24,11 +24,11 @@ class _Patch(NamedTuple):
 class Images:
     def __init__(self) -> None:
         self.kept: dict[str, Sixel] = {}
-        self._cell = 0, 0
+        self._cell = [0, 0]
         self._wanted: list[_Patch] = []
         self._drawn: list[_Patch] = []
 
-    def take(self, images: dict[str, list[Any] | None], cell: tuple[int, int]) -> None:
+    def take(self, images: dict[str, list[Any] | None], cell: list[int]) -> None:
         """None stands for one that was sent before."""
         known = self.kept | {name: Sixel(*fields) for name, fields in images.items() if fields}
         self.kept, self._cell = {name: known[name] for name in images if name in known}, cell

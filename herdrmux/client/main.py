@@ -192,7 +192,7 @@ class ClientApp:
                 self._application.show_rows()
         elif name == "images":
             had = bool(self._painter.images.kept)
-            self._painter.images.take(fields[0], (self.size.cell_width, self.size.cell_height))
+            self._painter.images.take(fields[0], fields[1])
             if had != bool(fields[0]):  # the terminal's features have changed, and perhaps no row
                 asyncio.get_running_loop().call_soon(self._application.show_rows)
         elif name == "widgets":

@@ -19,6 +19,7 @@ _APPLICATION_KEYS, _NORMAL_KEYS = "\x1b[?1h\x1b=", "\x1b[?1l\x1b>"
 # Which program it is, its default colours, and whether it has kitty's keys and mode 2026.
 _QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?u\x1b[?2026$p"
 _WATCH_THEME, _IGNORE_THEME = "\x1b[?2031h\x1b[?996n", "\x1b[?2031l"
+_CELL_QUESTION = "\x1b[16t"  # its size in pixels, which some leave off the tty
 _LAST_QUESTION = "\x1b[c"  # its attributes, which say whether it has sixel
 # How to ask for exact keys, and how to stop. 5 is kitty's flags for no ambiguity and alternates.
 _KEYBOARDS = {"": ("", ""), "xterm": ("\x1b[>4;2m", "\x1b[>4m"), "kitty": ("\x1b[>5u", "\x1b[<u")}
@@ -94,7 +95,8 @@ class UserTerminal:
             self.output.enter_alternate_screen()
         if "Enbp@" not in capabilities:
             self.output.enable_bracketed_paste()
-        opening = (_SAVE_TITLE + _QUESTIONS + _WATCH_THEME + _LAST_QUESTION) * self._is_modern
+        questions = _QUESTIONS + _CELL_QUESTION * (not self.size().cell_width)
+        opening = (_SAVE_TITLE + questions + _WATCH_THEME + _LAST_QUESTION) * self._is_modern
         # A terminal may print the part of a question that it does not understand.
         self.write(opening + _APPLICATION_KEYS * ("smkx@" not in capabilities) + _CLEAR)
 

@@ -203,7 +203,7 @@ class BridgeProgram:
 
 
 def main(program: str, socket_path: str, pane: str, was_last: str) -> None:
-    name_process("bridge", f"herdrmux-bridge {pane}")
+    name_process("bridge", f"herdrmux.importer.bridge {pane}")
     for number in (signal.SIGWINCH, signal.SIGHUP, signal.SIGTERM):
         signal.signal(number, lambda *_: None)
     ours = shutil.which("tmux") or "", *(os.environ.pop(name, "") for name in ("TMUX", "TMUX_PANE"))

@@ -56,7 +56,7 @@ def from_boxes(boxes: Mapping[int, Box], whole: Box) -> CellOutline | None:
     if min(whole.size) < 1:
         return None
     if len(boxes) == 1:
-        return CellOutline(whole.size, *boxes)
+        return CellOutline(whole.size, next(iter(boxes)))
     for axis in Axis:
         starts = sorted({box.start[axis] for box in boxes.values()})
         cuts = [
@@ -100,7 +100,7 @@ def gap_among(boxes: list[Box], size: Pair) -> Box:
 def stacked(panes: list[int], size: Pair) -> CellOutline:
     """For panes whose places cannot be known."""
     if len(panes) == 1:
-        return CellOutline(size, *panes)
+        return CellOutline(size, panes[0])
     height = max(1, (size[1] + 1) // len(panes) - 1)
     rows = [CellOutline((size[0], height), pane) for pane in panes]
     return CellOutline((size[0], (height + 1) * len(panes) - 1), -1, Axis.Y, rows)

@@ -111,7 +111,8 @@ def _window(number: int, rows: list[Row], panes: list[PaneOutline]) -> SeenWindo
             for pane, row in by_pane.items()
             if pane not in floating
         }
-        if is_zoomed and boxes.pop(recent[0], None):
+        if is_zoomed and recent[0] in boxes:
+            del boxes[recent[0]]
             boxes[recent[0]] = layouts.gap_among(list(boxes.values()), size)
     name = first["window_name"]
     return SeenWindow(number, name, size, panes, recent, root, boxes, floating, is_zoomed)

@@ -20,7 +20,7 @@ def main(first: str, second: str) -> None:
     from herdrmux.keeper.keeper import Keeper
     from herdrmux.system.process_names import name_process
 
-    name_process("keeper", "herdrmux-keeper")
+    name_process("keeper", "herdrmux.keeper")
     if server is None:
         Keeper.for_running_server(int(second)).run()
     else:

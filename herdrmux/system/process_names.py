@@ -24,4 +24,4 @@ def name_process(role: str, command_line: str = "") -> None:
 
 
 def name_client() -> None:
-    name_process("client", "tmux (herdrmux client)")
+    name_process("client", "tmux (herdrmux.client)")

@@ -1,15 +1,11 @@
-from herdrmux.system.tty import TtySize, set_size
-
 DATA = "#1;2;100;0;0" + "-".join(["!200~"] * 10)
 
 
 def test_a_terminal_with_sixel_gets_the_image_and_another_the_placeholder(mux):
     (mux.home / "image").write_text(f"\x1bPq{DATA}\x1b\\")
-    capable = mux.terminal("new", "read go; printf ab; cat image; cat", rows=9)
+    capable = mux.terminal("new", "read go; printf ab; cat image; cat", rows=8)
     capable.wait_for("[0]")
-    capable.type("\x1b[?62;4;22c")
-    capable.emulator.screen.resize(8, 80)
-    set_size(capable.master, TtySize(80, 8, 10, 20))
+    capable.type("\x1b[6;20;10t\x1b[?62;4;22c")
     mux.wait_for_format("#{client_cell_width} #{m:*sixel*,#{client_termfeatures}}", "10 1")
     mux("send", "Enter")
     whole = f'\x1b[2;3H\x1bPq"1;1;200;60{DATA}\x1b\\'.encode()

@@ -73,9 +73,9 @@ class Display:
                 clients.suspend_client(self._world, self.client)
         elif name == "resize":
             terminal = self.client.terminal
-            width, height, terminal.cell_width, terminal.cell_height = (
-                min(max(int(number), 0), MAX_WINDOW_SIZE) for number in payload
-            )
+            width, height, *cell = (min(max(int(each), 0), MAX_WINDOW_SIZE) for each in payload)
+            if all(cell):  # or else the terminal has been asked
+                terminal.cell_width, terminal.cell_height = cell
             clients.resume_client(self._world, self.client)
             clients.resize_client(self._world, self.client, max(width, 1), max(height, 1))
             self.frames.start_afresh()

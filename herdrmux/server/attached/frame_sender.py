@@ -120,12 +120,14 @@ class FrameSender:
     def _images_message(self) -> bytes:
         """It names all that are shown, and holds those that the client lacks."""
         terminal, had = self._client.terminal, self._sent_images
-        can_show = "Sxl" in terminal.capabilities and terminal.cell_width and terminal.cell_height
-        images = self.composer.images if can_show else {}
+        cell = terminal.cell_width, terminal.cell_height
+        images = self.composer.images if "Sxl" in terminal.capabilities and all(cell) else {}
         if images.keys() == had:
             return b""
         self._sent_images = set(images)
-        return frame(("images", {name: None if name in had else images[name] for name in images}))
+        return frame(
+            ("images", {name: None if name in had else images[name] for name in images}, cell)
+        )
 
     def _refresh_later(self, seconds: int) -> None:
         if self._refresh is not None:

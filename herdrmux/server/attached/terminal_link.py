@@ -25,6 +25,7 @@ _CLIPBOARD = re.compile(r"\x1b\]52;[^;]*;([ -~]*)")
 _KITTY_KEYBOARD = re.compile(r"\x1b\[\?[0-9]+u")
 _SYNCHRONIZED = re.compile(r"\x1b\[\?2026;[12]\$y")
 _ATTRIBUTES = re.compile(r"\x1b\[\?6[1-5];([0-9;]*)c")
+_CELL = re.compile(r"\x1b\[6;([0-9]{1,3});([0-9]{1,3})t")
 _FEATURES = {"4": "sixel", "21": "margins", "28": "rectfill", "52": "clipboard"}
 _THEMES = {"\x1b[?997;1n": "dark", "\x1b[?997;2n": "light"}
 _COLOUR_QUESTIONS = "\x1b]10;?\x1b\\\x1b]11;?\x1b\\"
@@ -96,6 +97,8 @@ class TerminalLink:
             self._speaks_kitty = True
         elif _SYNCHRONIZED.fullmatch(report):
             self._declared.add("sync")
+        elif match := _CELL.fullmatch(report):
+            terminal.cell_height, terminal.cell_width = int(match[1]), int(match[2])
         elif match := _ATTRIBUTES.fullmatch(report):
             self._declared |= {_FEATURES[each] for each in match[1].split(";") if each in _FEATURES}
         else:
