@@ -11,12 +11,26 @@ packages: ["@anthropic-ai/claude-code/cli"]
 resume:
   conversation: [claude, --resume, "{id}"]
   latest: [claude, --continue]
-  keep_switches: [--dangerously-skip-permissions, --allow-dangerously-skip-permissions, --verbose,
-                  --ide, --chrome, --no-chrome, --strict-mcp-config]
-  keep_options: [--model, --fallback-model, --effort, --permission-mode, --agent, --add-dir,
-                 --settings, --setting-sources, --mcp-config, --plugin-dir, --allowedTools,
-                 --allowed-tools, --disallowedTools, --disallowed-tools, --tools, --system-prompt,
-                 --append-system-prompt]
+  fork: [claude, --resume, "{id}", --fork-session]
+  conversation_options: [-r]
+  drop_switches: [-c]
+  drop_options: [--session-id, --from-pr, --teleport]
+  unrepeatable: [-w, --worktree, --tmux, --cloud, --environment, --no-session-persistence]
+  keep_switches: [--dangerously-skip-permissions, --allow-dangerously-skip-permissions,
+                  --restricted, --safe-mode, --bare, --brief, --verbose, --ide, --chrome,
+                  --no-chrome, --strict-mcp-config, --disable-slash-commands,
+                  --allow-account-switch, --ax-screen-reader,
+                  --exclude-dynamic-system-prompt-sections]
+  keep_options: [--model, --fallback-model, --effort, --permission-mode, --permission-prompts,
+                 --agent, --agents, --settings, --setting-sources, --plugin-dir, --plugin-url,
+                 --system-prompt, --append-system-prompt, --system-prompt-file,
+                 --append-system-prompt-file, --system-prompt-snapshot, --autocompact, --debug-file,
+                 -n, --name]
+  keep_lists: [--add-dir, --mcp-config, --allowedTools, --allowed-tools, --disallowedTools,
+               --disallowed-tools, --tools, --betas, --file]
+  variables: ["ANTHROPIC_*", MAX_THINKING_TOKENS, AWS_PROFILE, AWS_REGION, AWS_BEARER_TOKEN_BEDROCK,
+              CLOUD_ML_REGION]
+  continues_after_limit: true
 reports:
   replaces_on: [clear, resume, compact, fork]
   fails_on: [auth]

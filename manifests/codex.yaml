@@ -10,10 +10,17 @@ fallback: unknown
 resume:
   conversation: [codex, resume, "{id}"]
   latest: [codex, resume, --last]
-  keep_switches: [--full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox, --search, --oss,
-                  --no-alt-screen]
+  fork: [codex, fork, "{id}"]
+  drop_switches: [--all, --include-non-interactive]
+  drop_options: [-i, --image]
+  unrepeatable: [--worktree, --cloud]
+  keep_switches: [--full-auto, --yolo, --dangerously-bypass-approvals-and-sandbox,
+                  --dangerously-bypass-hook-trust, --approve-for-me, --search, --oss,
+                  --strict-config, --no-alt-screen, --no-daemon]
   keep_options: [-m, --model, -p, --profile, -c, --config, -s, --sandbox, -a, --ask-for-approval,
-                 --add-dir, --enable, --disable, --local-provider]
+                 -C, --cd, --add-dir, --enable, --disable, --local-provider, --remote,
+                 --remote-auth-token-env]
+  variables: ["OPENAI_*"]
 reports:
   replaces_on: [startup, clear, resume, compact]
 answer:

@@ -12,9 +12,17 @@ packages: ["@github/copilot/npm-loader", "@github/copilot/index"]
 resume:
   conversation: [copilot, "--resume={id}"]
   latest: [copilot, --continue]
+  conversation_options: [-r]
+  drop_options: [-i, --interactive, --attachment, --session-id, -n, --name]
+  unrepeatable: [--connect]
   keep_switches: [--allow-all, --allow-all-tools, --allow-all-paths, --allow-all-urls, --yolo,
-                  --experimental, --screen-reader]
-  keep_options: [--model, --agent, --add-dir, --allow-tool, --deny-tool, --additional-mcp-config]
+                  --autopilot, --plan, --trust-folder, --disallow-temp-dir, --disable-builtin-mcps,
+                  --no-ask-user, --no-custom-instructions, --experimental, --screen-reader]
+  keep_options: [--model, --reasoning-effort, --agent, --mode, -C, --add-dir, --plugin-dir,
+                 --additional-mcp-config, --disable-mcp-server, --enable-mcp-server]
+  keep_lists: [--allow-tool, --deny-tool, --available-tools, --excluded-tools, --allow-url,
+               --deny-url, --secret-env-vars]
+  variables: [GH_HOST, GH_TOKEN, GITHUB_TOKEN]
 answer:
   question: ['before_last(^(╰|───))', 'after_last(^(╭|───))', unframed]
   interrupt: [Escape, Escape]

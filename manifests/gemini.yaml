@@ -9,9 +9,15 @@ packages: ["@google/gemini-cli/bundle/gemini", "@google/gemini-cli/dist/index"]
 resume:
   conversation: [gemini, --resume, "{id}"]
   latest: [gemini, --resume, latest]
-  keep_switches: [-y, --yolo, -s, --sandbox, --screen-reader]
+  fork: [gemini, --session-file, "{path}"]
+  conversation_options: [-r]
+  drop_options: [-i, --prompt-interactive, --session-id]
+  unrepeatable: [-w, --worktree]
+  keep_switches: [-y, --yolo, -s, --sandbox, -d, --debug, --skip-trust, --screen-reader,
+                  --raw-output, --accept-raw-output-risk]
   keep_options: [-m, --model, --approval-mode, --include-directories, --allowed-tools,
-                 --allowed-mcp-server-names, -e, --extensions]
+                 --allowed-mcp-server-names, -e, --extensions, --policy, --admin-policy]
+  variables: ["GOOGLE_*", "SANDBOX_*", SEATBELT_PROFILE]
 reports:
   replaces_on: [startup, clear, resume]  # it starts again once a folder is trusted
 answer:

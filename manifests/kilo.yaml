@@ -9,7 +9,14 @@ processes: [.kilo]
 resume:
   conversation: [kilo, --session, "{id}"]
   latest: [kilo, --continue]
-  keep_options: [-m, --model, --agent]
+  fork: [kilo, --session, "{id}", --fork]
+  conversation_options: [-s]
+  drop_switches: [-c]
+  drop_options: [--prompt]
+  keep_operands: true
+  keep_switches: [--auto, --pure, --mini, --mdns, --no-replay, --print-logs]
+  keep_options: [-m, --model, --agent, --port, --hostname, --log-level]
+  variables: ["ANTHROPIC_*", "OPENAI_*", AWS_PROFILE, AWS_REGION]
 reports:
   decides_state: true
   replaces_on: [select, new, resume]

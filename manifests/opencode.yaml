@@ -10,7 +10,14 @@ processes: [.opencode]
 resume:
   conversation: [opencode, --session, "{id}"]
   latest: [opencode, --continue]
-  keep_options: [-m, --model, --agent]
+  fork: [opencode, --session, "{id}", --fork]
+  conversation_options: [-s]
+  drop_switches: [-c]
+  drop_options: [--prompt]
+  keep_operands: true
+  keep_switches: [--auto, --pure, --mini, --mdns, --no-replay, --print-logs]
+  keep_options: [-m, --model, --agent, --port, --hostname, --log-level]
+  variables: ["ANTHROPIC_*", "OPENAI_*", AWS_PROFILE, AWS_REGION]
 reports:
   decides_state: true
   replaces_on: [select]

@@ -11,9 +11,17 @@ packages: ["@earendil-works/pi-coding-agent/dist/cli", "@earendil-works/pi-codin
 resume:
   conversation: [pi, --session, "{id}"]
   latest: [pi, --continue]
-  keep_switches: [--no-tools, --no-extensions, --no-skills, --offline]
-  keep_options: [--provider, --model, --models, --thinking, --tools, -e, --extension, --skill,
-                 --session-dir, --system-prompt, --append-system-prompt]
+  fork: [pi, --fork, "{path}"]
+  drop_switches: [-c, -r, --resume]
+  drop_options: [--session-id]
+  unrepeatable: [--no-session]
+  keep_switches: [--no-tools, -nt, --no-builtin-tools, -nbt, --no-extensions, -ne, --no-mcp,
+                  --no-skills, -ns, --no-prompt-templates, -np, --no-context-files, -nc,
+                  --no-themes, --approve, -a, --no-approve, -na, --offline, --verbose]
+  keep_options: [--provider, --model, --models, --api-key, --thinking, --tools, -t, --exclude-tools,
+                 -xt, -e, --extension, --skill, --prompt-template, --theme, --use-theme, --tui-mode,
+                 --session-dir, --agent-dir, -n, --name, --system-prompt, --append-system-prompt]
+  variables: ["ANTHROPIC_*", "OPENAI_*", AWS_PROFILE, AWS_REGION]
 reports:
   decides_state: true
   replaces_on: [new, resume, fork]

@@ -11,9 +11,21 @@ packages: ["@qwen-code/qwen-code/cli", "@qwen-code/qwen-code/dist/index"]
 resume:
   conversation: [qwen, --resume, "{id}"]
   latest: [qwen, --continue]
-  keep_switches: [-y, --yolo, -s, --sandbox, --screen-reader]
-  keep_options: [-m, --model, --approval-mode, --include-directories, --allowed-tools,
-                 --auth-type, -e, --extensions]
+  fork: [qwen, --resume, "{id}", --fork-session]
+  conversation_options: [-r]
+  drop_switches: [-c]
+  drop_options: [-i, --prompt-interactive, --session-id]
+  unrepeatable: [--worktree, --json-fd]
+  keep_switches: [-y, --yolo, -s, --sandbox, -d, --debug, --bare, --safe-mode, --insecure,
+                  --screen-reader, --telemetry, --chat-recording, --experimental-lsp,
+                  --openai-logging]
+  keep_options: [-m, --model, --approval-mode, --auth-type, --system-prompt, --append-system-prompt,
+                 --output-style, --sandbox-image, --mcp-config, --proxy, --openai-api-key,
+                 --openai-base-url, --max-session-turns, --max-tool-calls, --max-subagent-depth]
+  keep_lists: [--include-directories, --add-dir, --allowed-tools, --core-tools, --exclude-tools,
+               --allowed-mcp-server-names, --disabled-slash-commands, --fallback-model, -e,
+               --extensions]
+  variables: ["OPENAI_*", "ANTHROPIC_*", "GEMINI_*", "DASHSCOPE_*", "SANDBOX_*", SEATBELT_PROFILE]
 reports:
   replaces_on: [startup, clear, resume, compact, branch]
 answer:

@@ -11,6 +11,7 @@ from herdrmux.stored import stored
 # Spinners vanish between steps, so the end of a turn that nothing proves has to last this long.
 SETTLE_SECONDS = 0.45
 SUSPENDED = "suspended"
+ASLEEP = "asleep"
 
 
 class AgentState(StrEnum):
@@ -37,7 +38,7 @@ def most_urgent(states: Iterable[AgentState]) -> AgentState | None:
 
 @final
 @stored(
-    "kind state since change_number completed guessed name message ending suspended",
+    "kind state since change_number completed guessed name message ending suspended asleep",
     transient="retrying",
 )
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class AgentStatus:
     message: str = ""  # the agent's own words
     ending: Ending | None = None  # of the last turn; none while it is busy, or if nothing tells
     suspended: bool = False
+    asleep: bool = False  # it has no process, and is started again when it is wanted
     retrying: str = ""  # the error after which it tries again, perhaps in a transcript's words
 
     @property
@@ -65,6 +67,8 @@ class AgentStatus:
         """What a person is shown: the state, unless there is more to say."""
         if self.suspended:
             return SUSPENDED
+        if self.asleep and self.state is AgentState.IDLE:
+            return ASLEEP
         return self.trouble if self.trouble and self.state is AgentState.DONE else self.state
 
     @property

@@ -21,6 +21,7 @@ STARTING_SECONDS = 3.0
 LINGER_SECONDS = 1.0
 # The source of a conversation that no hook has reported.
 BY_TRANSCRIPT = "transcript"
+_OF_A_PLACE = ("awaited", "asleep", "name", "conversation", "resume", "transcript", "turn")
 
 
 @stored("source kind state message is_own_hook group")
@@ -57,7 +58,8 @@ class Departed(NamedTuple):
 @final
 @stored(
     "process announced arrived has_rested screen dialog_is_newer holder sequences "
-    "conversation resume name launch is_ready departed transcript turn suspended",
+    "conversation resume name launch is_ready departed transcript turn suspended "
+    "awaited asleep continued",
     transient="keys account is_dismissed",
 )
 @dataclass
@@ -79,6 +81,9 @@ class Tracking:
     transcript: str = ""  # the path of the conversation's
     turn: Turn = field(default_factory=Turn)
     suspended: bool = False
+    awaited: str = ""  # the kind of an agent whose place is kept until its next process comes
+    asleep: bool = False
+    continued: tuple[float, ...] = ()  # the limits in a row after which we have prompted it
     is_dismissed: bool = False  # it is being ended on purpose, so that is no news
     keys: Keystrokes = field(default_factory=Keystrokes)
     account: Account | None = None  # none if the agent keeps no transcripts that we can find
@@ -99,6 +104,8 @@ class Tracking:
     def verdict(self) -> tuple[str, Observation] | None:
         """The agent's kind and its state; None if there is no agent."""
         holder, shown = self.holder, self.screen.shown
+        if self.awaited:
+            return self.awaited, Observation(AgentState.IDLE if self.asleep else AgentState.UNKNOWN)
         if self.suspended:
             return self.screen_kind, Observation(AgentState.UNKNOWN)
         if holder is not None and (self.hook_decides or not holder.is_own_hook):
@@ -114,7 +121,8 @@ class Tracking:
         kind, departed = self.screen_kind, self.departed
         if departed is not None and process is not None and departed.process.pid == process.pid:
             self.conversation, self.resume = departed.conversation, departed.resume
-        self.departed = None
+        self.name = self.name if self.awaited in ("", kind) else ""
+        self.departed, self.awaited, self.asleep = None, "", False
         if self.conversation is not None and self.conversation.kind != kind:
             self.conversation = None
         if self.resume is not None and self.resume.kind != kind and self.holder is None:
@@ -128,7 +136,8 @@ class Tracking:
         """The agent's process has gone, so nothing that it said counts any more."""
         kept = self.name, self.conversation, self.resume
         departed = Departed(self.process, now, *kept) if self.process else None
-        vars(self).update(vars(Tracking(departed=departed)))
+        place = {name: getattr(self, name) for name in _OF_A_PLACE if self.awaited}
+        vars(self).update(vars(Tracking(departed=departed, **place)))
 
     def observe(self, seen: Observation, now: float) -> None:
         is_starting = self.screen.shown.state is AgentState.UNKNOWN and self.is_starting(now)

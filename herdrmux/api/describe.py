@@ -101,6 +101,7 @@ def pane_status(pane: Pane) -> records.PaneStatus:
         **outcome_fields(pane.listed_agent.ending if pane.listed_agent else None),
         "retrying": (agent.retrying or None) if agent else None,
         "suspended": (agent.suspended or None) if agent else None,
+        "asleep": (agent.asleep or None) if agent else None,
     }
 
 

@@ -89,6 +89,7 @@ class PaneStatus(TurnOutcome):
     state_labels: dict[str, str] | None
     retrying: str | None
     suspended: bool | None
+    asleep: bool | None
 
 
 class Occupied(PaneStatus):

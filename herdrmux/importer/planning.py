@@ -47,7 +47,7 @@ def choose_fates(found: Found, reruns: bool, resumes_agents: bool, live_from: Tm
             elif running.line.isprintable():
                 wanted.line, wanted.submits = (
                     running.line,
-                    resumes_agents if running.agent else reruns,
+                    (resumes_agents and running.is_certain) if running.agent else reruns,
                 )
 
 

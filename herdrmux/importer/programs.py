@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 from herdrmux.agents.detection.identify import identify, program_name
 from herdrmux.agents.manifests.library import Library
+from herdrmux.agents.resuming.arguments import read_arguments
 from herdrmux.agents.resuming.resume import resume_line
 from herdrmux.api.pane_io.shells import SHELLS
 from herdrmux.system import processes
+from herdrmux.system.launches.reading import read_launch
 from herdrmux.system.processes import ProcessInfo
 
 
 class Running(NamedTuple):
     line: str = ""  # none for a shell at its prompt
     agent: str = ""
+    is_certain: bool = True  # or else the agent's line might give it more rights
 
 
 def running_in(pid: int, library: Library) -> Running:
@@ -25,7 +28,9 @@ def running_in(pid: int, library: Library) -> Running:
         lambda each: processes.environment_value(each, "HERDR_AGENT"),
         processes.resolve_path,
     ):
-        return _resumed(library, agent.kind, agent.arguments)
+        manifest = library.find(agent.kind)
+        doubt = read_launch(agent, pid, manifest, library).doubt if manifest else ""
+        return _resumed(library, agent.kind, agent.arguments, doubt)
     if not members or not members[0].argv:
         return Running()
     program, *arguments = members[0].argv
@@ -47,7 +52,8 @@ def running_as(line: str, library: Library) -> Running:
     return _resumed(library, agent.kind, agent.arguments) if agent else Running(line)
 
 
-def _resumed(library: Library, kind: str, arguments: tuple[str, ...]) -> Running:
+def _resumed(library: Library, kind: str, arguments: tuple[str, ...], doubt: str = "") -> Running:
     manifest = library.find(kind)
     words = (resume_line(manifest, None, arguments) or (manifest.command,)) if manifest else ()
-    return Running(shlex.join(words), kind)
+    is_unclear = manifest and read_arguments(manifest.resuming, arguments).doubt
+    return Running(shlex.join(words), kind, not (doubt or is_unclear))

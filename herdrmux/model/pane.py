@@ -124,6 +124,9 @@ class PaneMode(ABC):
     tracking="agent_slot.tracking",
     exited_agent="agent_slot.exited",
     resumed="agent_slot.resumed",
+    agent_launch="agent_slot.launch",
+    revival="agent_slot.revival",
+    agent_note="agent_slot.note",
     token="agent_slot.token",
     last_announced="agent_slot.last_announced",
     prompts="input.prompts",
@@ -133,7 +136,7 @@ class PaneMode(ABC):
     held_input="input.held",
     plugin="extension.plugin",
     takes_right_clicks="extension.takes_right_clicks",
-    transient="window options emulator process piped modes",
+    transient="window options emulator process piped modes agent_slot.on_keys",
 )
 @dataclass(eq=False)
 class Pane:
@@ -212,6 +215,8 @@ class Pane:
 
     def write(self, text: str) -> None:
         """Input from a person or a script, which waits while the pane is held."""
+        if self.agent_slot.revival is not None and self.agent_slot.keeps(text):
+            return
         if self.input.held is not None:
             self.input.held += text
         else:

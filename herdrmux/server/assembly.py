@@ -5,6 +5,8 @@ from functools import partial
 from herdrmux.api.feed import EventFeed
 from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.protocol.dispatch import Dispatcher
+from herdrmux.api.revival.journey import Helpers
+from herdrmux.api.revival.service import Revivals
 from herdrmux.api.typist.service import Typist
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.variables.context import FormatContext
@@ -15,7 +17,9 @@ from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.agents.inbox.rosters import Rosters
 from herdrmux.server.agents.inbox.task_screens import TaskScreens
+from herdrmux.server.agents.limits import LimitWatch
 from herdrmux.server.agents.notifier import AgentNotifier
+from herdrmux.server.agents.sleepers import Sleepers
 from herdrmux.server.agents.transcripts import TranscriptFollower
 from herdrmux.server.agents.watch import AgentWatch
 from herdrmux.server.attached.displays import Displays
@@ -91,6 +95,9 @@ class Assembly:
             world, board, self.panes, typist, partial(environment.build, None)
         )
         task_screens = TaskScreens(formats, self, keeper.holdings.settings["launcher"])
+        self.revivals = Revivals(Helpers(world, watches, typist, self.panes))
+        Sleepers(world, self.revivals)
+        LimitWatch(world, typist)
         rosters = Rosters(world, AgentNotifier(world, environment), typist, board, task_screens)
         self.displays = Displays(world, runner, self.plugins, rosters, commands_for)
         self.popups = PopupPrograms(keeper, environment, self.panes, self.displays.repaint)
@@ -108,7 +115,7 @@ class Assembly:
             typist,
             python_plugins.vet,
             headless.wait,
-            [self.plugins, board, self.tasks],
+            [self.revivals, self.plugins, board, self.tasks],
         )
         api = ApiServer(self.dispatcher)
         context = CallerContext(world, runner, self.displays, commands_for)

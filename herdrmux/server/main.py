@@ -30,6 +30,7 @@ async def serve(starter: socket.socket, takes_over: bool) -> None:
         end_start_errors()
     parts.continuity.begin()
     parts.dispatcher.take_up_work(arrival.follows_crash)
+    parts.revivals.take_up_work()
     parts.tasks.take_up_work()
     in_background(parts.plugins.start())
     log.info("server %d listening on %s", os.getpid(), settings["socket_path"])

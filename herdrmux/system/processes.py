@@ -10,6 +10,8 @@ from typing import NamedTuple
 import psutil
 
 _MOST_DESCENDANTS = 64
+# Linux counts a process's start from a boot time in whole seconds.
+_BOOT_TIME_ERROR = 1.0
 # On macOS psutil lets the last two through, for a process that is starting or ending.
 _UNREADABLE = (psutil.Error, OSError, SystemError)
 
@@ -73,11 +75,15 @@ def working_directory(pid: int) -> str | None:
         return None
 
 
-def environment_value(pid: int, name: str) -> str:
+def environment(pid: int) -> dict[str, str]:
     try:
-        return psutil.Process(pid).environ().get(name, "")
+        return psutil.Process(pid).environ()
     except _UNREADABLE:
-        return ""
+        return {}
+
+
+def environment_value(pid: int, name: str) -> str:
+    return environment(pid).get(name, "")
 
 
 def executable(pid: int) -> str:
@@ -145,6 +151,15 @@ def group_members(group: int, shell: int) -> list[ProcessInfo]:
                 members[pid] = info
                 waiting += children(pid)
     return list(members.values())
+
+
+def has_child_since(pid: int, time: float) -> bool:
+    """Or any later descendant. True if that cannot be told."""
+    with suppress(*_UNREADABLE):
+        descendants = psutil.Process(pid).children(recursive=True)
+        living = (each for each in descendants if each.status() != psutil.STATUS_ZOMBIE)
+        return any(each.create_time() >= time - _BOOT_TIME_ERROR for each in living)
+    return True
 
 
 def is_computing(pid: int) -> bool:

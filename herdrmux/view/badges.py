@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from herdrmux.agents.outcomes import Outcome
-from herdrmux.agents.state import SUSPENDED, AgentState
+from herdrmux.agents.state import ASLEEP, SUSPENDED, AgentState
 from herdrmux.language.styled_text import styled_width
 from herdrmux.language.styles import apply_style
 from herdrmux.model.pane import Pane
@@ -22,6 +22,7 @@ BADGES: dict[str, tuple[str, str]] = {
     Outcome.LIMITED: ("fg=colour231,bg=colour91,bold", "◷ limited"),
     Outcome.EXITED: ("fg=colour231,bg=colour88,bold", "† exited"),
     SUSPENDED: ("fg=colour252,bg=colour238", "‖ suspended"),
+    ASLEEP: ("fg=colour252,bg=colour238", "z asleep"),
     AgentState.BLOCKED: ("fg=colour231,bg=colour160,bold", "! blocked"),
     AgentState.DONE: ("fg=colour231,bg=colour26,bold", "✓ done"),
     AgentState.WORKING: ("fg=colour16,bg=colour220", "● working"),

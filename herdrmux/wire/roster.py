@@ -10,7 +10,7 @@ STATES = ("blocked", "done", "working", "idle", "unknown")
 WAITING = STATES[:2]
 # Shown in place of `done`, and as urgent as `blocked`.
 TROUBLES = ("failed", "limited", "exited")
-CONDITIONS = (STATES[0], *TROUBLES, *STATES[1:], "suspended")
+CONDITIONS = (STATES[0], *TROUBLES, *STATES[1:], "suspended", "asleep")
 NOBODY_WAITS = "No agent is waiting"
 
 

@@ -115,7 +115,7 @@ def _programs(
     argv = list(process.argv)
     while argv and not argv[-1]:  # what a program that renames itself leaves
         argv.pop()
-    script, at = _script(argv)
+    script, at = script_of(argv)
     arguments = argv[at + 1 :]
     for path in filter(None, (script, process.name, *argv[:1])):
         yield path, arguments
@@ -123,7 +123,7 @@ def _programs(
         yield path, arguments
 
 
-def _script(argv: Sequence[str]) -> tuple[str, int]:
+def script_of(argv: Sequence[str]) -> tuple[str, int]:
     """The file that a runtime was told to run, if any, and its place among the words."""
     name = _bare_name(argv[0]) if argv else ""
     runtime = next((each for each in _RUNTIMES if re.fullmatch(each.name, name)), None)

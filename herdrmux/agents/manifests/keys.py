@@ -82,6 +82,15 @@ class ResumeKeys(TypedDict, total=False):
     latest: list[str]
     keep_switches: list[str]
     keep_options: list[str]
+    keep_lists: list[str]
+    keep_operands: bool
+    fork: list[str]
+    conversation_options: list[str]
+    drop_switches: list[str]
+    drop_options: list[str]
+    unrepeatable: list[str]
+    variables: list[str]
+    continues_after_limit: bool
 
 
 class ReportKeys(TypedDict, total=False):

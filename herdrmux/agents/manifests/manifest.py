@@ -74,6 +74,15 @@ class Resuming:
     latest: Words = ()
     keep_switches: Words = ()
     keep_options: Words = ()  # each takes one value
+    keep_lists: Words = ()  # each takes the words up to the next flag
+    keep_operands: bool = False  # a word that belongs to no flag is no prompt
+    fork: Words = ()  # `{path}` is the transcript's
+    conversation_options: Words = ()  # beside those in the lines above
+    drop_switches: Words = ()
+    drop_options: Words = ()
+    unrepeatable: Words = ()
+    variables: Words = ()  # globs
+    continues_after_limit: bool = False
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,6 @@ MAX_MATCHER_LENGTH = 512
 _MATCHERS, _NESTED = ("contains", "regex", "line_regex"), ("all", "any", "not")
 _VISIBLE = {"idle": "visible_idle", "blocked": "visible_blocker", "working": "visible_working"}
 _KEY_LISTS = ("approve", "deny", "choose", "interrupt")
-_RESUME_LISTS = ("conversation", "latest", "keep_switches", "keep_options")
 _DEFAULT_ANSWERING = Answering(Region(["bottom_non_empty_lines(16)"]))
 
 
@@ -200,11 +199,12 @@ def _resuming(fields: Fields) -> Resuming:
     check_written(fields, keys.ResumeKeys)
     if "conversation" in fields and not any("{id}" in word for word in fields["conversation"]):
         raise UserError("conversation needs {id}")
-    special = fields.get("special_ids", ())
-    return Resuming(
-        special_ids=tuple((each["id"], tuple(each["run"])) for each in special),
-        **{key: tuple(fields.get(key, ())) for key in _RESUME_LISTS},
-    )
+    if "fork" in fields and not re.search("{(id|path)}", " ".join(fields["fork"])):
+        raise UserError("fork needs {id} or {path}")
+    given: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in fields.items()}
+    special = tuple((each["id"], tuple(each["run"])) for each in fields.get("special_ids", ()))
+    given["special_ids"] = special
+    return Resuming(**given)
 
 
 @inside("reports")

@@ -5,37 +5,26 @@ from collections.abc import Sequence
 
 from herdrmux.agents.manifests.manifest import Manifest, Resuming, Words
 from herdrmux.agents.manifests.rust_regex import rust_regex
+from herdrmux.agents.resuming.arguments import read_arguments
 from herdrmux.language.patterns import time_limit
 
 
 def resume_line(manifest: Manifest, conversation: str | None, arguments: Sequence[str]) -> Words:
     """With no conversation, or no way to name one, the latest. Empty if the agent has no such line.
 
-    Of the `arguments` that it was started with, only the listed flags stay: never a first prompt.
+    `arguments` are those that it was started with.
     """
-    resuming = manifest.resuming
-    by_id = conversation if resuming.conversation else None
-    line = resuming.latest if by_id is None else _line_for(resuming, by_id)
-    return (*line, *kept_flags(resuming, arguments)) if line else ()
+    resuming, given = manifest.resuming, read_arguments(manifest.resuming, arguments)
+    named = conversation or ("" if given.forks else given.conversation)
+    line = line_for(resuming, named) if named and resuming.conversation else resuming.latest
+    return (*line, *given.kept) if line else ()
 
 
-def kept_flags(resuming: Resuming, arguments: Sequence[str]) -> Words:
-    kept, words = [], iter(arguments)
-    for word in words:
-        name, has_value, _ = word.partition("=")
-        if word == "--":
-            break
-        if name in resuming.keep_switches or (has_value and name in resuming.keep_options):
-            kept.append(word)
-        elif word in resuming.keep_options and (value := next(words, None)) is not None:
-            kept += [word, value]
-    return tuple(kept)
-
-
-def _line_for(resuming: Resuming, conversation: str) -> Words:
-    line, values = resuming.conversation, {"id": conversation}
+def line_for(resuming: Resuming, conversation: str, forks: bool = False) -> Words:
+    line = resuming.fork if forks else resuming.conversation
+    values = {"id": conversation, "path": conversation}
     with time_limit():
-        for pattern, special in resuming.special_ids:
+        for pattern, special in () if forks else resuming.special_ids:
             if match := rust_regex(pattern).fullmatch(conversation):
                 line, values = special, values | match.groupdict("")
                 break

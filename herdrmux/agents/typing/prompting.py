@@ -43,6 +43,12 @@ def submit(machine: Machine, text: str, steady: float = 0) -> Steps[None]:
     yield from confirm(machine, text, before)
 
 
+def draft(machine: Machine, text: str) -> Steps[None]:
+    if machine.sight.may_be_asking:
+        raise CodedError("agent_blocked", "the agent is waiting for an answer; nothing was sent")
+    yield Paste(text if machine.sight.takes_pastes else " ".join(text.split()))
+
+
 def confirm(machine: Machine, text: str, before: Lines) -> Steps[None]:
     """Enter, for a text that is pasted already. An empty `text` stands for whatever the box has."""
     may_pass_for_dialog = looks_like_dialog(text.splitlines())

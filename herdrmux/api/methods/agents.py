@@ -13,6 +13,7 @@ from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt32, UInt64, Verbatim
 from herdrmux.api.readiness import is_in_front, not_ready
 from herdrmux.api.records import AgentInfo, PaneReadResult, ReadFormat, ReadSource
+from herdrmux.api.revival.service import Revivals
 from herdrmux.api.typist.launches import command_for
 from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.families.agents import explain_pane
@@ -82,7 +83,7 @@ def send_keys(api: Api, *, target: str, keys: list[str]) -> None:
     """Press keys, if the agent is in its pane's foreground."""
     pane = find_agent(api.world, target)
     spelled = spell_keys(api.world, pane, keys)
-    if not is_in_front(pane):
+    if not (is_in_front(pane) or pane.tracking.awaited):
         raise not_ready(target)
     send(pane, spelled)
 
@@ -130,8 +131,9 @@ async def interrupt(api: Api, *, target: str) -> AgentInfo:
 
 
 @method("agent.stop", "agent_stopped", "pane_id", own=True)
-async def stop(api: Api, *, target: str) -> str:
+async def stop(api: Api, revivals: Revivals, *, target: str) -> str:
     """End an agent, and cancel its held prompts. Its pane's shell stays."""
     pane = find_agent(api.world, target)
-    await api.typist.stop(pane)
+    if not revivals.dismiss(pane):
+        await api.typist.stop(pane)
     return pane.herdr_id

@@ -15,6 +15,7 @@ SHELLS = (*POSIX_SHELLS, "fish", "csh", "tcsh", "nu", "pwsh", "elvish", "xonsh")
 _PIECE = 120
 # The space is there to be removed: some shells ring the bell when there is nothing to.
 _CLEAR_LINE = " \x05\x15"
+_PROMPT_END = re.compile(r"[$#%>❯➜»λ›→]\s*\Z")
 
 
 def waiting_shell(pane: Pane) -> str | None:
@@ -30,6 +31,12 @@ def waiting_shell(pane: Pane) -> str | None:
     if arguments[:1] in (["--rcfile"], ["--init-file"]):
         del arguments[:2]
     return name if is_shell and all(word.startswith("-") for word in arguments) else None
+
+
+def shows_prompt(pane: Pane) -> bool:
+    """What is before the cursor ends as shells' prompts do."""
+    cursor = pane.screen.cursor
+    return bool(_PROMPT_END.search(pane.screen.row(cursor.y).plain(0, cursor.x)))
 
 
 def has_unsent_line(pane: Pane) -> bool:

@@ -34,7 +34,6 @@ _ENDED_SECONDS = 0.4
 # input in this many looks. One that animates its prompt gets only so long for that.
 _CALM_LOOKS = 4
 _RESTLESS_SECONDS = 10.0
-_PROMPT_END = re.compile(r"[$#%>❯➜»λ›→]\s*\Z")
 _COMPLAINT = re.compile(r"(?i)not found|no such file|permission denied|unknown command")
 _LAST_LINES = 4
 
@@ -152,7 +151,7 @@ class Launches:
         if pane not in self._typed or not sight.has_read or not is_running(pane):
             return not is_running(pane)
         (prompt, line), shown = self._typed[pane], _before_cursor(pane)
-        is_prompt = shown == prompt or _PROMPT_END.search(shown)
+        is_prompt = shown == prompt or shells.shows_prompt(pane)
         has_ended = is_prompt or any(map(_COMPLAINT.search, self._output(pane)))
         is_past = shown and not shown.endswith(line[-8:])
         return bool(is_past and has_ended and shells.waiting_shell(pane))

@@ -42,12 +42,15 @@ def obstacle_to(world: World, pane: Pane, prompt: AgentPrompt, sight: Sight) -> 
 
 def _unreadiness(world: World, pane: Pane, prompt: AgentPrompt, sight: Sight) -> Obstacle | None:
     agent, launch = pane.agent, pane.tracking.launch
+    if pane.tracking.awaited:
+        return _brief("is starting")
     if sight.may_be_asking or (agent and agent.state is AgentState.BLOCKED):
         is_leaving = not sight.may_be_asking and not pane.tracking.holder
         reason = "is waiting for an answer"
         return _brief(reason) if is_leaving else _refusing(reason, "agent_blocked", pane)
     is_new = readiness.age_of_state(pane, sight) < readiness.SLOWEST_LOADING_SECONDS
-    if launch and launch.deadline is None and is_new:  # its first dialog has been answered
+    has_answer = launch and launch.deadline is None and is_new  # to its first dialog
+    if has_answer or (launch and pane.agent_slot.revival):
         return _brief("is starting")
     if launch or not _is_reachable(pane, prompt):
         reason = "is starting" if launch else "is not in the foreground"

@@ -25,7 +25,7 @@ from herdrmux.errors import CodedError
 from herdrmux.model.operations.agents import check_agent_name, manifest_of
 from herdrmux.model.operations.panes import show_text
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.pending_input import AgentPrompt
+from herdrmux.model.panes.pending_input import AgentPrompt, unsent_after
 from herdrmux.model.world import World
 from herdrmux.system import processes
 from herdrmux.system.tty import set_line_mode
@@ -83,7 +83,8 @@ class Typist:
 
     def submit(self, pane: Pane, prompt: AgentPrompt) -> None:
         """Unless it is queued, a prompt that cannot be sent soon is refused."""
-        if prompt.queued and pane.tracking.process is None and pane.tracking.launch is None:
+        known = pane.tracking
+        if prompt.queued and not (known.process or known.launch or known.awaited):
             raise readiness.not_ready(readiness.name_of(pane))
         obstacle = self._prompts.obstacle(pane, prompt)
         if obstacle and obstacle.refusal and not prompt.queued:
@@ -96,6 +97,12 @@ class Typist:
         prompt.queued = prompt.own_turn = True
         self.submit(pane, prompt)
         return prompt
+
+    async def draft(self, pane: Pane, text: str) -> None:
+        """Put a text in the prompt box, and leave it there."""
+        async with keyboard.holding(pane):
+            await keyboard.run(self._world, pane, lambda machine: prompting.draft(machine, text))
+            pane.input.unsent = unsent_after(pane.input.unsent, text.replace("\n", " "))
 
     async def delivered(self, pane: Pane, prompt: AgentPrompt, or_held: bool = False) -> None:
         """Until the agent has taken it; with `or_held`, or until something holds it up."""
@@ -212,7 +219,7 @@ class Typist:
             await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, *given))
             await keyboard.soon(lambda: not _is_working(pane), STALL_SECONDS)
 
-    async def stop(self, pane: Pane) -> None:
+    async def stop(self, pane: Pane, keeps_prompts: bool = False) -> None:
         """End the agent and leave its pane: by its own command if it takes one, else by signals."""
         process, manifest = pane.tracking.process, manifest_of(self._world, pane)
         if process is None:
@@ -223,7 +230,7 @@ class Typist:
 
         pane.tracking.is_dismissed = True
         for prompt in pane.input.prompts:
-            if prompt.is_unsent:
+            if prompt.is_unsent and not keeps_prompts:
                 self._prompts.cancel(pane, prompt)
         command = manifest.prompt.quit if manifest else ""
         if command and not pane.tracking.launch and not readiness.is_blocked(self._world, pane):

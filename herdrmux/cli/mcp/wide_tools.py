@@ -92,6 +92,9 @@ class WideTools:
             "answer",
             "interrupt",
             "stop",
+            "restart",
+            "sleep",
+            "fork",
             "send_keys",
             "focus",
             "rename",
@@ -117,7 +120,8 @@ class WideTools:
         start needs name and kind (claude, codex, ...), and makes a tab unless given a pane. prompt
         waits for the turn to end: idle or done has finished, and blocked has a question. answer
         takes decision, option or text. Then read its reply. After a timeout, wait again; do not
-        resend.
+        resend. sleep frees an idle agent's memory until its next prompt. fork copies its
+        conversation to a new agent, called name.
         """
         actions = self._actions
         if action == "list":

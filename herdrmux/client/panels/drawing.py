@@ -17,7 +17,7 @@ from herdrmux.wire.screen_protocol import Widget
 Line = list[tuple[str, str]]  # fragments: the style's classes, and text
 
 MARKS = {"blocked": "!", "done": "✓", "working": "●", "idle": "○", "unknown": "?", "stale": "~"}
-MARKS |= {"failed": "✗", "limited": "◷", "exited": "†", "suspended": "‖"}
+MARKS |= {"failed": "✗", "limited": "◷", "exited": "†", "suspended": "‖", "asleep": "z"}
 
 # The background is the terminal's own, so the rest must read on dark and on light.
 _STYLE = Style.from_dict(
@@ -36,6 +36,7 @@ _STYLE = Style.from_dict(
         "exited": "ansired bold",
         "limited": "ansimagenta bold",
         "suspended": "#878787",
+        "asleep": "#878787",
         "done": "ansiblue bold",
         "working": "ansiyellow",
         "idle": "#878787",
@@ -50,6 +51,7 @@ _STYLE = Style.from_dict(
         "badge exited": "bg:#870000 #ffffff bold",
         "badge limited": "bg:#8700af #ffffff bold",
         "badge suspended": "bg:#444444 #d0d0d0",
+        "badge asleep": "bg:#444444 #d0d0d0",
         "badge done": "bg:#005fd7 #ffffff bold",
         "badge working": "bg:#ffd700 #000000",
         "badge idle": "bg:#444444 #d0d0d0",

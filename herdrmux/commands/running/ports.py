@@ -16,8 +16,17 @@ from herdrmux.view.overlays.popup import Popup
 
 
 class PaneLauncher(Protocol):
-    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
-        """Run `pane.launch`, ending whatever ran before. Raises UserError."""
+    async def start(
+        self,
+        pane: Pane,
+        session: Session,
+        environment: Mapping[str, str],
+        first: Sequence[str] = (),
+    ) -> None:
+        """Run `pane.launch`, ending whatever ran before. Raises UserError.
+
+        `first` is a command for the shell to run before its first prompt.
+        """
 
 
 class PopupLauncher(Protocol):

@@ -69,7 +69,7 @@ def mark_seen(world: World, panes: Iterable[Pane]) -> None:
 
 def agent_arrived(world: World, pane: Pane, process: AgentProcess | None, label: str = "") -> None:
     """With no process, a program has announced itself under `label`."""
-    with _changing(world, pane):
+    with changing(world, pane):
         departed = pane.tracking.departed
         pane.tracking.arrive(process, label, world.clock())
         is_back = departed and process and departed.process.pid == process.pid
@@ -81,7 +81,7 @@ def agent_left(world: World, pane: Pane, has_exited: bool = True) -> None:
     """It is idle for a moment first, which ends its turn for whoever waits on that."""
     world.publish(EventName.AGENT_LEAVING, pane=pane)
     _end_last_turn(world, pane, has_exited)
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.leave(world.clock())
 
 
@@ -89,7 +89,7 @@ def _end_last_turn(world: World, pane: Pane, has_exited: bool) -> None:
     tracking = pane.tracking
     if pane.agent is None or not (pane.agent.state.is_busy or tracking.turn.is_open):
         return
-    with _changing(world, pane):
+    with changing(world, pane):
         if has_exited:
             tracking.turn.abandon(tracking.account, tracking.keys, world.clock())
         tracking.screen, tracking.account = Debounced(Observation(AgentState.IDLE)), None
@@ -98,7 +98,7 @@ def _end_last_turn(world: World, pane: Pane, has_exited: bool) -> None:
 
 
 def set_suspended(world: World, pane: Pane, is_suspended: bool) -> None:
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.suspended = is_suspended
 
 
@@ -107,13 +107,13 @@ def take_account(
 ) -> None:
     """A new reading of the agent's transcript, which is at `path`."""
     manifest = manifest_of(world, pane)
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.account = account
         pane.tracking.bind(conversation, path, bool(manifest and manifest.reporting.uses_path))
 
 
 def observe_agent(world: World, pane: Pane, seen: Observation) -> None:
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.observe(seen, world.clock())
 
 
@@ -127,7 +127,7 @@ def report_agent(world: World, pane: Pane, report: Report) -> bool:
     report = replace(report, label=label, message=printable(report.message))
     group = process.foreground_group() if process else None
     job = group if process and group != process.pid else None
-    with _changing(world, pane):
+    with changing(world, pane):
         return pane.tracking.take(report, world.manifests.find(label), job, world.clock())
 
 
@@ -137,7 +137,7 @@ def take_announcement(world: World, pane: Pane, text: str) -> None:
     if said is None or said.time < pane.agent_slot.last_announced:
         return
     pane.agent_slot.last_announced, known = said.time, pane.tracking
-    with _changing(world, pane):
+    with changing(world, pane):
         if said.argv:
             manifest = world.manifests.find(said.argv[0])
             kind = known.screen_kind or (manifest.id if manifest else said.argv[0])
@@ -147,19 +147,19 @@ def take_announcement(world: World, pane: Pane, text: str) -> None:
 
 
 def release_agent(world: World, pane: Pane, source: str, label: str, seq: int | None) -> bool:
-    with _changing(world, pane):
+    with changing(world, pane):
         return pane.tracking.release(source, canonical_label(world, label), seq)
 
 
 def clear_authority(world: World, pane: Pane, source: str | None, seq: int | None) -> bool:
-    with _changing(world, pane):
+    with changing(world, pane):
         return pane.tracking.clear(source, seq)
 
 
 def reporter_left(world: World, pane: Pane) -> None:
     """Its job has ended without a release. The next one may count from 1."""
     _end_last_turn(world, pane, has_exited=True)
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.drop_holder()
         pane.tracking.sequences.clear()
 
@@ -185,7 +185,7 @@ def rename_agent(world: World, pane: Pane, name: str | None) -> None:
         raise CodedError("agent_launch_pending", f"agent {pane.agent.name} is still starting")
     if name is not None:
         check_agent_name(world, name, pane)
-    with _changing(world, pane):
+    with changing(world, pane):
         pane.tracking.name = name or ""
 
 
@@ -196,7 +196,7 @@ def expect_agent(
     check_agent_name(world, name)
     if pane.agent is not None:
         raise CodedError("agent_pane_busy", f"pane %{pane.id} already has an agent")
-    with _changing(world, pane):
+    with changing(world, pane):
         now = world.clock()
         pane.tracking.name = name
         pane.tracking.launch = PendingLaunch(kind, now, now + seconds, takes_any)
@@ -204,7 +204,7 @@ def expect_agent(
 
 def end_launch(world: World, pane: Pane, is_ready: bool) -> None:
     """It has come to its prompt, or else its command has ended without it."""
-    with _changing(world, pane):
+    with changing(world, pane):
         known = pane.tracking
         known.launch, known.is_ready, known.name = None, is_ready, known.name if is_ready else ""
 
@@ -221,11 +221,11 @@ def _description(pane: Pane) -> tuple[object, ...]:
     known, agent = pane.tracking, pane.agent
     words = agent and (agent.message, agent.guessed, agent.retrying, agent.ending)
     read = known.transcript, known.usage, known.turn.stopped is None
-    return known.name, known.launch, known.conversation, known.resume, words, read
+    return known.name, known.launch, known.conversation, known.resume, known.asleep, words, read
 
 
 @contextmanager
-def _changing(world: World, pane: Pane) -> Iterator[None]:
+def changing(world: World, pane: Pane) -> Iterator[None]:
     before, description, slot = pane.agent, _description(pane), pane.agent_slot
     yield
     slot.status = after = _status(world, pane)
@@ -283,6 +283,7 @@ def _status(world: World, pane: Pane) -> AgentStatus | None:
         message=seen.message,
         ending=ending,
         suspended=tracking.suspended,
+        asleep=tracking.asleep,
         retrying=printable(tracking.retrying(seen)),
     )
 

@@ -109,7 +109,8 @@ def summary_of(world: World, pane: Pane) -> str:
     if last and last.is_undelivered and agent and agent.state is not AgentState.BLOCKED:
         return printable(f"Not sent: {last.text[:_SUMMARY_LENGTH]}", _SUMMARY_LENGTH)
     if agent is None or agent.remark or agent.state is not AgentState.BLOCKED:
-        return printable(agent.remark if agent else "", _SUMMARY_LENGTH)
+        note = "Asleep" if agent and agent.asleep else pane.agent_slot.note
+        return printable((agent.remark or note) if agent else "", _SUMMARY_LENGTH)
     question = what_is_asked(world, pane).question
     if question is None:
         return ""

@@ -1,9 +1,9 @@
 """What a snapshot keeps of a user's own touches: titles, the mark, and options below the global."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
+from herdrmux.agents.resuming.secrets import secrets_in
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.operations.layouts import fit_panes
@@ -15,10 +15,6 @@ from herdrmux.model.saving.outline import Outline
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.world import World
 
-_SECRET_NAME = re.compile("TOKEN|SECRET|PASS|CREDENTIAL|COOKIE|KEY|AUTH(?!OR)|(^|_)PAT($|_)", re.I)
-_URL_PASSWORD = re.compile("://[^/:@]*:([^/@]+)@")
-# A shorter value, such as 1 or true, would match by chance.
-_SHORTEST_SECRET = 6
 # A restored session has no client yet, so this would end it at once.
 _NEVER_KEPT = ("destroy-unattached",)
 
@@ -53,9 +49,7 @@ def _secrets(world: World) -> Iterator[str]:
     stored = (world.environment, *(session.environment for session in world.sessions.values()))
     variables = {(name, each.value or "") for known in stored for name, each in known.items()}
     variables.update(pair for client in world.clients for pair in client.environment.items())
-    for name, value in variables:
-        found = [value] if _SECRET_NAME.search(name) else _URL_PASSWORD.findall(value)
-        yield from (each for each in found if len(each) >= _SHORTEST_SECRET)
+    return secrets_in(variables)
 
 
 def apply_customisation(

@@ -55,6 +55,7 @@ def _of_usage(read: Callable[[Usage], _Value]) -> Callable[[World, Pane], _Value
 
 
 PANE_VARIABLES: Variables[Pane] = {
+    "agent_asleep": lambda _, pane: pane.agent and pane.agent.asleep,
     "agent_context": _of_usage(lambda usage: usage.context_percent),
     "agent_cost": _of_usage(lambda usage: None if usage.cost is None else f"{usage.cost:.2f}"),
     "agent_model": _of_usage(lambda usage: printable(usage.model, 80)),

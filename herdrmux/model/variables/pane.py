@@ -30,6 +30,8 @@ def start_command(pane: Pane) -> str:
 
 
 def _current_command(pane: Pane) -> str:
+    if pane.tracking.awaited:  # and not the launcher that keeps its place
+        return pane.tracking.awaited
     running = pane.process.foreground_command() if pane.process and not pane.exit else None
     return command_name(running or start_command(pane) or pane.launch.shell)
 

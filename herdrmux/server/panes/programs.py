@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from herdrmux.errors import UserError
@@ -13,6 +13,7 @@ from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.input import keyboard_mode
 from herdrmux.model.operations.panes import show_last_line
 from herdrmux.model.pane import Bridge, Exit, Pane
+from herdrmux.model.panes.revival import Stage
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
@@ -21,6 +22,7 @@ from herdrmux.server.lifecycle.keeper_link import KeeperLink, KeptChild
 from herdrmux.server.panes.pane_output import PaneOutput
 from herdrmux.server.panes.pty_process import BridgedProcess, PtyProcess
 from herdrmux.system.environment import BRIDGE_VARIABLE
+from herdrmux.system.launches.first_command import running_first
 from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.keeper_protocol import Spawn
@@ -76,7 +78,13 @@ class Panes:
         self._processes[pane].resize(size._replace(rows=size.rows - 1 or 2))
         asyncio.get_running_loop().call_later(_NUDGE_SECONDS, self._fit, pane)
 
-    async def start(self, pane: Pane, session: Session, environment: Mapping[str, str]) -> None:
+    async def start(
+        self,
+        pane: Pane,
+        session: Session,
+        environment: Mapping[str, str],
+        first: Sequence[str] = (),
+    ) -> None:
         if pane.bridge and pane.process:  # respawned: its program goes back to tmux
             is_again = "herdrmux.importer.bridge" in pane.launch.argv
             pane.bridge, pane.launch = (
@@ -95,7 +103,7 @@ class Panes:
                 self._connect(pane, process, child)
                 outcome.set_result(None)
 
-        self._keeper.spawn(self._request(pane, session, environment), started)
+        self._keeper.spawn(self._request(pane, session, environment, first), started)
         self._world.publish(EventName.PANE_STARTING, pane=pane)
         try:
             if error := await outcome:
@@ -103,16 +111,22 @@ class Panes:
         finally:
             self._world.publish(EventName.PANE_STARTED, pane=pane)
 
-    def _request(self, pane: Pane, session: Session, extra: Mapping[str, str]) -> Spawn:
+    def _request(
+        self, pane: Pane, session: Session, extra: Mapping[str, str], first: Sequence[str]
+    ) -> Spawn:
         words, directory, shell = pane.launch
         name = os.path.basename(shell)
         argv = list(words) if len(words) > 1 else [name, "-c", *words] if words else [f"-{name}"]
         pane.agent_slot.token = os.urandom(16).hex()
         own = {"SHELL": shell, **pane_variables(pane)}
         environment = self._environment.build(session, {**extra, **own})
+        program = words[0] if len(words) > 1 else shell
+        if first:
+            argv, more = running_first(pane.launch, first, environment)
+            program, environment = argv[0], environment | more
         backspace = keyboard_mode(self._world, pane).backspace
         return Spawn(
-            program=words[0] if len(words) > 1 else shell,
+            program=program,
             argv=argv,
             directories=[directory, environment.get("HOME") or home_of("") or "/", "/"],
             environment=environment,
@@ -154,7 +168,9 @@ class Panes:
             world.clock(), None if killed else code, -code if killed and code else None, pid
         )
         policy = pane.options.text("remain-on-exit")
-        if policy == "on" or (policy == "failed" and code != 0):
+        if pane.agent_slot.revival is not None and pane.agent_slot.revival.stage is Stage.LEAVING:
+            world.publish(EventName.AGENT_DESCRIBED, pane=pane)  # a shell takes the agent's place
+        elif policy == "on" or (policy == "failed" and code != 0):
             context = self._formats.at(
                 target_of_window(world, pane.window, pane) or Target(pane=pane)
             )

@@ -14,7 +14,7 @@ from herdrmux.cli.herdr.declarations import (
     Value,
 )
 from herdrmux.cli.herdr.driving import resolve_agent
-from herdrmux.cli.herdr.groups import agent_start, agent_turns, agent_usage
+from herdrmux.cli.herdr.groups import agent_revival, agent_start, agent_turns, agent_usage
 from herdrmux.cli.herdr.groups.agent_turns import WHO
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
 from herdrmux.cli.herdr.groups.terminal import LEAVING, TAKEOVER, attach_to
@@ -61,7 +61,7 @@ def _list(call: VerbCall) -> None:
 
 
 def _with_condition(agent: Json) -> Json:
-    outcome = "suspended" if agent.get("suspended") else agent.get("outcome", "ok")
+    outcome = next(filter(agent.get, ("suspended", "asleep")), agent.get("outcome", "ok"))
     return agent if outcome == "ok" else agent | {"agent_status": outcome}
 
 
@@ -151,6 +151,7 @@ GROUP = Group(
             "A dialog is denied. Held prompts go on; `agent queue --clear` cancels them.",
         ),
         Subcommand("stop", "End an agent, and leave its pane", _on_target("agent.stop"), [WHO]),
+        *agent_revival.COMMANDS,
         Subcommand(
             "read",
             "Print an agent's text",

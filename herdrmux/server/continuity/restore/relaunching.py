@@ -1,12 +1,12 @@
-"""Starting the shells of restored panes, and typing into them what is to run again."""
+"""Starting the shells of restored panes, and in them what is to run again."""
 
 import asyncio
 import os
 import shlex
-from contextlib import suppress
 
 from herdrmux.agents.manifests.manifest import Words
-from herdrmux.agents.resuming.saved import resume_lines
+from herdrmux.agents.resuming.saved import SavedAgent, after_restore
+from herdrmux.api.revival.service import new_revival
 from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.commands.running.ports import PaneLauncher
@@ -14,21 +14,22 @@ from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
-from herdrmux.model.operations.agents import expect_agent
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.panes import show_text
+from herdrmux.model.operations.revivals import keep_place
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import unsent_after
+from herdrmux.model.panes.revival import Stage
 from herdrmux.model.saving.outline import PaneOutline
 from herdrmux.model.world import World
 from herdrmux.server.continuity.restore.snapshot_contents import restorable_programs
 from herdrmux.system.background import in_background
+from herdrmux.system.launches.first_command import launcher_command
 
 # A shell is taken to be at its prompt when it has printed and then been quiet.
 _QUIET_SECONDS = 0.15
 _SLOWEST_SHELL_SECONDS = 5.0
 _SPACING_SECONDS = 0.1
-_ARRIVAL_SECONDS = 60.0
 
 
 class Relaunching:
@@ -41,11 +42,14 @@ class Relaunching:
         """Returns what went wrong. The typing goes on afterwards."""
         directories = {saved.directory for _, saved in panes}
         present = await asyncio.to_thread(lambda: set(filter(os.path.isdir, directories)))
-        lines = await self._lines(panes)
+        lines, agents = self._lines(panes), await self._agents(panes)
         for pane, saved in panes:
-            if saved.directory not in present:
+            if agent := agents.get(pane):
+                lines.pop(pane, None)
+                self._keep_place(pane, agent)
+            elif saved.directory not in present:
                 self._explain(pane, saved, lines.pop(pane, ()))
-            elif saved.history and not (saved.agent and pane in lines):
+            elif saved.history:
                 show_text(self._world, pane, saved.history.encode(errors="replace") + b"\x1b[m\n")
         typed = {pane: shlex.join(words) + "\r" for pane, words in lines.items()}
         return await self.launch([pane for pane, _ in panes], typed)
@@ -57,22 +61,31 @@ class Relaunching:
         in_background(self._type_lines(lines))
         return list(dict.fromkeys(filter(None, problems)))
 
-    async def _lines(self, panes: list[tuple[Pane, PaneOutline]]) -> dict[Pane, Words]:
-        world, programs = self._world, restorable_programs(self._world)
+    def _lines(self, panes: list[tuple[Pane, PaneOutline]]) -> dict[Pane, Words]:
+        programs = restorable_programs(self._world)
         lines = {
             pane: saved.program
             for pane, saved in panes
             if saved.program and os.path.basename(saved.program[0]) in programs
         }
-        agents = {pane: (saved.agent, saved.directory) for pane, saved in panes if saved.agent}
-        if agents and world.session_options.text("@restore-agents") != "off":
-            await reload_manifests(world)
-            found = resume_lines(list(agents.values()), world.manifests.find)
-            for (pane, (agent, _)), line in zip(agents.items(), found, strict=True):
-                if line:
-                    lines[pane], pane.agent_slot.resumed = line, agent
         # Typed, a control character would be a key.
         return {pane: line for pane, line in lines.items() if "".join(line).isprintable()}
+
+    async def _agents(self, panes: list[tuple[Pane, PaneOutline]]) -> dict[Pane, SavedAgent]:
+        world = self._world
+        agents = {pane: (saved.agent, saved.directory) for pane, saved in panes if saved.agent}
+        if not agents or world.session_options.text("@restore-agents") == "off":
+            return {}
+        await reload_manifests(world)
+        restored = after_restore(list(agents.values()), world.manifests.find)
+        return dict(zip(agents, restored, strict=True))
+
+    def _keep_place(self, pane: Pane, agent: SavedAgent) -> None:
+        revival = new_revival(self._world, agent, Stage.CALLED)
+        revival.is_restore, revival.is_urgent = True, False
+        pane.launch = pane.launch._replace(directory=agent.directory)
+        if not pane.closed:
+            keep_place(self._world, pane, revival)
 
     def _explain(self, pane: Pane, saved: PaneOutline, line: Words) -> None:
         text = f"herdrmux: {escape_unprintable(saved.directory)} is gone\n"
@@ -84,8 +97,10 @@ class Relaunching:
             return None
         session = pane.window.links[0].session
         pane.launch = plan_launch(session, pane.launch.directory, pane.launch.argv)
+        revival, socket_path = pane.agent_slot.revival, self._world.facts.socket_path
+        first = launcher_command(socket_path, revival.ticket) if revival else ()
         try:
-            await self._launcher.start(pane, session, {})
+            await self._launcher.start(pane, session, {}, first)
         except UserError as error:
             if not pane.closed:
                 kill_pane(self._world, pane)
@@ -111,14 +126,5 @@ class Relaunching:
         if pane.last_input:  # somebody got there first, and the two must not be joined
             show_text(self._world, pane, f"\nherdrmux: not run: {line.strip()}\n".encode())
             return
-        if pane.agent_slot.resumed is not None and pane.agent_slot.resumed.name:
-            with suppress(UserError):  # the name has been taken
-                expect_agent(
-                    self._world,
-                    pane,
-                    pane.agent_slot.resumed.kind,
-                    pane.agent_slot.resumed.name,
-                    _ARRIVAL_SECONDS,
-                )
         pane.reply(line)  # if it fails at once, nobody has asked it to end
         pane.input.unsent = unsent_after("", line)

@@ -3,9 +3,10 @@
 import os
 from dataclasses import dataclass
 
-from herdrmux.agents.resuming.saved import saved_agent
+from herdrmux.agents.resuming.saved import for_snapshot
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.operations.revivals import saved_agent_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.saving.customisation import note_customisation
 from herdrmux.model.saving.outline import Outline, outline_of
@@ -63,15 +64,12 @@ class SnapshotContents:
         note_customisation(world, draft.outline, self._details)
         for saved in draft.outline.panes:
             pane = world.panes[saved.id]
-            if pane.bridge is None:  # or the conversation may still be open in tmux
-                saved.agent = saved_agent(
-                    pane.tracking, world.manifests.find, pane.agent_slot.resumed
-                )
+            # A bridged pane's conversation may still be open in tmux.
+            if known := saved_agent_of(world, pane) if pane.bridge is None else None:
+                saved.agent = for_snapshot(known, world.manifests.find(known.kind))
             process, agent = None if pane.exit else pane.process, pane.tracking.process
             group = process.foreground_group() if process else None
-            is_astray = (
-                saved.agent is not None and saved.agent is pane.agent_slot.resumed and agent is None
-            )
+            is_astray = known is not None and known is pane.agent_slot.resumed
             candidates = (agent and agent.pid, group, process and process.pid)
             draft.pids[pane.id] = [] if is_astray else [pid for pid in candidates if pid]
             if group is not None:

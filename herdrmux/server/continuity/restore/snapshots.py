@@ -102,8 +102,8 @@ class Snapshots:
             self._lost(event.pane)
 
     def _lost_agent(self, event: Event) -> None:
-        if event.pane is not None and not self._lost(event.pane):
-            event.pane.agent_slot.resumed = None
+        if event.pane is not None and not event.pane.tracking.awaited:
+            self._lost(event.pane)
 
     def _lost(self, pane: Pane) -> bool:
         """What went by itself may be the start of a shutdown, so the time before it is saved."""

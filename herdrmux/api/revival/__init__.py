@@ -1,0 +1,1 @@
+"""Bringing agents back: after a restore, a sleep or a restart, and as copies."""

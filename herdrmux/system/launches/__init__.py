@@ -1,0 +1,1 @@
+"""Reading how an agent was started, and starting it that way again."""

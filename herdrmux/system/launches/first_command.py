@@ -1,0 +1,69 @@
+"""A user's shell that runs one command after its start-up files, as a job, with nothing typed."""
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from herdrmux.model.pane import Launch
+from herdrmux.system.environment import ISOLATION
+from herdrmux.system.sockets import api_socket_path
+
+_STARTUP = os.path.join(os.path.dirname(__file__), "startup")
+_READS_ENV = ("sh", "ash", "dash", "ksh", "mksh", "oksh")
+# A `default-command` that only starts a shell.
+_ONLY_SHELL = re.compile(
+    r"""\s*(?:exec\s+)?(?:reattach-to-user-namespace\s+(-l)?\s*)?"?([\w./${}-]+)"?"""
+    r"((?:\s+(?:-[il]+|--login|--norc|--noprofile))*)\s*"
+)
+
+
+class Invocation(NamedTuple):
+    argv: list[str]
+    environment: dict[str, str]
+
+
+def launcher_command(socket_path: str, ticket: str) -> list[str]:
+    module = "herdrmux.system.launches.launcher"
+    return [sys.executable, ISOLATION, "-m", module, api_socket_path(socket_path), ticket]
+
+
+def running_first(
+    launch: Launch, command: Sequence[str], environment: Mapping[str, str]
+) -> Invocation:
+    """`launch` is what the pane would run otherwise."""
+    shell, files = _shell_of(launch)
+    name, line = os.path.basename(shell), shlex.join(command)
+    variables = {"HERDRMUX_FIRST_COMMAND": line, "HERDRMUX_STARTUP_FILES": files}
+    login = ["-l"] * (files == "login")
+
+    def replacing(variable: str, value: str) -> dict[str, str]:
+        return {**variables, variable: value, "HERDRMUX_REPLACED": environment.get(variable, "")}
+
+    if name == "bash":
+        return Invocation([shell, "--rcfile", f"{_STARTUP}/bashrc", "-i"], variables)
+    if name == "zsh":
+        return Invocation([shell, *login], replacing("ZDOTDIR", _STARTUP))
+    if name == "fish":
+        return Invocation([shell, *login, f"--init-command={line}"], {})
+    if name in _READS_ENV:
+        return Invocation([shell, "-i"], replacing("ENV", f"{_STARTUP}/shrc"))
+    # Here the command comes before the user's files, and is no job of their shell.
+    words = launch.argv
+    then = words if len(words) > 1 else (launch.shell, *(("-c", *words) if words else ["-l"]))
+    return Invocation(["/bin/sh", "-c", f'trap : INT; {line}; exec "$@"', "sh", *then], {})
+
+
+def _shell_of(launch: Launch) -> tuple[str, str]:
+    """The shell, if that is all it runs, and which of its files it reads: login, rc or none."""
+    if not launch.argv:
+        return launch.shell, "login"
+    if not (found := _ONLY_SHELL.fullmatch(" ".join(launch.argv))):
+        return "", ""
+    shell = launch.shell if found[2] in ("$SHELL", "${SHELL}") else found[2]
+    flags = found[3].split()
+    if found[1] or any(re.fullmatch("-i?li?|--login", flag) for flag in flags):
+        return shell, "none" if "--noprofile" in flags else "login"
+    return shell, "none" if "--norc" in flags else "rc"

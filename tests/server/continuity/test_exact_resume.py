@@ -1,0 +1,148 @@
+"""After a power cut an agent is as it was, with no hooks, or else it is only offered."""
+
+import shutil
+import sys
+import time
+
+import pytest
+
+from compat.harness import wait_until
+from compat.harness.lifecycle import cut_power, snapshot_paths, wait_for_snapshot
+from compat.harness.resuming_agent import Agents
+
+PROMPT = "two\nlines " + "x" * 6000
+
+
+@pytest.fixture
+def agents(mux):
+    return Agents(mux)
+
+
+def reboot(agents, count=1, holds=lambda agent: agent["conversation"] and agent["name"]):
+    def is_saved(panes):
+        return sum(bool(pane["agent"] and holds(pane["agent"])) for pane in panes) == count
+
+    wait_for_snapshot(agents.mux, is_saved)
+    cut_power(agents.mux)
+    agents.forget_starts()
+    agents.mux("restore")
+
+
+def screen(mux, name):
+    return mux("capture-pane", "-pJt", f"{name}:")
+
+
+def test_two_in_one_folder_come_back_each_as_it_was_started(mux, agents):
+    off_path = agents.install("elsewhere")
+    (mux.home / "prompt").write_text(PROMPT)
+    flags = "--disallowedTools Edit Bash --restricted --future=1 --dangerously-skip-permissions"
+    agents.start("a", f"ANTHROPIC_MODEL=small claude {flags} 'the first prompt'")
+    agents.start("b", f'{off_path} --append-system-prompt "$(cat prompt)"')
+    ids = [mux.format("#{agent_conversation}", f"{name}:") for name in "ab"]
+    mux.env["CLAUDE_CODE_ALLOW_MORE"] = "1"
+    reboot(agents, 2)
+    assert [agents.ask(name, "recall") for name in "ab"] == ["say I am a", "say I am b"]
+    a, b = sorted(agents.starts(), key=lambda start: start["argv"][0])
+    assert a["argv"][1:] == ["--resume", ids[0], *flags.split()]
+    assert b["argv"] == [str(off_path), "--resume", ids[1], "--append-system-prompt", PROMPT]
+    assert [start["env"].get("ANTHROPIC_MODEL") for start in (a, b)] == ["small", None]
+    assert "CLAUDE_CODE_ALLOW_MORE" not in a["env"]
+    assert not any("first prompt" in path.read_text() for path in snapshot_paths(mux))
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "sh"])
+def test_the_profile_is_read_undisturbed_and_the_agent_is_a_job_of_the_shell(mux, agents, shell):
+    if not (path := shutil.which(shell)):
+        pytest.skip(f"no {shell}")
+    agents.start("a", "ANTHROPIC_API_KEY=from-the-profile claude")
+    profile = "head -c1 <&0 >typed; export ANTHROPIC_API_KEY=from-the-profile\n"
+    profile = "stty -icanon min 0 time 10; " + profile + "stty sane\n"
+    (mux.home / ".config/fish").mkdir(parents=True, exist_ok=True)
+    for name in (".profile", ".zprofile", ".config/fish/config.fish"):
+        (mux.home / name).write_text(profile)
+    (mux.home / ".zshrc").write_text("PS1='%# '\n")
+    (mux.home / ".tmux.conf").write_text(f"set -g default-shell {path}\n")
+    reboot(agents)
+    assert agents.ask("a", "recall") == "say I am a"
+    (start,) = agents.starts()
+    assert start["env"]["ANTHROPIC_API_KEY"] == "from-the-profile"
+    assert not {"ZDOTDIR", "ENV", "HERDRMUX_FIRST_COMMAND"} & start["env"].keys()
+    assert (mux.home / "typed").read_text() == ""
+    assert not any("from-the-profile" in each.read_text() for each in snapshot_paths(mux))
+    mux("run", f"kill -TSTP {start['pid']}")
+    mux.wait_for_format("#{agent_suspended}", "1", "a:")
+    mux("send", "-t", "a:", "fg", "C-j")
+    mux.wait_for_format("#{agent_suspended}", "0", "a:")
+    mux("agent", "stop", "a")
+    mux.wait_for_format("#{pane_current_command}", shell, "a:")
+
+
+def test_what_cannot_be_rebuilt_for_certain_is_offered_with_the_reason(mux, agents):
+    wrapper = f"{sys.executable} -c 'import os; os.system(\"claude\")'"
+    cases = {
+        "variable": ("ANTHROPIC_AUTH_TOKEN=hunter2-a claude", "it had ANTHROPIC_AUTH_TOKEN"),
+        "argument": ("""claude --settings '{"apiKey": "hunter2-b"}'""", "held a secret"),
+        "unclear": ("claude --future 'fix the bug'", "may be its value, or the first prompt"),
+        "wrapped": (wrapper, "which may have restricted it"),
+    }
+    for name, (line, _) in cases.items():
+        agents.start(name, line)
+    refused = mux.run("agent", "restart", "wrapped")
+    assert "agent_not_resumable" in refused.stderr
+    ids = {name: mux.format("#{agent_conversation}", f"{name}:") for name in cases}
+    reboot(agents, len(cases))
+    for name, (_, reason) in cases.items():
+        wait_until(
+            lambda n=name: f"--resume {ids[n]}" in screen(mux, n), lambda n=name: screen(mux, n)
+        )
+        assert reason in screen(mux, name)
+        assert mux.format("#{agent_outcome}", f"{name}:") == "exited"
+    assert agents.starts() == []
+    assert not any("hunter2" in path.read_text() for path in snapshot_paths(mux))
+    mux("send", "-t", "variable:", "Enter")
+    agents.adopt("variable", agents.pane("variable"), talks=False)
+    assert agents.ask("variable", "recall") == "say I am variable"
+
+
+def test_a_wrapper_that_names_the_agent_is_run_again(mux, agents):
+    agents.start("a", "timeout --foreground 500 claude --restricted")
+    reboot(agents)
+    assert agents.ask("a", "recall") == "say I am a"
+    assert mux.format("#{pane_current_command}", "a:") == "timeout"
+    assert agents.starts()[0]["argv"][-1] == "--restricted"
+
+
+def test_the_inbox_tells_who_came_back_and_who_was_cut_off(mux, agents):
+    for name, prompt in (("working", "work hard"), ("asking", "run make"), ("paused", "")):
+        agents.start(name)
+        if prompt:
+            mux("agent", "prompt", name, prompt)
+    mux("run", f"kill -TSTP {agents.starts()[-1]['pid']}")
+    mux.wait_for_format("#{agent_suspended}", "1", "paused:")
+    agents.start("fresh", talks=False)
+    wait_for_snapshot(mux, lambda panes: sum(bool(p["agent"]["cut_off"]) for p in panes) == 2)
+    reboot(agents, 4, lambda agent: agent["name"] and (agent["conversation"] or agent["is_new"]))
+    for name in ("working", "asking", "paused", "fresh"):
+        mux("agent", "wake", name)
+    assert sorted(len(start["argv"]) for start in agents.starts(4)) == [1, 3, 3, 3]
+    terminal = mux.terminal("attach", "-t", "fresh", columns=160)
+    terminal.wait_for("[fresh]")
+    terminal.type("\x02G")
+    for note in ("Restored, cut off in mid-turn", "Restored, cut off at a question"):
+        terminal.wait_for(note)
+
+
+def test_many_start_a_few_at_a_time_and_one_that_is_wanted_goes_first(mux, agents):
+    for name in "abcde":
+        agents.start(name)
+    (mux.home / "hold").touch()
+    reboot(agents, 5)
+    first = {start["env"]["TMUX_PANE"] for start in agents.starts(3)}
+    time.sleep(0.5)  # for a fourth that must not come
+    assert len(agents.starts()) == 3
+    late = next(name for name in "abcde" if agents.pane(name) not in first)
+    mux("agent", "prompt", late, "say early", "--queue")
+    assert agents.starts(4)[3]["env"]["TMUX_PANE"] == agents.pane(late)
+    (mux.home / "hold").unlink()
+    agents.starts(5)
+    assert agents.ask(late, "recall") == f"say I am {late}; say early"
