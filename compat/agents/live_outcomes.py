@@ -139,7 +139,8 @@ class Trial:
         turn = self.mux.json("agent", "prompt", "b", "serve", "--wait", TIMEOUT)
         if turn["agent"]["agent_status"] == "blocked":
             self.mux("agent", "answer", "b", "--approve")
-        self.mux.wait_for_format("#{agent_state} #{agent_outcome}", "done ok", self.panes["b"])
+        self.mux("agent", "wait", "b", "--until=idle", TIMEOUT)
+        assert self.shown("#{agent_outcome}", "b") == "ok"
         assert "background: shell" in self.mux("agent", "explain", "b")
         return None
 
