@@ -84,14 +84,20 @@ class Painter:
             unchanged[x] = run
             x += run[1]
         out, x, position = [], 0, -1
+        select, respells = self._pens.select, self._pens.respells
         for run in new:
             text, cells, style = run
             before = unchanged.get(x)
             if before != run:
-                skip = _shared_prefix(before, run)
+                # Hot: a scroll changes every run, and most of them need neither call below.
+                skip = _shared_prefix(before, run) if before and before[0][:1] == text[:1] else 0
                 if position != x + skip:
                     out.append(f"\x1b[{y + 1};{x + skip + 1}H")
-                out.append(self._run_text(text[skip:], style, erase=run is new[-1]))
+                fg, bg, underline, attrs, link = style
+                if link or respells or run is new[-1]:
+                    out.append(self._run_text(text[skip:], style, erase=run is new[-1]))
+                else:
+                    out.append(select(fg, bg, underline, attrs) + text[skip:])
                 # Terminals disagree on widths, so after anything but ASCII the next run is placed.
                 position = x + cells if text.isascii() else -1
             x += cells
@@ -149,9 +155,9 @@ def _without_last_cell(row: WireRow) -> WireRow:
     return row[:-1] + [[cut_cells(text, 0, n - 1), n - 1, style] for text, n, style in row[-1:]]
 
 
-def _shared_prefix(old: list[Any] | None, new: list[Any]) -> int:
+def _shared_prefix(old: list[Any], new: list[Any]) -> int:
     """How many leading cells are on the terminal already, when text was only added or removed."""
-    if old is None or old[2] != new[2] or not (old[0].isascii() and new[0].isascii()):
+    if old[2] != new[2] or not (old[0].isascii() and new[0].isascii()):
         return 0
     shorter, longer = sorted((old[0].rstrip(" "), new[0].rstrip(" ")), key=len)
     return len(shorter) if longer.startswith(shorter) else 0

@@ -137,3 +137,14 @@ def test_a_job_or_git_that_hangs_holds_up_nothing(mux):
     terminal.type("typed")
     terminal.wait_for("typed")
     assert asking.process.poll() is None
+
+
+def test_a_history_gives_its_memory_back_with_its_pane(mux):
+    mux("new", "-d", "cat", ";", "set", "-g", "history-limit", "400000")
+    server = psutil.Process(server_pid(mux))
+    before = server.memory_info().rss
+    mux("neww", "head -c 18000000 /dev/urandom | base64; echo all-printed; cat")
+    mux.wait_for_text("all-printed")
+    assert server.memory_info().rss > before + (16 << 20)
+    mux("killw")
+    wait_until(lambda: server.memory_info().rss < before + (10 << 20))

@@ -12,6 +12,7 @@ import pytest
 from compat.harness import Server
 from compat.harness.lifecycle import pane_pids, server_pid
 from herdrmux import __version__
+from herdrmux.native import why_not_compiled
 
 pytestmark = pytest.mark.real_start
 
@@ -72,3 +73,27 @@ def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
         mux.wait_for_format("#{window_panes}", "2")
         assert pids.items() < pane_pids(mux).items()
         assert "Traceback" not in mux.log, mux.log
+
+
+@pytest.mark.skipif(bool(why_not_compiled()), reason="no compiled core")
+def test_each_core_takes_a_long_history_over_from_the_other(tmp_path):
+    (package, python), (_, compiled) = install(tmp_path / "a", "1"), install(tmp_path / "b", "2")
+    (package / "terminal/compiled/unbuilt.pxd").touch()
+    with Server(compiled) as mux:
+        (mux.home / "log").write_text(
+            "".join(
+                f"\x1b[38;5;{n % 200}m{n}\x1b[m e\u0301终 {'x' * (n % 99)}\n" for n in range(5000)
+            )
+        )
+        mux("start", ";", "set", "-g", "history-limit", "9000", ";", "new", "-d", "cat log -")
+        mux.wait_for_text("4999")
+        mux("resize-window", "-x", "50")
+        captures = []
+        for launcher, core in ((python, "Python"), (compiled, "compiled")):
+            mux.argv[0] = launcher
+            mux("upgrade")
+            mapped = [each.path for each in psutil.Process(server_pid(mux)).memory_maps()]
+            assert any("herdrmux_native/core" in path for path in mapped) == (core == "compiled")
+            captures.append(mux("capture-pane", "-peJ", "-S", "-"))
+        numbers = [int(number) for number in re.findall(r"m(\d+)\x1b\[39m e\u0301终", captures[0])]
+        assert numbers == list(range(5000)) and captures[0] == captures[1]
