@@ -56,6 +56,8 @@ def _import_product():
         for each in pkgutil.walk_packages(getattr(module, "__path__", []), f"{module.__name__}."):
             if not each.name.endswith("__main__"):
                 importlib.import_module(each.name)
+    while sys.modules["herdrmux.late"].load_next():
+        continue
     gc.freeze()
     gc.enable()
 

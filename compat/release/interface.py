@@ -18,6 +18,7 @@ from herdrmux.cli.launcher import run
 from herdrmux.cli.verbs import VERBS
 from herdrmux.model.saving import details
 from herdrmux.model.world import World
+from herdrmux.plugins import python_host  # has `declarations` in every release
 from herdrmux.server.continuity import state
 from herdrmux.server.continuity.arrival import Connections
 
@@ -69,7 +70,7 @@ def _flags(text):
 
 def commands():
     """tmux's and our own, each with its alias, and its flags in getopt's notation."""
-    signatures = (each.signature for each in state.declarations().values())
+    signatures = (each.signature for each in python_host.declarations().values())
     return {each.name: [each.alias or "", *re.findall(r".:*", each.flags)] for each in signatures}
 
 

@@ -3,12 +3,13 @@
 import asyncio
 import logging
 import signal
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
-from importlib.metadata import EntryPoint, entry_points
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pluggy
 
@@ -26,6 +27,9 @@ from herdrmux.model.world import World
 from herdrmux.plugins import hooks
 from herdrmux.plugins.log import Log, finish
 from herdrmux.view.badges import STATUS_SEGMENTS
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
 
 CALL_SECONDS = 1.0
 LOAD_SECONDS = 10.0
@@ -46,6 +50,17 @@ def _deadline(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
+def _installed() -> list["EntryPoint"]:
+    """Most people have none, and finding that out is far quicker than importing `metadata`."""
+    for path in (each for at in sys.path for each in Path(at).glob("*-info/entry_points.txt")):
+        with suppress(OSError):
+            if b"[herdrmux]" in path.read_bytes():
+                from importlib.metadata import entry_points
+
+                return list(entry_points(group="herdrmux"))
+    return []
+
+
 def _info(pane: Pane) -> hooks.PaneInfo:
     agent = (
         (pane.agent.kind, pane.agent.name, pane.agent.state.value) if pane.agent else ("", "", "")
@@ -61,7 +76,7 @@ class PythonPlugins:
         self._log, self._manager = plugin_log, pluggy.PluginManager("herdrmux")
         self._world: World | None = None
         self._manager.add_hookspecs(hooks)
-        for entry in entry_points(group="herdrmux"):
+        for entry in _installed():
             self._guarded(entry.name, "load", partial(self._load, entry), LOAD_SECONDS)
         for hook, add in (
             ("commands", self._add_command),
@@ -85,7 +100,7 @@ class PythonPlugins:
             for plugin, reason in self._call("veto", **about):
                 raise UserError(f"{plugin}: {reason}")
 
-    def _load(self, entry: EntryPoint) -> None:
+    def _load(self, entry: "EntryPoint") -> None:
         self._manager.register(entry.load(), entry.name)
         self._manager.check_pending()
 
@@ -143,7 +158,6 @@ class PythonPlugins:
         command(name, flags="t:", args=(0, None), usage=usage, target=PANE, lenient=True, own=True)(
             body
         )
-        declarations.cache_clear()
 
     def _add_variable(self, plugin: str, name: str, function: hooks.Variable) -> None:
         if name in VARIABLES:

@@ -7,18 +7,36 @@ import os
 import socket
 import sys
 from contextlib import suppress
+from types import ModuleType
+from typing import Any
 
+from herdrmux.late import LateModule
 from herdrmux.system.limits import raise_file_limit
 from herdrmux.system.process_names import name_process
 from herdrmux.system.server_process import TAKE_OVER
+from herdrmux.system.start_cache import remembering_generated_code
 from herdrmux.wire.frames import frame
 from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
+
+
+def _import_pyte() -> None:
+    """It would bring in wcwidth's large tables, for a method that our screen replaces."""
+    if "wcwidth" not in sys.modules:
+        late: Any = LateModule("wcwidth")
+        stand_in = sys.modules["wcwidth"] = ModuleType("wcwidth")
+        vars(stand_in)["wcwidth"] = lambda char: late.wcwidth(char)
+        try:
+            import pyte  # noqa: F401
+        finally:
+            del sys.modules["wcwidth"]
 
 
 async def run(starter: socket.socket) -> None:
     """It ends without another turn of the loop: the panes may be another server's."""
     try:
-        from herdrmux.server.main import serve
+        with remembering_generated_code():
+            _import_pyte()
+            from herdrmux.server.main import serve
 
         gc.freeze()  # what the imports made stays for good, so no collection need look at it
         gc.enable()

@@ -5,13 +5,13 @@ from functools import partial
 from herdrmux.api.feed import EventFeed
 from herdrmux.api.pane_io.watches import Watches
 from herdrmux.api.protocol.dispatch import Dispatcher
+from herdrmux.api.protocol.registry import declare_in
 from herdrmux.api.revival.journey import Helpers
 from herdrmux.api.revival.service import Revivals
 from herdrmux.api.typist.service import Typist
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
-from herdrmux.plugins import methods  # noqa: F401
 from herdrmux.plugins.host import PluginHost
 from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
@@ -40,6 +40,7 @@ from herdrmux.server.jobs.hooks import Hooks
 from herdrmux.server.jobs.process_environment import ProcessEnvironment
 from herdrmux.server.jobs.shell_jobs import Jobs
 from herdrmux.server.lifecycle.headless_start import HeadlessStart
+from herdrmux.server.lifecycle.late_loading import LateLoading
 from herdrmux.server.lifecycle.lifetime import Lifetime
 from herdrmux.server.lifecycle.startup_config import StartupConfig
 from herdrmux.server.lifecycle.upkeep import Upkeep
@@ -55,9 +56,10 @@ from herdrmux.server.sockets.api_server import ApiServer
 from herdrmux.server.sockets.caller import Caller, CallerContext
 from herdrmux.server.sockets.command_lines import CommandLines
 from herdrmux.system.files.snapshot_files import snapshot_folder
-from herdrmux.tasks import methods as task_methods  # noqa: F401
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.launcher import TaskLauncher
+
+declare_in("herdrmux.plugins.methods", "herdrmux.tasks.methods")
 
 
 class Assembly:
@@ -135,6 +137,7 @@ class Assembly:
 
 def _start_followers(world: World, runner: Runner) -> None:
     """The parts that only answer events."""
+    LateLoading(world)
     FocusTracker(world)
     ForwardedAgent(world)
     Hooks(world, runner)

@@ -4,8 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from wcwidth import wcwidth
+from herdrmux.late import LateModule
+
+if TYPE_CHECKING:
+    import wcwidth
+else:
+    wcwidth = LateModule("wcwidth")
 
 ZERO_WIDTH_JOINER = "\u200d"
 EMOJI_SELECTOR = "\ufe0f"
@@ -48,10 +54,10 @@ def char_width(char: str) -> int:
         return 2
     category = unicodedata.category(char)
     if category == "Cn":  # newer than this Python's tables
-        return 2 if wcwidth(char) == 2 else 1
+        return 2 if wcwidth.wcwidth(char) == 2 else 1
     if category in ("Mn", "Me", "Cc") or char == _HANGUL_FILLER:
         return 0
-    if category in ("Cf", "Lo") and wcwidth(char) == 0:
+    if category in ("Cf", "Lo") and wcwidth.wcwidth(char) == 0:
         return 0
     return 2 if unicodedata.east_asian_width(char) in "WF" else 1
 

@@ -50,7 +50,6 @@ class Dispatcher:
         """`parts` are for the methods of packages above this one, which ask for them by class."""
         self._world, self._services, self._runner, self.feed = world, services, runner, feed
         self._veto, self._load_config = vet, load_config
-        self._methods = declarations()
         self._watches, self._typist = watches, typist
         self._parts = {type(part): part for part in parts}
         self._executions = Executions(self._world)
@@ -86,9 +85,9 @@ class Dispatcher:
             raise CodedError("server_unavailable", "the server is stopping")
         if name.startswith("pane.graphics."):
             raise CodedError("cell_size_unavailable", "panes show no graphics")
-        if name not in self._methods:
+        if name not in declarations():
             raise CodedError("unknown_method", f"unknown method: {name[:200]}")
-        return self._methods[name]
+        return declarations()[name]
 
     async def _call(self, method: Method, arguments: Json, peer: Peer) -> Json:
         await self._load_config()

@@ -1,15 +1,14 @@
 """A method is a function with typed keyword parameters. Checking and the schema follow from it."""
 
-import importlib
-import pkgutil
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, TypeVar
 
 from herdrmux.api import methods
 from herdrmux.api.protocol.shapes import Json
 from herdrmux.checking import check_fields, fields_of
+from herdrmux.late import load, load_soon
 
 B = TypeVar("B", bound=Callable[..., Any])
 
@@ -79,9 +78,27 @@ def method(
     return declare
 
 
-@cache
+_unloaded: list[str] = []
+
+
+def declare_in(*modules: str) -> None:
+    """These declare methods. They are loaded at the first request, if not before."""
+    _unloaded.extend(modules)
+    load_soon(*modules)
+
+
+declare_in(
+    *(
+        f"{methods.__name__}.{name.removesuffix('.py')}"
+        for name in sorted(os.listdir(methods.__path__[0]))
+        if name.endswith(".py") and name[0].isalpha()
+    )
+)
+
+
 def declarations() -> dict[str, Method]:
     """Live: a package above this one may declare more by using `method`."""
-    for module in pkgutil.iter_modules(methods.__path__):
-        importlib.import_module(f"{methods.__name__}.{module.name}")
+    while _unloaded:
+        load(_unloaded[0])
+        del _unloaded[0]
     return _DECLARED

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
-from collections.abc import Awaitable, Callable
+import os
+import re
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from herdrmux.commands import families
+from herdrmux.language.arguments import Signatures
 from herdrmux.language.syntax import BlockRule, Signature
+from herdrmux.late import load, load_soon
 from herdrmux.model.targets.syntax import TargetKind
 
 if TYPE_CHECKING:
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 
 Body = Callable[["Call"], Awaitable[None] | None]
 B = TypeVar("B", bound=Body)
+T = TypeVar("T")
 
 SESSION, WINDOW, PANE, INDEX = (
     TargetKind.SESSION,
@@ -47,6 +51,7 @@ class Declaration:
 
 
 _DECLARED: dict[str, Declaration] = {}
+_BY_ALIAS: dict[str, Declaration] = {}
 
 
 def command(
@@ -85,15 +90,84 @@ def command(
             read_only,
             differs,
         )
+        if alias:
+            _BY_ALIAS[alias] = _DECLARED[name]
         return body
 
     return declare
 
 
+_FAMILIES = {
+    f"{families.__name__}.{name.removesuffix('.py')}": os.path.join(families.__path__[0], name)
+    for name in sorted(os.listdir(families.__path__[0]))
+    if name.endswith(".py") and name[0].isalpha()
+}
+load_soon(*_FAMILIES)
+
+
 @cache
-def declarations() -> dict[str, Declaration]:
-    for module in pkgutil.iter_modules(families.__path__):
-        importlib.import_module(f"{families.__name__}.{module.name}")
-    # tmux lists its commands by name, but for this one.
-    order = {"display-popup": "display-pa"}
-    return dict(sorted(_DECLARED.items(), key=lambda item: order.get(item[0], item[0])))
+def _family_of() -> dict[str, str]:
+    """By name and alias, as read off the sources, which takes a fiftieth of their import."""
+    found = {}
+    for family, path in _FAMILIES.items():
+        with suppress(OSError), open(path, encoding="utf-8") as source:
+            for names in re.findall(r'@command\(\s*"([^"]+)"(?:,\s*"([^"]+)")?', source.read()):
+                found |= dict.fromkeys(filter(None, names), family)
+    return found
+
+
+@cache
+def _load_all() -> None:
+    for family in _FAMILIES:
+        load(family)
+
+
+def _declared_as(name: str) -> Declaration | None:
+    """By its whole name or its alias. Only its own family is loaded, if that can be told."""
+    if name not in _DECLARED and name not in _BY_ALIAS:
+        if name in _family_of():
+            load(_family_of()[name])
+        if name not in _DECLARED and name not in _BY_ALIAS:
+            _load_all()
+    return _DECLARED.get(name) or _BY_ALIAS.get(name)
+
+
+class _ByName(Mapping[str, T]):
+    def __init__(self, part: Callable[[Declaration], T]) -> None:
+        self._part = part
+
+    def __getitem__(self, name: str) -> T:
+        _declared_as(name)
+        return self._part(_DECLARED[name])
+
+    def __iter__(self) -> Iterator[str]:
+        _load_all()
+        # tmux lists its commands by name, but for this one.
+        return iter(
+            sorted(_DECLARED, key=lambda name: {"display-popup": "display-pa"}.get(name, name))
+        )
+
+    def __len__(self) -> int:
+        _load_all()
+        return len(_DECLARED)
+
+
+def declarations() -> Mapping[str, Declaration]:
+    """Live. Looking one up loads its family, and going through them loads all."""
+    return _ByName(lambda declaration: declaration)
+
+
+def declared_signatures() -> Mapping[str, Signature]:
+    return _ByName(lambda declaration: declaration.signature)
+
+
+class DeclaredSignatures(Signatures):
+    """Only an abbreviation has to be held against every command."""
+
+    def __init__(self) -> None:
+        super().__init__(())
+
+    def find(self, name: str) -> Signature:
+        if declaration := _declared_as(name):
+            return declaration.signature
+        return Signatures(declared_signatures().values()).find(name)

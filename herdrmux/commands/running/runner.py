@@ -11,9 +11,8 @@ from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import ClientOutput, Output
 from herdrmux.commands.running.parsing import ServerParseContext
 from herdrmux.commands.running.ports import Services, Veto
-from herdrmux.commands.running.registry import Declaration, declarations
+from herdrmux.commands.running.registry import Declaration, DeclaredSignatures, declarations
 from herdrmux.errors import UserError
-from herdrmux.language.arguments import Signatures
 from herdrmux.language.parser import parse_string
 from herdrmux.language.syntax import Command, CommandList
 from herdrmux.model.client import Client
@@ -35,7 +34,7 @@ class Runner:
     def __init__(self, formats: FormatContext, services: Services, vet: Veto | None = None) -> None:
         self.formats, self._services, self._vet = formats, services, vet
         self._world = formats.world
-        self.signatures = Signatures(each.signature for each in declarations().values())
+        self.signatures = DeclaredSignatures()
         self.loading_directory = ""  # while the config loads, that of the client that started us
         self.in_hook = ContextVar("in_hook", default=False)
         self.lists_paused = 0  # those that are only giving others a turn

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from herdrmux.commands.running.registry import declarations
+from herdrmux.commands.running.registry import declared_signatures
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.environment import Environment
 from herdrmux.model.operations.layouts import fit_panes
@@ -28,7 +28,7 @@ class State:
 
 
 def details_of(world: World) -> Details:
-    return Details(world, {name: each.signature for name, each in declarations().items()})
+    return Details(world, declared_signatures())
 
 
 def state_of(world: World, details: Details, clients: dict[str, Any]) -> State:

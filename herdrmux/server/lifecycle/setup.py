@@ -14,6 +14,7 @@ from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.model.world import ServerFacts, World
 from herdrmux.system.files.yaml_files import load_yaml
 from herdrmux.system.paths import data_path, is_usable_shell, server_folder
+from herdrmux.system.start_cache import remembered
 
 LOG_BYTES = 1 << 20
 OLD_LOGS = 2
@@ -68,5 +69,8 @@ def new_world(socket_path: str, environment: Mapping[str, str]) -> World:
         keys = "vi" if "vi" in os.path.basename(editor) else "emacs"
         world.server_options.own["editor"] = editor
         world.session_options.own["status-keys"] = world.window_options.own["mode-keys"] = keys
-    world.key_tables = read_keymap(load_yaml(data_path("keymaps") / "tmux.yaml"))
+    keymap = data_path("keymaps") / "tmux.yaml"
+    world.key_tables = read_keymap(
+        remembered("yaml", keymap.read_bytes(), lambda: load_yaml(keymap))
+    )
     return world

@@ -1,25 +1,17 @@
 """Reading keymaps and manifests."""
 
 from pathlib import Path
-from typing import Any
-
-import yaml
+from typing import TYPE_CHECKING, Any
 
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
 
+if TYPE_CHECKING:
+    import yaml
 
-class _CarefulLoader(yaml.SafeLoader):
-    """For what people write: of two equal keys, YAML would silently keep the last."""
-
-    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
-        node, seen = super().compose_mapping_node(anchor), set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(
-                    None, None, f"{key.value} is given twice", key.start_mark
-                )
-            seen.add(key.value)
-        return node
+    from herdrmux.system.files import careful_yaml
+else:
+    yaml, careful_yaml = LateModule("yaml"), LateModule("herdrmux.system.files.careful_yaml")
 
 
 def not_utf8(data: bytes, name: object) -> UserError | None:
@@ -44,7 +36,7 @@ def load_yaml(path: Path) -> Any:
 def parse_yaml(data: bytes, name: str, is_ours: bool = False) -> Any:
     fast = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
     try:
-        return yaml.load(data, fast if is_ours else _CarefulLoader)
+        return yaml.load(data, fast if is_ours else careful_yaml.CarefulLoader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         raise UserError(f"{name}:{line}: {error.problem}") from None

@@ -1,16 +1,21 @@
 """opencode's transcripts, which are rows of one SQLite database."""
 
 import json
-import sqlite3
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from herdrmux.agents.transcripts.digest import Digest
 from herdrmux.agents.transcripts.entries import Opened
 from herdrmux.agents.transcripts.readers import opencode
 from herdrmux.agents.transcripts.record import Record
+from herdrmux.late import LateModule
 from herdrmux.system.transcripts.store import Transcript
+
+if TYPE_CHECKING:
+    import sqlite3
+else:
+    sqlite3 = LateModule("sqlite3")
 
 _SLICE_ROWS = 200
 _SESSIONS = "select id, directory from session where parent_id is null and "

@@ -1,0 +1,78 @@
+"""What the server does without until its first answer, and that it has all of it soon after."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from compat.harness import wait_until
+from compat.harness.injection import inject
+from herdrmux.commands.running import registry
+
+pytestmark = pytest.mark.real_start
+
+# Notes the modules that the main thread has asked for, by the first write that holds MARK.
+SPY = """
+import json, os, sys, threading
+asked, write = [], os.write
+
+def note(event, arguments):
+    if event == "import" and threading.current_thread() is threading.main_thread():
+        asked.append(arguments[0])
+
+def spy(descriptor, data):
+    if MARK in bytes(data):
+        os.write = write
+        found = [name for name in sys.modules if name in asked or name.startswith("herdrmux")]
+        with open(os.path.expanduser("~/modules"), "w") as file:
+            json.dump(found, file)
+    return write(descriptor, data)
+
+if PROCESS in sys.orig_argv:
+    sys.addaudithook(note)
+    os.write = spy
+"""
+
+
+def spy_on(mux, process, mark):
+    inject(mux, f"PROCESS, MARK = 'herdrmux.{process}', {mark!r}\n{SPY}")
+
+
+def loaded_among(mux, *packages):
+    modules = json.loads((mux.home / "modules").read_text())
+    assert "herdrmux.wire.frames" in modules
+    return {name for name in modules for each in packages if f"{name}.".startswith(each)}
+
+
+def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
+    spy_on(mux, "server", b"the first answer")
+    mux("start")  # fills the start cache
+    wait_until(lambda: not mux.socket.exists() or mux.run("ls").stderr.startswith("no server"))
+    mux("display", "-p", "the first answer", ";", "new", "-d", "cat")
+    families = loaded_among(mux, "herdrmux.commands.families.") - {"herdrmux.commands.families"}
+    assert len(families) <= 3, families
+    assert not loaded_among(
+        mux,
+        *("herdrmux.api.methods.a", "herdrmux.plugins.methods.", "herdrmux.tasks.methods."),
+        *("herdrmux.view.modes.pickers.", "herdrmux.client.", "herdrmux.cli.", "libtmux."),
+        *("importlib.metadata.", "email.", "urllib.request.", "prompt_toolkit.", "pygments."),
+        *("wcwidth.", "yaml.", "sqlite3."),
+    )
+    wait_until(lambda: "every module is loaded" in mux.log)
+
+
+def test_each_command_is_found_in_its_own_family_alone():
+    for name, declaration in registry.declarations().items():
+        if declaration.body.__module__.startswith("herdrmux.commands.families."):
+            for word in filter(None, (name, declaration.signature.alias)):
+                assert registry._family_of()[word] == declaration.body.__module__
+
+
+def test_a_command_that_the_sources_do_not_show_is_found_all_the_same():
+    code = (
+        "from herdrmux.commands.running import registry\n"
+        "registry._family_of = dict\n"
+        "print(*(registry.DeclaredSignatures().find(each).name for each in ('neww', 'kill-ser')))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code]) == b"new-window kill-server\n"
