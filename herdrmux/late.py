@@ -32,6 +32,11 @@ def load_next() -> bool:
     return False
 
 
+def load_all() -> None:
+    while load_next():
+        continue
+
+
 class LateModule:
     """Stands in for a module. For types, import the real one under `if TYPE_CHECKING`."""
 

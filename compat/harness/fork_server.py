@@ -56,8 +56,7 @@ def _import_product():
         for each in pkgutil.walk_packages(getattr(module, "__path__", []), f"{module.__name__}."):
             if not each.name.endswith("__main__"):
                 importlib.import_module(each.name)
-    while sys.modules["herdrmux.late"].load_next():
-        continue
+    sys.modules["herdrmux.late"].load_all()
     gc.freeze()
     gc.enable()
 

@@ -1,5 +1,6 @@
 """`python -m herdrmux.client SOCKET TOKEN`: what the server has an attaching caller become."""
 
+import os
 import sys
 
 from herdrmux.system.process_names import name_client
@@ -12,4 +13,4 @@ def run(socket_path: str, token: str) -> int:
     return main(socket_path, token)
 
 
-sys.exit(run(sys.argv[1], sys.argv[2]))
+os._exit(run(sys.argv[1], sys.argv[2]))  # nothing is buffered, and a thread may still be importing

@@ -1,88 +1,185 @@
-"""The prompt_toolkit application: it lays out the widgets that lie over the server's rows.
-
-Its renderer hands their cells to the painter instead of writing to the terminal. So the rows around
-a widget keep every attribute, and a frame costs no layout while a widget stays as it is.
-"""
+"""An attached client at work: keys to the server in view, and its messages to the terminal."""
 
 import asyncio
+import os
+import signal
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
-from prompt_toolkit.application import Application
-from prompt_toolkit.input import create_pipe_input
-from prompt_toolkit.layout import Float, FloatContainer, Layout, Window
-from prompt_toolkit.output import Output
-from prompt_toolkit.renderer import Renderer
-
+from herdrmux.client.ending import SIGNAL_REASONS, ExitReason
+from herdrmux.client.keyboard import Keyboard
 from herdrmux.client.painter import Painter
 from herdrmux.client.panels.manager import PanelManager
-from herdrmux.client.widget_cells import WidgetRow, covered, lay_out
-from herdrmux.client.widgets import STYLE, build_widget
-from herdrmux.wire.screen_protocol import Widget
+from herdrmux.client.picture import Picture
+from herdrmux.client.servers import Server, Viewer
+from herdrmux.client.terminal import UserTerminal
+from herdrmux.late import LateModule, load_all
+from herdrmux.system.environment import original_environment
+from herdrmux.system.threads import on_own_thread
+from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
+from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from herdrmux.client import machine_links
+else:
+    machine_links = LateModule("herdrmux.client.machine_links")
+
+# Other machines are dialled once this one is on show.
+_MACHINES_SECONDS = 0.2
+_GIVE_UP = Key("q", CTRL)
 
 
-class ClientApplication:
-    """`on_redraw` is called whenever prompt_toolkit would draw, which includes every resize."""
+def _run_locker(command: str) -> None:
+    """Blocks on purpose: the terminal is the locker's alone, and so are Ctrl+C and Ctrl+\\."""
+    keys = (signal.SIGINT, signal.SIGQUIT)
+    ignored = {number: signal.signal(number, signal.SIG_IGN) for number in keys}
+    try:
+        pid = os.posix_spawn(
+            "/bin/sh",
+            ["sh", "-c", command],
+            original_environment(),
+            setsigdef=(*keys, signal.SIGPIPE, signal.SIGXFSZ),
+        )
+        os.waitpid(pid, 0)
+    finally:
+        for number, handler in ignored.items():
+            signal.signal(number, handler)
 
-    def __init__(
-        self, painter: Painter, panels: PanelManager, on_redraw: Callable[[], None]
-    ) -> None:
-        self._painter, self._panels, self._on_redraw = painter, panels, on_redraw
-        self._widgets: list[Widget] = []
-        self._floats: list[Float] = []
-        self._strips: list[WidgetRow] = []
-        self._application: Application[None] | None = None
 
-    async def run_until(self, finished: asyncio.Future[T]) -> T:
-        with create_pipe_input() as no_keys:
-            self._application = application = Application[None](
-                Layout(FloatContainer(Window(), self._floats)),
-                full_screen=True,
-                terminal_size_polling_interval=None,
-                input=no_keys,
-                output=self._painter.output,
+class ClientApp:
+    """It shows one server at a time: `home`, which it was started for, or another machine's."""
+
+    def __init__(self, terminal: UserTerminal, painter: Painter) -> None:
+        self.terminal, self.size, self._painter = terminal, terminal.size(), painter
+        self._awaits_whole_frame = False
+
+    def run(self, connect: Callable[[Viewer], Server]) -> ExitReason:
+        return asyncio.run(self._run(connect))
+
+    async def _run(self, connect: Callable[[Viewer], Server]) -> ExitReason:
+        loop = asyncio.get_running_loop()
+        self._ending: asyncio.Future[ExitReason] = loop.create_future()
+        loop.set_exception_handler(
+            lambda _, context: self.end(
+                ExitReason(f"client failed: {context.get('exception', context['message'])}")
             )
-            application.renderer = _LayoutRenderer(self._painter.output, self._render)
-            await application.run_async(
-                lambda: finished.add_done_callback(lambda _: application.exit()),
-                set_exception_handler=False,
-                handle_sigint=False,
-            )
-        return finished.result()
+        )
+        for number, reason in SIGNAL_REASONS.items():
+            loop.add_signal_handler(number, self.end, ExitReason(reason))
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, SIGNAL_REASONS)
+        self.home = self.view = connect(self)
+        self.panels = PanelManager(self.home.feed, self.terminal, self._panels_changed)
+        self._keyboard = Keyboard(
+            self.terminal, self._route, lambda: self.end(ExitReason("lost tty"))
+        )
+        self._picture = Picture(self._painter, self.panels, self._check_size)
+        loop.add_signal_handler(signal.SIGWINCH, self._check_size)  # until prompt_toolkit's
+        self._check_size()
+        # prompt_toolkit comes in one long import, and typing must go on meanwhile.
+        loaded = asyncio.wrap_future(on_own_thread(load_all))
+        await asyncio.wait([loaded, self._ending], return_when=asyncio.FIRST_COMPLETED)
+        if not self.has_ended and (error := loaded.exception()):
+            self.home.feed.send("message", f"Only part of herdrmux loaded; attach again: {error}")
+        elif not self.has_ended:
+            if self.home.is_local:
+                loop.call_later(_MACHINES_SECONDS, machine_links.MachineLinks, self)
+            await self._picture.show_widgets_until(self._ending)
+        return await self._ending
 
-    def show_rows(self) -> None:
-        painter = self._painter
-        if painter.rows:
-            rows = covered(painter.rows, self._strips) if self._strips else painter.rows
-            painter.paint(*self._panels.dress(rows, painter.state))
+    @property
+    def has_ended(self) -> bool:
+        return self._ending.done()
 
-    def set_widgets(self, widgets: list[Widget]) -> None:
-        built = [(widget, each) for widget in widgets if (each := build_widget(widget))]
-        self._widgets, self._floats[:] = [pair[0] for pair in built], [pair[1] for pair in built]
-        if self._application is not None:
-            self._application.invalidate()
+    def end(self, ending: ExitReason) -> None:
+        if not self._ending.done():
+            self._ending.set_result(ending)
 
-    def _render(self, layout: Layout) -> None:
-        self._on_redraw()
-        strips = lay_out(layout, self._widgets, STYLE) if self._widgets else []
-        if strips != self._strips:
-            self._strips = strips
-            self.show_rows()
+    def lose_home(self) -> None:
+        self.end(ExitReason("server exited unexpectedly"))
 
+    def show(self, server: Server, words: list[str]) -> None:
+        """`words` is the command that takes it to the right place there."""
+        self.view.leave()
+        self.view, self.panels.view, self._awaits_whole_frame = server, server.feed, True
+        self._picture.set_widgets([])
+        server.enter(words)
+        if server.settings is not None:
+            self._apply(server.settings)
+        self.panels.changed()
 
-class _LayoutRenderer(Renderer):
-    def __init__(self, output: Output, render: Callable[[Layout], None]) -> None:
-        self._render = render
-        super().__init__(STYLE, output)
+    def _route(self, events: list[InputEvent]) -> None:
+        """Keys meant for a machine that has gone must not land on another."""
+        if self.view.feed.stale and _GIVE_UP in events:
+            self._part_from(self.view, ExitReason(f"gave up: {self.view.feed.stale}"))
+        else:
+            self.panels.route(events)
 
-    def render(self, app: Application[Any], layout: Layout, is_done: bool = False) -> None:
-        if not is_done:
-            self._render(layout)
+    def _part_from(self, server: Server, ending: ExitReason) -> None:
+        if server is self.home or ending.reason.startswith("detached"):
+            self.end(ending)
+        elif server is self.view:
+            self.show(self.home, [])
+            self.home.feed.send("message", f"{server.feed.label}: {ending.reason}")
 
-    def erase(self, leave_alternate_screen: bool = True) -> None:
-        """It has written nothing."""
+    def _panels_changed(self) -> None:
+        self._check_size()
+        self._picture.show_rows()
 
-    def request_absolute_cursor_position(self) -> None:
-        """The whole screen is ours, so there is nothing to ask."""
+    def _check_size(self) -> None:
+        if (size := self.panels.pane_size()) != self.size:
+            self.size = size
+            self.view.feed.send("resize", size)
+            self.panels.changed()
+
+    def _apply(self, settings: InputSettings) -> None:
+        self._keyboard.configure(settings)
+        self.terminal.apply(settings)
+        if self._painter.set_capabilities(dict(settings.capabilities), settings.utf8):
+            self._picture.show_rows()
+
+    def handle(self, server: Server, name: str, fields: list[Any]) -> None:
+        """Only this machine's server may have a program run here."""
+        if self._ending.done():
+            return
+        if name == "exit":
+            self._part_from(server, ExitReason(*fields if server.is_local else fields[:2]))
+        elif name == "settings":
+            server.settings = InputSettings(*fields)
+            if server is self.view:
+                self._apply(server.settings)
+        elif name == "resumed":
+            if server is not self.view:
+                server.leave()
+            self.panels.connected(server.feed)
+        elif name not in ("frame", "images", "widgets", "write", "suspend", "lock"):
+            self.panels.handle(server.feed, name, fields)
+        elif server is self.view:
+            self._draw(name, fields)
+
+    def _draw(self, name: str, fields: list[Any]) -> None:
+        if name == "frame":
+            changed_rows, state, fresh_size = fields
+            self._awaits_whole_frame &= fresh_size is None
+            if not self._awaits_whole_frame:
+                self._painter.update(changed_rows, TerminalState(*state), fresh_size)
+                self._picture.show_rows()
+        elif name == "images":
+            had = bool(self._painter.images.kept)
+            self._painter.images.take(fields[0], fields[1])
+            if had != bool(fields[0]):  # the terminal's features have changed, and perhaps no row
+                asyncio.get_running_loop().call_soon(self._picture.show_rows)
+        elif name == "widgets":
+            self._picture.set_widgets([Widget(*each) for each in fields[0]])
+        elif name == "write":
+            self.terminal.write(fields[0])
+        elif name == "lock" and not self.view.is_local:
+            self.end(ExitReason("detached, since another machine cannot lock this terminal", 0))
+        else:
+            with self.terminal.given_back():
+                if name == "lock":
+                    _run_locker(fields[0])
+                else:
+                    os.kill(os.getpid(), signal.SIGTSTP)
+            self._painter.forget_terminal()
+            self.size = self.panels.pane_size()
+            self.view.feed.send("resize", self.size)

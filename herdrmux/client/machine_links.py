@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import suppress
 
-from herdrmux.client.panels.sidebar import Spot
+from herdrmux.client.panels.feed import Spot
 from herdrmux.client.remote_server import RemoteServer
 from herdrmux.client.servers import Viewer
 from herdrmux.errors import UserError

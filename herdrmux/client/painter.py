@@ -1,8 +1,7 @@
 """The client's copy of the rows, written straight to the terminal as they change."""
 
+from collections.abc import Callable
 from typing import Any
-
-from prompt_toolkit.output import Output
 
 from herdrmux.client.images import Images
 from herdrmux.client.style_encoder import StyleEncoder
@@ -20,8 +19,8 @@ _MOUSE_OFF = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l"
 
 
 class Painter:
-    def __init__(self, output: Output) -> None:
-        self.output = output
+    def __init__(self, write: Callable[[str], None]) -> None:
+        self._write = write
         self.rows: list[WireRow] = []
         self.state = TerminalState()
         self.images = Images()
@@ -75,8 +74,7 @@ class Painter:
         text += self._state_change(state)
         if len(changes) > 1:
             text = self._sync[0] + text + self._sync[1]
-        self.output.write_raw(text)
-        self.output.flush()
+        self._write(text)
 
     def _row_change(self, y: int, old: WireRow, new: WireRow) -> str:
         unchanged, x = {}, 0

@@ -9,9 +9,8 @@ from herdrmux.client.servers import Server, Viewer
 from herdrmux.machines.link import MachineLink
 from herdrmux.machines.saved import Machine
 from herdrmux.machines.ssh import Relay
-from herdrmux.model.clients.program import MERGES, REMOTE
 from herdrmux.wire.records import Codec
-from herdrmux.wire.screen_protocol import VERSION, RemoteAttach
+from herdrmux.wire.screen_protocol import MERGES, REMOTE, VERSION, RemoteAttach
 
 _OF_TERMINAL = ("TERM", "COLORTERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION")
 
@@ -66,7 +65,7 @@ class RemoteServer(Server):
         )
         self._words = []  # after a drop it goes back to where it was, and runs nothing twice
         self.link.send("attach", Codec().save(request))
-        self.link.send("terminfo", self._client.terminfo)
+        self.link.send("terminfo", self._client.terminal.terminfo)
 
     def _set_stale(self, reason: str) -> None:
         self.feed.stale = reason

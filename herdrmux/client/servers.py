@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import socket
 from abc import ABC, abstractmethod
 from typing import Any, Protocol
 
+from herdrmux.client.first_paint import Opening, greeting
 from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.terminal import UserTerminal
@@ -13,7 +15,6 @@ from herdrmux.system.channel import Channel
 from herdrmux.system.presence import recall_server
 from herdrmux.system.sockets import dial
 from herdrmux.system.tty import TtySize
-from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings
 
@@ -25,7 +26,6 @@ class Viewer(Protocol):
 
     terminal: UserTerminal
     size: TtySize
-    terminfo: dict[str, str]
     panels: PanelManager
     home: Server
     view: Server
@@ -55,11 +55,19 @@ class Server(ABC):
 class LocalServer(Server):
     is_local = True
 
-    def __init__(self, client: Viewer, socket_path: str, token: str) -> None:
+    def __init__(
+        self, client: Viewer, socket_path: str, token: str, opening: Opening | None
+    ) -> None:
         self._client, self._socket_path, self._token = client, socket_path, token
         self.feed, self._unanswered = RosterFeed(self._send), 0
-        self._connect()
-        self._send("terminfo", client.terminfo)
+        if opening is None:
+            self._connect()
+            self._send("terminfo", client.terminal.terminfo)
+        else:
+            client.size, self._frames = opening.size, opening.frames
+            connection = socket.socket(fileno=opening.connection.detach())
+            self._channel = Channel(connection, self._receive, self._connect)
+            asyncio.get_running_loop().call_soon(self._handle, opening.unhandled)
 
     def enter(self, words: list[str]) -> None:
         self._send("away", False)
@@ -82,13 +90,15 @@ class LocalServer(Server):
         if self._unanswered > _MOST_UNANSWERED:
             self._client.lose_home()
         self._channel = Channel(connection, self._receive, self._connect)
-        self._channel.writer.write(tmux_protocol.message(tmux_protocol.SWITCH_TO_SCREEN))
-        self._send("hello", screen_protocol.VERSION, self._token, self._client.size)
+        self._channel.writer.write(greeting(self._token, self._client.size))
 
     def _send(self, *message: object) -> None:
         self._channel.writer.write(frame(message))
 
     def _receive(self, data: bytes) -> None:
         self._unanswered = 0
-        for name, *fields in self._frames.feed(data):
+        self._handle(self._frames.feed(data))
+
+    def _handle(self, messages: list[Any]) -> None:
+        for name, *fields in messages:
             self._client.handle(self, name, fields)

@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from pyte.charsets import VT100_MAP
-
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.capabilities import ATTRIBUTES, TRUE_COLOUR
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB, components, is_default, to_16, to_256
@@ -22,7 +20,7 @@ _ATTRIBUTES = _OPTIONAL_ATTRIBUTES | {
     "invis": attr.HIDDEN,
 }
 _LINE_LETTERS = {
-    **{VT100_MAP[ord(letter)]: letter for letter in "`afgjklmnopqrstuvwxyz{|}~"},
+    **dict(zip("◆▒°±┘┐┌└┼⎺⎻─⎼⎽├┤┴┬│≤≥π≠£·", "`afgjklmnopqrstuvwxyz{|}~", strict=True)),
     **dict(zip("┛┓┏┗╋━┣┫┻┳┃╝╗╔╚╬═╠╣╩╦║╯╮╭╰", "jklmnqtuvwxjklmnqtuvwxjklm", strict=True)),
 }
 _LINES = re.compile(f"[{''.join(_LINE_LETTERS)}]+")

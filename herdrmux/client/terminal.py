@@ -8,14 +8,15 @@ import tty
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from prompt_toolkit.output.vt100 import Vt100_Output
-
+from herdrmux.client.description import read_terminfo
 from herdrmux.client.questions import Questions
 from herdrmux.system.tty import TtySize, get_size
 from herdrmux.wire.screen_protocol import InputSettings
 
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 _APPLICATION_KEYS, _NORMAL_KEYS = "\x1b[?1h\x1b=", "\x1b[?1l\x1b>"
+_ALTERNATE_SCREEN, _MAIN_SCREEN = "\x1b[?1049h\x1b[H", "\x1b[?1049l"
+_MARK_PASTES, _PLAIN_PASTES = "\x1b[?2004h", "\x1b[?2004l"
 # Which program it is, its default colours, and whether it has kitty's keys and mode 2026.
 _QUESTIONS = "\x1b[>q\x1b]10;?\x1b\\\x1b]11;?\x1b\\\x1b[?u\x1b[?2026$p"
 _WATCH_THEME, _IGNORE_THEME = "\x1b[?2031h\x1b[?996n", "\x1b[?2031l"
@@ -42,16 +43,23 @@ class UserTerminal:
         self._on_alternate_screen = False
         self.questions = Questions()
         self._is_modern = not os.environ.get("TERM", "").startswith(_PLAIN_TERMINALS)
-        stream = open(self.descriptor, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
-        self.output = Vt100_Output.from_pty(stream, os.environ.get("TERM"))
+        self.terminfo = read_terminfo(self.descriptor)
 
     def size(self) -> TtySize:
         return get_size(self.descriptor)
 
     def write(self, text: str) -> None:
         self.questions.note_output(text, time.monotonic())
-        self.output.write_raw(text)
-        self.output.flush()
+        self.draw(text)
+
+    def draw(self, text: str) -> None:
+        """What asks the terminal nothing."""
+        data = text.encode(errors="replace")
+        while data:
+            try:
+                data = data[os.write(self.descriptor, data) :]
+            except BlockingIOError:  # another program that has this terminal made it so
+                os.set_blocking(self.descriptor, True)
 
     def apply(self, settings: InputSettings) -> None:
         """The first settings open the screen, since `smcup@` decides which screen that is."""
@@ -91,14 +99,12 @@ class UserTerminal:
     def _open_screen(self, settings: InputSettings) -> None:
         capabilities = dict(settings.capabilities)
         self._on_alternate_screen = "smcup" in capabilities
-        if self._on_alternate_screen:
-            self.output.enter_alternate_screen()
-        if "Enbp@" not in capabilities:
-            self.output.enable_bracketed_paste()
+        modes = _ALTERNATE_SCREEN * self._on_alternate_screen
+        modes += _MARK_PASTES * ("Enbp@" not in capabilities)
         questions = _QUESTIONS + _CELL_QUESTION * (not self.size().cell_width)
         opening = (_SAVE_TITLE + questions + _WATCH_THEME + _LAST_QUESTION) * self._is_modern
         # A terminal may print the part of a question that it does not understand.
-        self.write(opening + _APPLICATION_KEYS * ("smkx@" not in capabilities) + _CLEAR)
+        self.write(modes + opening + _APPLICATION_KEYS * ("smkx@" not in capabilities) + _CLEAR)
 
     def _give_back(self) -> None:
         try:
@@ -110,9 +116,5 @@ class UserTerminal:
 
     def _close_screen(self) -> None:
         undo = _UNDO_FRAMES + _IGNORE_THEME + _RESTORE_TITLE
-        self.output.write_raw(undo if self._is_modern else "\x1b[0m\x1b[?25h")
-        self.output.disable_bracketed_paste()
-        self.output.write_raw(_CLEAR)
-        if self._on_alternate_screen:
-            self.output.quit_alternate_screen()
-        self.write(_NORMAL_KEYS)
+        undo = (undo if self._is_modern else "\x1b[0m\x1b[?25h") + _PLAIN_PASTES + _CLEAR
+        self.write(undo + _MAIN_SCREEN * self._on_alternate_screen + _NORMAL_KEYS)

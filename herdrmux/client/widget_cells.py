@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple
 
 from prompt_toolkit.layout import Layout
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
@@ -11,11 +10,11 @@ from prompt_toolkit.layout.screen import Screen, WritePosition
 from prompt_toolkit.output.vt100 import FG_ANSI_COLORS
 from prompt_toolkit.styles import BaseStyle
 
-from herdrmux.client.painter import WireRow
+from herdrmux.client.covering import WidgetRow
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.colours import DEFAULT, RGB
-from herdrmux.terminal.style import Run, Style
-from herdrmux.view.rows import Row, fit, paste, text_row
+from herdrmux.terminal.style import Style
+from herdrmux.view.rows import Row, fit, text_row
 from herdrmux.wire.screen_protocol import Widget
 
 _ATTRIBUTES = {
@@ -25,14 +24,6 @@ _ATTRIBUTES = {
     "reverse": attr.REVERSE,
     "strike": attr.STRIKE,
 }
-
-
-class WidgetRow(NamedTuple):
-    """One row of a widget."""
-
-    x: int
-    y: int
-    row: Row
 
 
 def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list[WidgetRow]:
@@ -49,15 +40,6 @@ def lay_out(layout: Layout, widgets: Sequence[Widget], sheet: BaseStyle) -> list
         for widget in widgets
         for y in range(widget.y, widget.y + widget.height)
     ]
-
-
-def covered(rows: list[WireRow], strips: Sequence[WidgetRow]) -> list[WireRow]:
-    rows = rows[:]
-    for x, y, piece in strips:
-        if y < len(rows):
-            under = [Run(text, cells, Style(*style)) for text, cells, style in rows[y]]
-            rows[y] = [[text, cells, list(style)] for text, cells, style in paste(under, x, piece)]
-    return rows
 
 
 def _runs(screen: Screen, y: int, widget: Widget, sheet: BaseStyle) -> Row:

@@ -12,6 +12,10 @@ from herdrmux.wire.tmux_protocol import ProtocolError
 
 VERSION = 1
 
+# Client flags that `#{client_flags}` does not show.
+MERGES = "merges-machines"  # it watches other machines too, so it knows who has waited longest
+REMOTE = "visitor"  # its own machine's server tells it of notifications, this one's included
+
 _EVENTS: dict[str, type[InputEvent]] = {
     "Key": Key,
     "Mouse": Mouse,

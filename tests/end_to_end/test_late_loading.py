@@ -1,4 +1,4 @@
-"""What the server does without until its first answer, and that it has all of it soon after."""
+"""What the server does without until its first answer, and the client until its first paint."""
 
 import json
 import subprocess
@@ -12,6 +12,10 @@ from herdrmux.commands.running import registry
 
 pytestmark = pytest.mark.real_start
 
+BEYOND_KEYS = (
+    *("prompt_toolkit.", "pygments.", "pyte.", "wcwidth.", "yaml.", "psutil.", "platformdirs."),
+    *("herdrmux.model.", "herdrmux.agents.", "herdrmux.machines.", "herdrmux.terminal.screen."),
+)
 # Notes the modules that the main thread has asked for, by the first write that holds MARK.
 SPY = """
 import json, os, sys, threading
@@ -32,6 +36,9 @@ def spy(descriptor, data):
 if PROCESS in sys.orig_argv:
     sys.addaudithook(note)
     os.write = spy
+    if PROCESS == "herdrmux.client":  # a busy machine is no reason to give up
+        from herdrmux.client import first_paint
+        first_paint._PATIENCE_SECONDS = 30
 """
 
 
@@ -60,6 +67,23 @@ def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
         *("wcwidth.", "yaml.", "sqlite3."),
     )
     wait_until(lambda: "every module is loaded" in mux.log)
+
+
+def test_the_client_paints_before_it_loads_its_event_loop(mux):
+    spy_on(mux, "client", b"the first picture")
+    mux("new", "-d", "echo the first picture; cat")
+    mux.wait_for_text("the first picture")
+    terminal = mux.terminal("attach")
+    terminal.wait_for("the first picture")
+    assert not loaded_among(mux, "asyncio.", "dataclasses.", *BEYOND_KEYS)
+    terminal.type("\x02:new-\t")
+    terminal.wait_for("new-window")
+
+
+def test_the_client_takes_keys_before_it_loads_its_panels():
+    code = "import sys, herdrmux.client.application\nprint(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not [name for name in modules if f"{name}.".startswith(BEYOND_KEYS)]
 
 
 def test_each_command_is_found_in_its_own_family_alone():

@@ -10,7 +10,8 @@ from prompt_toolkit.layout import (
 )
 from prompt_toolkit.styles import Style
 
-from herdrmux.client.widget_cells import WidgetRow, lay_out
+from herdrmux.client.covering import WidgetRow
+from herdrmux.client.widget_cells import lay_out
 from herdrmux.terminal.width import cut_cells, text_width
 from herdrmux.wire.screen_protocol import Widget
 

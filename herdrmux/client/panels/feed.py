@@ -36,6 +36,12 @@ class RosterFeed:
         self.preview = unpack_preview(fields)
 
 
+class Spot(NamedTuple):
+    feed: RosterFeed
+    session: int = -1
+    pane: int | None = None
+
+
 class Listed(NamedTuple):
     feed: RosterFeed
     agent: AgentEntry

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from prompt_toolkit.layout import HSplit, VSplit, Window
 
 from herdrmux.agents.choices import is_write_in
+from herdrmux.client.covering import WidgetRow
 from herdrmux.client.panels.drawing import (
     MARKS,
     Line,
@@ -19,7 +20,6 @@ from herdrmux.client.panels.drawing import (
 )
 from herdrmux.client.panels.feed import Listed
 from herdrmux.client.panels.inbox import Inbox
-from herdrmux.client.widget_cells import WidgetRow
 from herdrmux.terminal.width import clusters, cut_cells, text_width
 from herdrmux.view.overlays.line_editor import LineEditor
 from herdrmux.wire.roster import CONDITIONS

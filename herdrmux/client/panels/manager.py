@@ -2,15 +2,15 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
+from herdrmux.client.covering import WidgetRow, covered
 from herdrmux.client.painter import WireRow
-from herdrmux.client.panels.feed import Listed, RosterFeed, by_urgency
+from herdrmux.client.panels.feed import Listed, RosterFeed, Spot, by_urgency
 from herdrmux.client.panels.inbox import Inbox
-from herdrmux.client.panels.inbox_view import InboxPicture, draw_inbox
-from herdrmux.client.panels.sidebar import Sidebar, Spot
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.client.widget_cells import WidgetRow, covered
+from herdrmux.late import LateModule
 from herdrmux.system.notifier import run_notifier, system_notifier
 from herdrmux.system.tty import TtySize
 from herdrmux.terminal.input.keys import InputEvent, Key, Mouse, Paste
@@ -18,6 +18,12 @@ from herdrmux.terminal.style import REVERSE, Run, Style
 from herdrmux.view.rows import Row, cut, fit, text_row
 from herdrmux.wire.roster import NOBODY_WAITS, WAITING, next_in_line
 from herdrmux.wire.screen_protocol import TerminalState, pack_event, unpack_event
+
+if TYPE_CHECKING:
+    from herdrmux.client.panels import inbox_view, sidebar
+else:
+    inbox_view = LateModule("herdrmux.client.panels.inbox_view")
+    sidebar = LateModule("herdrmux.client.panels.sidebar")
 
 _CLICKS = 1000  # the least of the mouse modes
 _WHEEL = {4: -1, 5: 1}
@@ -39,9 +45,10 @@ class PanelManager:
         self.margin = 0  # the columns that the sidebar takes
         self._terminal, self._on_change = terminal, on_change
         self._loop = asyncio.get_running_loop()
-        self._sidebar = Sidebar()
+        self._has_had_sidebar = False
         self._inbox: Inbox | None = None
-        self._picture = InboxPicture([], {})
+        self._strips: list[WidgetRow] = []  # the inbox's
+        self._indexes: dict[int, int] = {}  # of its agents, by row
         self._joined: list[tuple[WireRow, WireRow, WireRow]] = []  # sidebar, server's, both
         self._columns = 0
         self._home_mode = (False, False)  # whether it is watched, and knows of other machines
@@ -50,9 +57,18 @@ class PanelManager:
         self._wants_mouse = False  # the server in view does
         self._notifiers: set[asyncio.Task[str]] = set()
 
+    @cached_property
+    def _sidebar(self) -> "sidebar.Sidebar":
+        """Made when it is first asked for, since it needs prompt_toolkit."""
+        self._has_had_sidebar = True
+        return sidebar.Sidebar()
+
+    def _sidebar_columns(self, size: TtySize) -> int:
+        return self._sidebar.columns(size.columns) if self._has_had_sidebar else 0
+
     def pane_size(self) -> TtySize:
         size = self._terminal.size()
-        return size._replace(columns=size.columns - self._sidebar.columns(size.columns))
+        return size._replace(columns=size.columns - self._sidebar_columns(size))
 
     def connected(self, feed: RosterFeed) -> None:
         """The server at the other end may be new, and know nothing of this client's wishes."""
@@ -118,7 +134,7 @@ class PanelManager:
         if self.view.stale:
             rows = covered(rows, [WidgetRow(0, len(rows) - 1, self._stale_banner())])
         if self._inbox is not None:
-            rows = covered(rows, self._picture.strips)
+            rows = covered(rows, self._strips)
             state = state._replace(cursor=None, mouse_mode=state.mouse_mode or _CLICKS)
         return rows, state
 
@@ -200,7 +216,7 @@ class PanelManager:
             if is_click and (spot := self._sidebar.spot_at(mouse.y)):
                 self.go(spot)
         elif self._inbox is not None:
-            if (index := self._picture.indexes.get(mouse.y)) is None:
+            if (index := self._indexes.get(mouse.y)) is None:
                 self._inbox.scrolled = max(self._inbox.scrolled - 3 * step, 0)
             elif is_click and index < len(self._inbox.listed):
                 self._inbox.click(index)
@@ -222,7 +238,7 @@ class PanelManager:
 
     def _redraw(self) -> None:
         self._timer, size, has_others = None, self._terminal.size(), len(self.feeds) > 1
-        self.margin = self._sidebar.columns(size.columns)
+        self.margin = self._sidebar_columns(size)
         self._columns = size.columns - self.margin
         mode = bool(self.margin or self._inbox or has_others), has_others
         if mode != self._home_mode:
@@ -234,7 +250,8 @@ class PanelManager:
         if self.margin:
             self._sidebar.update(self.feeds, self.view, size.rows)
         if self._inbox is not None:
-            self._picture = draw_inbox(self._inbox, self.margin, self._columns, size.rows)
+            picture = inbox_view.draw_inbox(self._inbox, self.margin, self._columns, size.rows)
+            self._strips, self._indexes = picture.strips, picture.indexes
         if (self.margin or self._inbox) and any(feed.roster.agents for feed in self.feeds):
             tick = _INBOX_TICK_SECONDS if self._inbox else _SIDEBAR_TICK_SECONDS
             self._timer = self._loop.call_later(tick, self._redraw)

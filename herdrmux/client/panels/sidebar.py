@@ -2,23 +2,16 @@
 
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from prompt_toolkit.layout import VSplit
 
 from herdrmux.client.painter import WireRow
 from herdrmux.client.panels.drawing import MARKS, Line, age, bar, draw, fitted, lines_window
-from herdrmux.client.panels.feed import RosterFeed
+from herdrmux.client.panels.feed import RosterFeed, Spot
 from herdrmux.wire.roster import TROUBLES, AgentEntry
 
 # On a terminal that would leave the panes fewer columns, it stays out of the way.
 LEAST_PANE_COLUMNS = 20
-
-
-class Spot(NamedTuple):
-    feed: RosterFeed
-    session: int = -1
-    pane: int | None = None
 
 
 class Sidebar:

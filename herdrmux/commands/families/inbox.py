@@ -4,11 +4,12 @@ from herdrmux.commands.running.call import Call, required
 from herdrmux.commands.running.registry import command
 from herdrmux.errors import UserError
 from herdrmux.language.numbers import parse_number
-from herdrmux.model.clients.program import MERGES, ClientProgram, program_of
+from herdrmux.model.clients.program import ClientProgram, program_of
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.agents import agents_by_urgency
 from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, show_lost_agent
 from herdrmux.wire.roster import NOBODY_WAITS, next_in_line
+from herdrmux.wire.screen_protocol import MERGES
 
 SIDEBAR_WIDTH = 28
 

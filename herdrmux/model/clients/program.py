@@ -4,10 +4,6 @@ from typing import Protocol, runtime_checkable
 
 from herdrmux.model.client import Client
 
-# Client flags that `#{client_flags}` does not show.
-MERGES = "merges-machines"  # it watches other machines too, so it knows who has waited longest
-REMOTE = "visitor"  # its own machine's server tells it of notifications, this one's included
-
 
 @runtime_checkable
 class ClientProgram(Protocol):

@@ -8,7 +8,7 @@ import re
 
 from herdrmux.agents.detection.reading import printable
 from herdrmux.model.client import Client
-from herdrmux.model.clients.program import REMOTE, program_of
+from herdrmux.model.clients.program import program_of
 from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.message_log import log_message
@@ -16,6 +16,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
+from herdrmux.wire.screen_protocol import REMOTE
 
 MAX_TITLE_LENGTH = 80
 MAX_BODY_LENGTH = 240

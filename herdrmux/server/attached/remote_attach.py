@@ -7,13 +7,12 @@ from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
 from herdrmux.language.syntax import CommandList
 from herdrmux.model.client import Client, Connection
-from herdrmux.model.clients.program import MERGES, REMOTE
 from herdrmux.model.operations.access import is_onlooker
 from herdrmux.model.operations.clients import close_client
 from herdrmux.model.world import World
 from herdrmux.server.attached.display import Display
 from herdrmux.system.users import user_name
-from herdrmux.wire.screen_protocol import VERSION, RemoteAttach
+from herdrmux.wire.screen_protocol import MERGES, REMOTE, VERSION, RemoteAttach
 from herdrmux.wire.tmux_protocol import ATTACH_OR_CREATE
 
 CommandsFor = Callable[[list[str], Client], Awaitable[CommandList]]

@@ -9,7 +9,6 @@ from typing import Any
 
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
-from herdrmux.model.clients.program import MERGES
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations import clients
@@ -23,6 +22,7 @@ from herdrmux.system.background import in_background
 from herdrmux.system.channel import Channel
 from herdrmux.wire.frames import frame
 from herdrmux.wire.roster import Preview, Roster
+from herdrmux.wire.screen_protocol import MERGES
 
 UPDATE_SECONDS = 0.1
 _MOST_UNSENT = 1 << 20
