@@ -77,6 +77,15 @@ rules:
     not:
       - line_regex: ['^───']
 
+  # Such a list may also end the screen. A draft has the footer below it.
+  - id: bare-menu
+    state: blocked
+    priority: 100
+    visible_blocker: true
+    region: bottom_non_empty_lines(9)
+    regex: ['(?m)^[ ›] 1\. .+\n([ ›] [2-9]\. .+\n)+\z']
+    line_regex: ['^› [0-9]\. ']
+
   - id: title-asks
     state: blocked
     priority: 90

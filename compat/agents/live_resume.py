@@ -4,6 +4,7 @@ LIVE is as for compat.agents.live_badges. Two of a kind run in one folder, and o
 its shell tool. After each step they must answer in their own conversation, and offer the model the
 same tools as at first. It prints a row for each agent, with these columns:
 
+    start       both are bound to a conversation, and their tools differ
     power cut   every process is killed, and the snapshot is restored
     restart     `agent restart`
     sleep       `agent sleep`, then a prompt: the pane's resident memory in MB, before and asleep
@@ -24,10 +25,10 @@ from compat.agents.live_badges import AGENTS, isolate, isolated_server, keep_ope
 from compat.harness import wait_until
 from compat.harness.lifecycle import cut_power, wait_for_snapshot
 
-CHECKS = ("power_cut", "restart", "sleep", "typed", "fork")
+CHECKS = ("start", "power_cut", "restart", "sleep", "typed", "fork")
 RESTRICTED = {
     "claude": ["claude", "--disallowedTools", "Edit", "Bash"],
-    "codex": ["codex", "--disable", "shell_tool"],
+    "codex": ["codex", "--no-daemon", "--disable", "shell_tool"],
     "gemini": ["gemini", "--approval-mode", "plan"],
     "opencode": ["env", 'OPENCODE_PERMISSION={"bash":"deny"}', "opencode"],
     "pi": ["pi", "--exclude-tools", "bash"],
@@ -46,6 +47,10 @@ def started_in_panes(mux):
 class Trial:
     def __init__(self, mux, kind):
         self.mux, self.kind, self.count = mux, kind, 0
+        self.tools, self.conversations = {}, {}
+
+    def start(self):
+        mux, kind = self.mux, self.kind
         mux("new", "-d", "-x100", "-y40")
         for name, words in (("a", RESTRICTED[kind]), ("b", [kind])):
             mux("agent", "start", name, TIMEOUT, "--", *words)
@@ -71,7 +76,7 @@ class Trial:
         return self.tools_for(words)
 
     def tools_for(self, words):
-        entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().splitlines())
+        entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().split("\n")[:-1])
         asked = (each for each in entries if words in str(each.get("prompt")))
         return {tool for each in asked for tool in each["tools"]}
 
@@ -99,11 +104,10 @@ class Trial:
         self.mux("restore")
         for name in "ab":
             self.goes_on(name)
-        self.mux("agent", "stop", "b")
 
     def restart(self):
-        self.mux("agent", "restart", "a")
-        self.goes_on("a")
+        self.mux("agent", "restart", "b")
+        self.goes_on("b")
 
     def sleep(self):
         before = self.memory("a")
@@ -114,10 +118,13 @@ class Trial:
         return f"ok {before}>{asleep}"
 
     def typed(self):
-        self.mux("agent", "sleep", "a")
-        self.mux("send", "-t", self.pane("a"), f"say {(words := self.fresh_words())}", "Enter")
-        wait_until(lambda: words in self.mux.run("agent", "read", "a", "--last").stdout)
-        self.check_same("a", words)
+        self.mux("agent", "sleep", "b")
+        self.mux("send", "-t", self.pane("b"), f"say {(words := self.fresh_words())}", "Enter")
+        wait_until(lambda: self.tools_for(words), timeout=harness.PATIENCE)
+        self.mux("agent", "wait", "b", TIMEOUT)
+        wait_until(lambda: words in self.mux.run("agent", "read", "b", "--last").stdout)
+        self.check_same("b", words)
+        self.mux("agent", "stop", "b")
 
     def fork(self):
         forked = self.mux.run("agent", "fork", "a", "c")
@@ -126,7 +133,7 @@ class Trial:
         assert forked.returncode == 0, forked.stderr
         assert self.ask("c", self.fresh_words()) == self.tools["a"]
         assert self.shown("c", "#{agent_conversation}") not in ("", *self.conversations.values())
-        self.mux.wait_for_text(f"answer number {self.count - 1}.", self.pane("c"))
+        self.mux.wait_for_text("I am agent a", self.pane("c"))
         return None
 
     def result(self, check):
@@ -134,7 +141,9 @@ class Trial:
             return getattr(self, check)() or "ok"
         except (AssertionError, TimeoutError) as error:
             panes = self.mux("lsp", "-aF#D").split()
-            screens = (self.mux("capture-pane", "-pt", pane) for pane in panes)
+            screens = [self.mux("capture-pane", "-pt", pane) for pane in panes]
+            screens += (self.mux.run("agent", "explain", pane).stdout for pane in panes)
+            screens += self.mux("agent", "list"), self.mux("agent", "queue")
             print(f"{self.kind} {check}: {str(error)[:600]}", *screens, sep="\n", file=sys.stderr)
             return "WRONG"
 
@@ -148,7 +157,9 @@ def inside(kind):
         keep_opencode_offline()
     harness.PATIENCE = 90  # a command gets twice that
     with isolated_server() as mux:
-        results = list(map(Trial(mux, kind).result, CHECKS))
+        trial = Trial(mux, kind)
+        results = [trial.result("start")]
+        results += [trial.result(each) if results[0] == "ok" else "-" for each in CHECKS[1:]]
         assert "Traceback" not in mux.log, mux.log
     print_row(kind, results)
     return "WRONG" in results

@@ -147,6 +147,12 @@ def test_background_work_is_not_the_end_of_a_turn():
     assert state_of("claude", screen, status="state=done").state == "working"
 
 
+def test_a_codex_menu_with_no_key_hints_is_a_dialog_and_a_numbered_draft_is_not():
+    menu = "  1. Run without daemon this time\n  2. Restart with these settings\n› 3. Cancel"
+    assert state_of("codex", f"  Background server has other settings\n{menu}").state == "blocked"
+    assert state_of("codex", "› 1. Fix it\n  2. Test it\n\n  mock · ~/demo").state == "idle"
+
+
 def test_an_answered_dialog_that_is_still_on_show_does_not_block():
     screen = SCREENS["claude", "command approval"][1] + f"\n● Done.\n{RULE}\n❯\n{RULE}"
     assert state_of("claude", screen).state == "idle"

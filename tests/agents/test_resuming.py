@@ -5,18 +5,22 @@ from dataclasses import replace
 
 import pytest
 
+from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.reports import Conversation
 from herdrmux.agents.resuming.arguments import read_arguments
-from herdrmux.agents.resuming.launch import command_of
+from herdrmux.agents.resuming.launch import AgentLaunch, command_of
 from herdrmux.agents.resuming.resume import resume_line
 from herdrmux.agents.resuming.saved import (
     SavedAgent,
     after_restore,
     environment_for,
     for_snapshot,
+    saved_agent,
     words_for,
 )
 from herdrmux.agents.resuming.typed import all_lines
+from herdrmux.agents.tracking import Tracking
+from herdrmux.agents.transcripts.digest import Account
 from herdrmux.system.processes import ProcessInfo
 from tests.agents.test_identify import LIBRARY
 
@@ -157,7 +161,21 @@ def test_the_first_release_may_have_cut_a_list_short():
     cut, whole, twice = after_restore([(each, "/") for each in agents], LIBRARY.find)
     assert "first value of --disallowedTools" in cut.doubt and "another pane" in twice.doubt
     assert not whole.doubt
+    assert next(after_restore([(replace(old, conversation=None), "/")], LIBRARY.find)).doubt
     assert words_for(whole, CLAUDE) == ("claude", "--resume", "ID", "--model", "big")
+
+
+def test_an_agent_starts_afresh_only_if_it_is_known_to_have_no_conversation():
+    known = Tracking(process=AgentProcess("codex", 7), account=Account(0, "none is known"))
+
+    def again(*arguments, is_followed=True):
+        launch = AgentLaunch(7, ("/bin/codex",), arguments, is_followed=is_followed)
+        return " ".join(words_for(saved_agent(known, launch, LIBRARY.find), LIBRARY.find("codex")))
+
+    assert again("--oss") == "/bin/codex --oss"
+    assert again("--oss", is_followed=False) == "/bin/codex resume --last --oss"
+    assert again("resume", "ID") == "/bin/codex resume ID"
+    assert again("fork", "ID") == "/bin/codex fork ID"
 
 
 def test_keys_become_text():

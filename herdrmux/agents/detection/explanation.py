@@ -73,6 +73,8 @@ def explain_transcript(known: Tracking, manifest: Manifest | None, now: float) -
     }
     if known.suspended:
         found |= {"state": AgentState.UNKNOWN, "decided_by": "suspension"}
+    elif known.asleep:
+        found |= {"state": AgentState.IDLE, "decided_by": "sleep"}
     elif known.turn.stopped is not None:
         found |= {"state": AgentState.WORKING, "decided_by": "transcript"}
     return found

@@ -18,7 +18,7 @@ _PLAIN_PARENTS = re.compile(
 )
 
 
-@stored("pid program arguments directory environment doubt was_prompted")
+@stored("pid program arguments directory environment doubt was_prompted", transient="is_followed")
 @dataclass(frozen=True)
 class AgentLaunch:
     """It holds secrets, so it stays in memory. A snapshot gets a SavedAgent."""
@@ -30,6 +30,7 @@ class AgentLaunch:
     environment: Variables = ()
     doubt: str = ""  # why that may not be all
     was_prompted: bool = False  # a turn began before anybody had typed
+    is_followed: bool = False  # this server has seen every key that it was sent
 
 
 class Command(NamedTuple):

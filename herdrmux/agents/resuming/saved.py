@@ -73,7 +73,7 @@ def saved_agent(known: Tracking, launch: AgentLaunch | None, find: Finder) -> Sa
         named = Conversation(BY_ARGUMENTS, kind, given.conversation)
         agent = replace(agent, conversation=named, forks=given.forks)
     has_talked = known.keys.submissions or known.turn.is_open or known.turn.closed
-    is_known = agent.conversation or agent.command
+    is_old = agent.conversation or agent.command or has_talked or given.has_dropped
     return replace(
         agent,
         flags=given.kept,
@@ -82,7 +82,7 @@ def saved_agent(known: Tracking, launch: AgentLaunch | None, find: Finder) -> Sa
         is_whole=bool(launch.environment),
         directory=launch.directory,
         doubt=launch.doubt or given.doubt,
-        is_new=known.account is not None and not (is_known or has_talked or given.has_dropped),
+        is_new=launch.is_followed and known.account is not None and not is_old,
     )
 
 
@@ -185,7 +185,7 @@ def after_restore(agents: Sequence[tuple[SavedAgent, str]], find: Finder) -> Ite
                 doubt = "its conversation is not known, and the latest may be another agent's"
         elif identity_or_command in resumed and not agent.forks:
             doubt = "another pane has its conversation"
-        elif cut := [flag for flag in agent.flags if flag.partition("=")[0] in lists]:
+        if cut := [flag for flag in agent.flags if flag.partition("=")[0] in lists]:
             doubt = f"an earlier herdrmux saved only the first value of {cut[0].partition('=')[0]}"
         if not (agent.forks or agent.doubt or doubt):
             resumed.add(identity_or_command)

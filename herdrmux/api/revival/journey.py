@@ -42,6 +42,8 @@ _SHELL_SECONDS = 30.0
 _PROFILE_SECONDS = 600.0
 # A shell that has shown its prompt for this long is not going to run the launcher.
 _PROMPT_SECONDS = 10.0
+# A shell's prompt may be empty.
+_DRAWING_SECONDS = 2.0
 _LOOK_SECONDS = 0.2
 _CUT_OFF = {"working": ", cut off in mid-turn", "blocked": ", cut off at a question"}
 
@@ -119,7 +121,8 @@ class Journey:
             self._check_pane()
             if self._age > _SHELL_SECONDS:
                 raise _Failed("its shell went on to another command")
-            return not is_running(pane) or bool(shells.waiting_shell(pane) and pane.screen.cursor.x)
+            has_prompt = pane.screen.cursor.x or self._age > _DRAWING_SECONDS
+            return not is_running(pane) or bool(has_prompt and shells.waiting_shell(pane))
 
         await self._until(is_free)
         command = launcher_command(world.facts.socket_path, revival.ticket)
@@ -217,7 +220,7 @@ class Journey:
             return
         await self._until(lambda: is_over() or (self._age > _READY_SECONDS and not known.launch), 1)
         if known.process is None:
-            await keyboard.soon(lambda: shells.shows_prompt(pane), 1)
+            await keyboard.soon(lambda: shells.shows_prompt(pane), _DRAWING_SECONDS)
             raise _Failed(pane_notices.last_words(pane) or "it ended as it started")
         if revival.is_restore:
             pane.agent_slot.note = "Restored" + _CUT_OFF.get(agent.cut_off, "")
@@ -255,6 +258,7 @@ class Journey:
         words = words_for(agent, world.manifests.find(agent.kind))
         message = f"{agent.name or agent.kind} did not come back: {reason}"
         self.failure = CodedError("agent_start_failed", message)
+        self._typist.fail_held(pane, self.failure)
         pane_notices.hide_sleeper(world, pane, revival)
         pane_notices.tell_failure(world, pane, revival, reason, () if is_offered else words)
         typed_at, revival.typed = pane.last_input, ""
@@ -262,7 +266,9 @@ class Journey:
         revivals.list_as_lost(world, pane, agent, reason)
         notify(world, f"{agent.name or agent.kind} did not come back", reason, pane)
         if is_offered and words:
-            await keyboard.soon(lambda: shells.waiting_shell(pane) and pane.screen.cursor.x, 5)
+            await keyboard.soon(
+                lambda: shells.waiting_shell(pane) and pane.screen.cursor.x, _PROMPT_SECONDS
+            )
             if (shell := shells.waiting_shell(pane)) and pane.last_input == typed_at:
                 pane_notices.offer(pane, shell, revival, words)
             elif not pane.closed:

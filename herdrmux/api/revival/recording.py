@@ -12,6 +12,8 @@ from herdrmux.system.launches.reading import read_launch
 
 # A turn that begins later than this is not that of a prompt among its arguments.
 _FIRST_TURN_SECONDS = 60.0
+# One that came longer ago than this was found by an earlier server.
+_ARRIVAL_SECONDS = 1.0
 
 
 class LaunchRecorder:
@@ -30,7 +32,7 @@ class LaunchRecorder:
             slot.launch = None
         elif slot.launch is None or slot.launch.pid != process.pid:
             self._read(pane)
-        elif slot.revival is None and self._began_unasked(pane):
+        elif slot.launch.is_followed and slot.revival is None and self._began_unasked(pane):
             slot.launch = replace(slot.launch, was_prompted=True)
         is_in_turn = pane.agent is not None and pane.agent.state.is_busy
         if slot.revival is None and (is_in_turn or pane.agent is None):
@@ -49,7 +51,8 @@ class LaunchRecorder:
                 launch = replace(
                     launch, program=program, arguments=arguments, directory=directory, doubt=""
                 )
-        slot.launch, slot.resumed = launch, None
+        is_followed = self._world.clock() - pane.tracking.arrived < _ARRIVAL_SECONDS
+        slot.launch, slot.resumed = replace(launch, is_followed=is_followed), None
 
     def _began_unasked(self, pane: Pane) -> bool:
         known, now = pane.tracking, self._world.clock()

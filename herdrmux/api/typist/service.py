@@ -134,6 +134,9 @@ class Typist:
             raise CodedError("agent_prompt_sent", f"prompt {prompt.id} is no longer held")
         self._prompts.cancel(pane, prompt)
 
+    def fail_held(self, pane: Pane, error: CodedError) -> None:
+        self._prompts.fail_unsent(pane, error)
+
     async def answer(
         self,
         pane: Pane,

@@ -29,11 +29,17 @@ class LimitWatch:
         self._world, self._typist = world, typist
         self._sweeps = Throttle(self._sweep, LoadLimit(0.01))
         world.events.subscribe(self._turn_ended, EventName.AGENT_TURN_ENDED)
+        world.events.subscribe(self._described, EventName.AGENT_DESCRIBED)
         world.events.subscribe(self._option_changed, EventName.OPTION_CHANGED)
         self._sweeps.request(1)
 
     def _option_changed(self, event: Event) -> None:
         if event.detail == OPTION:
+            self._sweeps.request(0)
+
+    def _described(self, event: Event) -> None:
+        """The reset time may be learnt after the turn has ended."""
+        if event.pane and event.pane.agent and event.pane.agent.trouble is Outcome.LIMITED:
             self._sweeps.request(0)
 
     def _turn_ended(self, event: Event) -> None:

@@ -47,7 +47,8 @@ def running_first(
     if name == "zsh":
         return Invocation([shell, *login], replacing("ZDOTDIR", _STARTUP))
     if name == "fish":
-        return Invocation([shell, *login, f"--init-command={line}"], {})
+        as_job = f"status job-control full; {line}; status job-control interactive"
+        return Invocation([shell, *login, f"--init-command={as_job}"], {})
     if name in _READS_ENV:
         return Invocation([shell, "-i"], replacing("ENV", f"{_STARTUP}/shrc"))
     # Here the command comes before the user's files, and is no job of their shell.

@@ -11,6 +11,7 @@ import sys
 import termios
 import time
 import tty
+import warnings  # noqa: F401  (os.execvpe imports it, when Python may be gone from the disk)
 from contextlib import suppress
 from typing import Any
 

@@ -7,13 +7,16 @@ from contextlib import suppress
 
 import psutil
 
-from herdrmux.agents.detection.identify import AgentProcess, identify
+from herdrmux.agents.detection.identify import AgentProcess, identify, script_of
 from herdrmux.agents.manifests.library import Library
 from herdrmux.agents.manifests.manifest import Manifest, Words
 from herdrmux.agents.resuming.launch import AgentLaunch, Command, command_of
 from herdrmux.system import processes
 from herdrmux.system.processes import ProcessInfo
 
+# A program that runs in one of these may write a title over its command.
+_RUNTIME = re.compile("node|python|bun", re.I)
+_SCRIPT_LENGTH = 1 << 14
 _NAMESPACES = ("user", "mnt", "net", "pid")
 _RESTRICTIONS = ("Uid:", "NoNewPrivs:", "Seccomp:", "Seccomp_filters:")
 
@@ -44,9 +47,10 @@ def _command(agent: AgentProcess, pane_pid: int, manifest: Manifest, library: Li
     if not lineage or not lineage[0].argv:
         return Command(agent.pid, (), agent.arguments, "its command could not be read")
     own, runtime = lineage[0], os.path.basename(processes.executable(agent.pid))
-    is_renamed = runtime.startswith("node") and "node" not in os.path.basename(own.argv[0])
+    is_renamed = _RUNTIME.match(runtime) and not _RUNTIME.search(os.path.basename(own.argv[0]))
     if is_renamed and not any(own.argv[1:]):
-        lineage[0] = own._replace(argv=[own.argv[0], *agent.arguments])
+        program = own.argv[0] if "/" in own.argv[0] else manifest.command
+        lineage[0] = own._replace(argv=[program, *agent.arguments])
         command = command_of(lineage, manifest, agent.arguments)
         if agent.arguments or command.pid != agent.pid or _had_no_arguments(own):
             return command
@@ -55,7 +59,20 @@ def _command(agent: AgentProcess, pane_pid: int, manifest: Manifest, library: Li
         [own], library, resolve=processes.resolve_path, executable=processes.executable
     )
     command = command_of(lineage, manifest, found.arguments if found else None)
+    if found is None and (wrapper := _wrapper_of(command, manifest)):
+        return command._replace(program=(wrapper,))
     return _without_script(command) if is_renamed else command
+
+
+def _wrapper_of(command: Command, manifest: Manifest) -> str | None:
+    """The script, under the agent's name, that set HERDR_AGENT and then became this program."""
+    path = shutil.which(manifest.command, path=processes.environment_value(command.pid, "PATH"))
+    if path is None or command.doubt or not script_of(command.program)[0]:
+        return None
+    with suppress(OSError), open(path, errors="replace") as script:
+        text = script.read(_SCRIPT_LENGTH)
+        return path if "HERDR_AGENT" in text and command.program[-1] in text else None
+    return None
 
 
 def _had_no_arguments(own: ProcessInfo) -> bool:

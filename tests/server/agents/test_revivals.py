@@ -53,6 +53,8 @@ def test_a_sleeper_keeps_its_place_and_wakes_for_a_prompt_keys_or_a_look(mux, ag
     assert not is_alive(agents.starts()[0]["pid"])
     assert mux("capture-pane", "-pt", pane) == shown
     assert mux.format("#{agent_name} #{pane_current_command}", pane) == "a claude"
+    assert mux("agent", "read", "a", "--last") == "I am a"
+    assert "sleep" in mux("agent", "explain", "a")
     assert agents.ask("a", "recall") == "say I am a"
 
     mux("agent", "sleep", "a")

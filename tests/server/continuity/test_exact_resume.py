@@ -1,5 +1,6 @@
 """After a power cut an agent is as it was, with no hooks, or else it is only offered."""
 
+import re
 import shutil
 import sys
 import time
@@ -58,8 +59,11 @@ def test_the_profile_is_read_undisturbed_and_the_agent_is_a_job_of_the_shell(mux
     profile = "head -c1 <&0 >typed; export ANTHROPIC_API_KEY=from-the-profile\n"
     profile = "stty -icanon min 0 time 10; " + profile + "stty sane\n"
     (mux.home / ".config/fish").mkdir(parents=True, exist_ok=True)
-    for name in (".profile", ".zprofile", ".config/fish/config.fish"):
+    for name in (".profile", ".zprofile"):
         (mux.home / name).write_text(profile)
+    (mux.home / ".config/fish/config.fish").write_text(
+        re.sub(r"export (\w+)=", r"set -x \1 ", profile)
+    )
     (mux.home / ".zshrc").write_text("PS1='%# '\n")
     (mux.home / ".tmux.conf").write_text(f"set -g default-shell {path}\n")
     reboot(agents)
@@ -85,6 +89,8 @@ def test_what_cannot_be_rebuilt_for_certain_is_offered_with_the_reason(mux, agen
         "unclear": ("claude --future 'fix the bug'", "may be its value, or the first prompt"),
         "wrapped": (wrapper, "which may have restricted it"),
     }
+    if shutil.which("setpriv"):
+        cases["confined"] = "setpriv --no-new-privs claude", "it ran in a sandbox"
     for name, (line, _) in cases.items():
         agents.start(name, line)
     refused = mux.run("agent", "restart", "wrapped")
@@ -104,12 +110,17 @@ def test_what_cannot_be_rebuilt_for_certain_is_offered_with_the_reason(mux, agen
     assert agents.ask("variable", "recall") == "say I am variable"
 
 
-def test_a_wrapper_that_names_the_agent_is_run_again(mux, agents):
+def test_a_wrapper_is_run_again(mux, agents):
     agents.start("a", "timeout --foreground 500 claude --restricted")
-    reboot(agents)
-    assert agents.ask("a", "recall") == "say I am a"
+    real = agents.install("hidden").rename(mux.home / "hidden/robot")
+    wrapper = agents.install("wrapped")
+    wrapper.write_text(f'#!/bin/sh\nSET_UP=1 HERDR_AGENT=claude exec {real} "$@"\n')
+    agents.start("b", f"PATH={wrapper.parent}:$PATH claude --restricted")
+    reboot(agents, 2)
+    assert [agents.ask(name, "recall") for name in "ab"] == ["say I am a", "say I am b"]
     assert mux.format("#{pane_current_command}", "a:") == "timeout"
-    assert agents.starts()[0]["argv"][-1] == "--restricted"
+    assert [start["argv"][-1] for start in agents.starts()] == ["--restricted"] * 2
+    assert {start["env"].get("SET_UP") for start in agents.starts()} == {"1", None}
 
 
 def test_the_inbox_tells_who_came_back_and_who_was_cut_off(mux, agents):

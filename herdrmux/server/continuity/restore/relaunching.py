@@ -47,9 +47,9 @@ class Relaunching:
             if agent := agents.get(pane):
                 lines.pop(pane, None)
                 self._keep_place(pane, agent)
-            elif saved.directory not in present:
+            if saved.directory not in present and not agent:
                 self._explain(pane, saved, lines.pop(pane, ()))
-            elif saved.history:
+            elif saved.history and (agent is None or agent.doubt):
                 show_text(self._world, pane, saved.history.encode(errors="replace") + b"\x1b[m\n")
         typed = {pane: shlex.join(words) + "\r" for pane, words in lines.items()}
         return await self.launch([pane for pane, _ in panes], typed)
