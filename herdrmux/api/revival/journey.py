@@ -250,7 +250,9 @@ class Journey:
                 await self._until(partial(self._is_past, prompt))
 
     def _is_past(self, prompt: AgentPrompt) -> bool:
-        return not prompt.is_unsent or readiness.is_blocked(self._world, self._pane)
+        """One that is held up must not keep the user's keys from the agent."""
+        is_late = self._world.clock() - prompt.created > _TURN_SECONDS
+        return not prompt.is_unsent or is_late or readiness.is_blocked(self._world, self._pane)
 
     async def _fail(self, reason: str, is_offered: bool) -> None:
         world, pane, revival = self._world, self._pane, self.revival

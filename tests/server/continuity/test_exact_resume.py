@@ -77,6 +77,8 @@ def test_the_profile_is_read_undisturbed_and_the_agent_is_a_job_of_the_shell(mux
     mux.wait_for_format("#{agent_suspended}", "1", "a:")
     mux("send", "-t", "a:", "fg", "C-j")
     mux.wait_for_format("#{agent_suspended}", "0", "a:")
+    mux("agent", "restart", "a")
+    assert agents.starts()[1]["argv"] == start["argv"]
     mux("agent", "stop", "a")
     mux.wait_for_format("#{pane_current_command}", shell, "a:")
 
@@ -105,6 +107,10 @@ def test_what_cannot_be_rebuilt_for_certain_is_offered_with_the_reason(mux, agen
         assert mux.format("#{agent_outcome}", f"{name}:") == "exited"
     assert agents.starts() == []
     assert not any("hunter2" in path.read_text() for path in snapshot_paths(mux))
+    terminal = mux.terminal("attach", "-t", "variable", columns=160)
+    terminal.wait_for("[variable]")
+    terminal.type("\x02G")
+    terminal.wait_for("Did not come back: an argument held a secret")
     mux("send", "-t", "variable:", "Enter")
     agents.adopt("variable", agents.pane("variable"), talks=False)
     assert agents.ask("variable", "recall") == "say I am variable"
