@@ -1,6 +1,7 @@
 """Running git, and what it says of a repository. All of it blocks: call it in a thread."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Mapping
@@ -104,7 +105,8 @@ class Git:
         """Its output, without the last line break."""
         status, output, errors = self.attempt(*words, stdin=stdin)
         if status:
-            lines = (line for line in (errors or output).splitlines() if line[:5] != "hint:")
+            text = re.sub(r"\x1b\[[0-9;]*m", "", errors or output)  # hooks like colours
+            lines = (line for line in text.splitlines() if not line.startswith("hint:"))
             said = " ".join(" ".join(lines).split())[-_LONGEST_COMPLAINT:]
             raise GitFailed(said or f"git {words[0]} failed")
         return output.removesuffix("\n")

@@ -81,9 +81,13 @@ def test_odd_files_are_summarised_and_their_text_stays_text(shop, blue):
         *("binary file, 6 bytes", "renamed from old.txt", "now a link", "more characters"),
     ):
         terminal.wait_for(words)
-    printed = shop.mux.terminal("task", "diff", "blue", "--cwd=shop", "--last-turn")
-    printed.wait_for("no turn")
-    assert b"\x1b]0;" not in terminal.received
+    refused = shop.mux.terminal("task", "diff", nasty, "--cwd=shop")
+    refused.wait_for("no task ^[]0;owned")
+    for name in ("big", "wide", "min.js"):
+        (blue.path / name).unlink()
+    printed = shop.mux.terminal("task", "diff", "blue", "--cwd=shop", rows=90)
+    printed.wait_for("+^[]0;owned")
+    assert b"\x1b]0;" not in terminal.received + printed.received + refused.received
     for columns, rows in ((12, 3), (200, 5), (80, 24)):
         terminal.resize(columns, rows)
         terminal.type("G?q\t")
@@ -124,7 +128,13 @@ def test_check_and_merge_are_one_key_away(shop, blue):
 
 
 def test_a_comment_whose_line_or_file_has_gone_is_still_shown():
-    file = {"path": "a", "old_mode": "1", "mode": "1", "hunks": "@@ -1 +1 @@\n-old\n+new\n"}
+    file = {
+        "path": "a",
+        "change": "modified",
+        "old_mode": "1",
+        "mode": "1",
+        "hunks": "@@ -1 +1 @@\n-old\n+new\n",
+    }
     comment = {"line": 1, "last_line": 1, "is_old": False, "quote": "other", "text": "why"}
     rows = build_rows([file], [comment | {"path": "a"}, comment | {"path": "b"}], False)
     assert [row.kind for row in rows] == ["comment", "file", "comment", "hunk", "code", "code"]

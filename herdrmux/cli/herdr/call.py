@@ -12,6 +12,7 @@ from herdrmux.cli.herdr.declarations import Json, Misuse
 from herdrmux.cli.herdr.servers import open_api, own_pane
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.errors import CodedError
+from herdrmux.wire.tasks import visible
 
 Action = Callable[["VerbCall"], None]
 Rows = Iterable[Sequence[object]]
@@ -85,7 +86,8 @@ class VerbCall:
 
     def show_error(self, error: CodedError, has_id: bool = True) -> None:
         if self.is_for_a_person:
-            print(f"{self.invocation.name}: {error.message} ({error.code})", file=sys.stderr)
+            message = "\n".join(map(visible, error.message.split("\n")))  # it may name any file
+            print(f"{self.invocation.name}: {message} ({error.code})", file=sys.stderr)
             return
         body = {"error": {"code": error.code, "message": error.message}}
         print(_compact(({"id": self.id} if has_id else {}) | body), file=sys.stderr)

@@ -70,7 +70,7 @@ class Actions:
         elif error.code == "merge_conflict":
             dialog.choices = {"S": ("have the agent resolve it", partial(self.sync, send=True))}
         elif error.code == "task_uncommitted":
-            dialog.choices = {"c": ("commit it, and go on", partial(again, commit=True))}
+            dialog.choices = {"y": ("commit it, and go on", partial(again, commit=True))}
         elif error.code == "check_failed":
             dialog = self._failed_check(error.message.split("\n"))
         elif error.code == "commands_not_approved":

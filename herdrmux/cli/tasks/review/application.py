@@ -42,7 +42,7 @@ C            run the check       U         bring the base in
 M            merge               D         drop
 r            read it again       q         close; comments are kept
 
-Click a file or a line, drag over a range, and click a line again to comment.
+Click a file or a line, or drag over a range. A second click comments.
 In a comment, Ctrl+J starts a new line."""
 _WHEEL = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
 _FAR = 1 << 30

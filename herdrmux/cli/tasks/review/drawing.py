@@ -1,6 +1,7 @@
 """How the review looks."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -271,7 +272,8 @@ def _wrapped(line: Fragments, width: int, most: int) -> list[Fragments]:
 
 
 def _dialog(dialog: Dialog, width: int, height: int) -> list[Fragments]:
-    texts = (visible(each) for line in dialog.lines for each in line.split("\n"))
+    lines = (visible(each) for line in dialog.lines for each in line.split("\n"))
+    texts = (text for line in lines for text in textwrap.wrap(line, max(width - 4, 2)) or [""])
     body = [piece for text in texts for piece in _wrapped([("", text)], width - 4, len(text))]
     room = max(height - 3, 1)
     dialog.scrolled = max(min(dialog.scrolled, len(body) - room), 0)
