@@ -98,7 +98,7 @@ class TaskBoard:
                 if began is not None:
                     await off_loop(note_turn_start, project, task, began)
                     return
-                outlook = (await self.look(project, [name])).outlooks[name]
+                outlook = (await self.look(project, [name])).of(name)
                 await off_loop(project.store.update, task, turn_end=outlook.snapshot.tree)
         except UserError as error:
             log.info("no forecast for %s: %s", name, error)

@@ -1,3 +1,6 @@
+import re
+
+
 def test_the_inbox_shows_conflicts_and_failed_set_ups_and_opens_the_review(shop):
     shop.settings("setup: echo no compiler; test $HERDRMUX_TASK != broken\n")
     shop.new("red").write({"a.txt": shop.edited(1, "red")})
@@ -28,6 +31,5 @@ def test_the_inbox_shows_conflicts_and_failed_set_ups_and_opens_the_review(shop)
     terminal.wait_for("No agent is running")
 
     shop.refusal("new", "broken")
-    terminal.wait_for("its set-up failed with status 1")
+    terminal.wait_until(lambda: re.search(r"failed .* broken \(setup\).*status 1", terminal.text))
     terminal.wait_for("no compiler")
-    assert "failed" in next(line for line in terminal.lines if "broken (setup)" in line)

@@ -192,7 +192,7 @@ class PanelManager:
     def _drop_inbox(self) -> None:
         if self._inbox is not None:
             self._inbox.stop()
-            self._inbox = None
+            self._inbox, self._strips = None, []
 
     def _go_to_next(self) -> None:
         waiting = {

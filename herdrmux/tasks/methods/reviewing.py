@@ -79,7 +79,7 @@ async def diff(
     """All that differs from the base, as one patch; or `by_file`, with huge files left out."""
     project, task = await find_task(api.world, cwd, name)
     forecast = await board.look(project, [task.name])
-    git, outlook = project.git, forecast.outlooks[task.name]
+    git, outlook = project.git, forecast.of(task.name)
     ends = await off_loop(_diff_start, project, outlook, last_turn), outlook.snapshot.commit
     listing = changes.files_with_hunks if by_file else changes.changed_files
     return {

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
+from herdrmux.errors import CodedError
 from herdrmux.system.git import Git, GitFailed
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.changes import FileChange, changed_files
@@ -113,6 +114,11 @@ class Forecast(NamedTuple):
     outlooks: dict[str, Outlook]
     note: str = ""
 
+    def of(self, name: str) -> Outlook:
+        if name not in self.outlooks:
+            raise CodedError("task_not_found", f"task {name} has gone")
+        return self.outlooks[name]
+
     @property
     def order(self) -> list[str]:
         """Those that conflict least go first; of two that conflict, the smaller is left to sync."""
@@ -149,6 +155,7 @@ class Forecaster:
     ) -> Forecast:
         """The files of the tasks named `changed` are read again; by default, everyone's."""
         with self._lock, ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+            project = project.again()  # or a look that had to wait would end on older news
             git, tasks = project.git, project.tasks
             note = why_no_forecast(git) if tasks else ""
             self._read_files(project, pool, changed, busy)
