@@ -17,7 +17,7 @@ def blue(shop):
 
 def review(shop, **size):
     terminal = shop.mux.terminal("task", "review", "blue", "--cwd=shop", **size)
-    terminal.wait_for("whole task")
+    terminal.wait_for("q close")  # the last to be drawn
     return terminal
 
 
