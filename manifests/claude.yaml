@@ -8,6 +8,8 @@ version: "2026.12.25"
 aliases: [claude-code]
 packages: ["@anthropic-ai/claude-code/cli"]
 
+wants_options:
+  focus-events: ["on"]
 resume:
   conversation: [claude, --resume, "{id}"]
   latest: [claude, --continue]

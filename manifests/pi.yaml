@@ -8,6 +8,9 @@ version: "2026.12.25"
 packages: ["@earendil-works/pi-coding-agent/dist/cli", "@earendil-works/pi-coding-agent/dist/bundle/cli",
            "@mariozechner/pi-coding-agent/dist/cli"]
 
+wants_options:
+  extended-keys: ["on", always]
+  extended-keys-format: [csi-u]
 resume:
   conversation: [pi, --session, "{id}"]
   latest: [pi, --continue]

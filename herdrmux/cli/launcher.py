@@ -55,9 +55,9 @@ def run(argv: list[str]) -> int:
     if "h" in invocation.flags:
         os.write(1, f"{USAGE.format(name=invocation.name)}\n".encode())
         if invocation.name != "tmux":
-            from herdrmux.cli.verbs.summaries import verb_list
+            from herdrmux.cli.verbs.overview import overview
 
-            os.write(1, f"\nEvery tmux command works: see list-commands.\n{verb_list()}".encode())
+            os.write(1, os.fsencode(f"\n{overview(invocation.name)}\n"))
         return 0
     if invocation.command == ["--version"]:
         from herdrmux.cli.verbs.version import version_line

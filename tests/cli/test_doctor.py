@@ -93,3 +93,41 @@ def test_a_login_shell_that_resets_path_is_noticed(mux, version, verdict):
     (mux.home / ".profile").write_text("PATH=$HOME:/usr/bin:/bin\n")
     said = section(mux("doctor"), "`tmux` in panes")
     assert f"{mux.home}/tmux (tmux {version})" in said and verdict in said
+
+
+def install_agents(mux, *names):
+    (mux.home / "bin").mkdir()
+    for name in names:
+        (mux.home / "bin" / name).write_text("#!/bin/sh\ntouch ~/ran\n")
+        (mux.home / "bin" / name).chmod(0o755)
+    mux.env["PATH"] = f"{mux.home}/bin:{mux.env['PATH']}"
+
+
+def test_each_installed_agent_gets_one_command_that_mends_it(mux):
+    install_agents(mux, "claude", "codex", "pi", "droid")
+    (mux.home / ".factory").mkdir()
+    (config := mux.home / ".config/herdrmux/herdrmux.conf").parent.mkdir(parents=True)
+    config.write_text("set -g extended-keys always")
+    said = section(mux("doctor"), "Agents")
+    agents = dict(re.findall(r"(?m)^  (\w+): .*\n((?:    .*\n?)*)", said))
+    assert list(agents) == ["claude", "codex", "droid", "pi"]
+    assert "errors and usage, resuming" in agents["codex"] and "mend" not in agents["codex"]
+    assert "`set -g focus-events on`; that is off now" in agents["claude"]
+    assert re.findall(r"set -g (\S+)", agents["pi"]) == ["extended-keys-format"]
+    assert "Not checked" in agents["droid"] and "needs its hook" in agents["droid"]
+    mends = re.findall(r"To mend that: herdrmux -S \S+ (.*)", said)
+    assert mends == [f"doctor --fix {name}" for name in ("claude", "droid", "pi")]
+
+    mux("doctor", "--fix", "pi")
+    mux("new", "-d", "cat")
+    mux("doctor", "--fix", "claude", "--fix", "droid")
+    assert mux("doctor", "--fix", "claude") == "claude: nothing to mend"
+    assert mux("show", "-gv", "focus-events") == "on"
+    assert config.read_text().splitlines() == [
+        "set -g extended-keys always",
+        "set -g extended-keys-format csi-u",
+        "set -g focus-events on",
+    ]
+    assert "mend" not in section(mux("doctor"), "Agents")
+    assert mux.run("doctor", "--fix", "nope").stderr == "no agent is called nope\n"
+    assert not (mux.home / "ran").exists()

@@ -78,7 +78,7 @@ def test_outputs_and_statuses_under_the_name_herdr(herd):
     )
     assert "pane.split" in herdr("api", "schema", "--json")[1]
     assert herdr("--skill")[1].startswith("---\nname: herdrmux")
-    assert all(name in herdr("--help")[1] for name in GROUPS)
+    assert GROUPS.keys() - herdr("--help")[1].split() == {"completions"}
 
 
 def test_a_terminal_gets_a_table(herd):

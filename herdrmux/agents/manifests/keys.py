@@ -26,6 +26,7 @@ class ManifestKeys(TypedDict, total=False):
     hook: Table
     transcript: Table
     retrying: str
+    wants_options: dict[str, list[str]]
 
 
 _NegationKeys = TypedDict("_NegationKeys", {"not": list[Table]}, total=False)

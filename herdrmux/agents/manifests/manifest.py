@@ -138,6 +138,7 @@ class Manifest:
     hook: Hook | None
     transcripts: Transcripts | None
     retrying: str  # a pattern for the line that says why it retries
+    wants_options: Mapping[str, list[str]]  # the values that will do, the best first
     document: Mapping[str, object]  # what an override inherits from
 
     @cached_property

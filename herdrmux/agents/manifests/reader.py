@@ -59,6 +59,8 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         raise UserError(f"it needs engine version {engine}, and this is {ENGINE_VERSION}")
     with inside("answer"):
         answering = _answering(document.get("answer", {}), _DEFAULT_ANSWERING)
+    if not all((wanted := document.get("wants_options", {})).values()):
+        raise UserError("wants_options needs a value for each option")
     reports = "reports" in document or "hook" in document
     names = (kind, *aliases, *document.get("processes", ()))
     return Manifest(
@@ -78,6 +80,7 @@ def read_manifest(document: Any, base: Manifest | None = None) -> Manifest:
         hook=read_hook(document["hook"]) if "hook" in document else None,
         transcripts=_transcripts(document["transcript"]) if "transcript" in document else None,
         retrying=document.get("retrying", ""),
+        wants_options=wanted,
         document=document,
     )
 

@@ -1,4 +1,4 @@
-"""`herdrmux doctor`: what this user's config, terminal and PATH mean for herdrmux."""
+"""`herdrmux doctor`: what this user's config, terminal, PATH and agents mean for herdrmux."""
 
 import os
 import re
@@ -10,9 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
+from herdrmux.cli.doctor.agent_check import AgentCheck
 from herdrmux.cli.doctor.config_check import FAILS, MAY_FAIL, ConfigCheck
 from herdrmux.cli.failure import Failure
-from herdrmux.cli.herdr.declarations import Subcommand
+from herdrmux.cli.herdr.declarations import Flag, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
 from herdrmux.cli.verbs.declaring import Options, verb
@@ -29,6 +30,13 @@ from herdrmux.system.paths import default_config_files
 _ABOUT = (
     "The status is 1 if a line of the config fails. For another config: herdrmux -f FILE doctor."
 )
+_FIX = Flag(
+    "--fix",
+    Value("AGENT", lambda word: [word]),
+    "mend what the report lists for this agent: add its options to herdrmux.conf, set them in the "
+    "running server, and install its hook",
+    repeats=True,
+)
 _PATIENCE = 5
 _OLDEST_TMUX = (3, 2)
 _WANTED_FEATURES = {
@@ -38,18 +46,24 @@ _WANTED_FEATURES = {
 }
 
 
-@verb(Subcommand("", "Check the config, the terminal and PATH", details=_ABOUT))
+@verb(Subcommand("", "Check your config, your terminal and your agents", "", [_FIX], _ABOUT))
 def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     world = new_world(socket_path, os.environ)
     check, named = ConfigCheck(world), invocation.flags.get("f")
     for path in named or filter(os.path.exists, default_config_files()):
         check.check(os.path.abspath(path))
+    agents = AgentCheck(world, invocation, socket_path)
+    if options.fix:
+        for line in (line for name in options.fix for line in agents.fix(name)):
+            print(line, flush=True)
+        return 0
     for title, lines in (
         ("Config files", check.files or ["None read. The defaults apply."]),
         ("Config lines", _findings(check)),
         ("Terminal", _terminals(world, invocation, socket_path)),
         ("Emulator", _emulator()),
         ("`tmux` in panes", _tmux_in_panes(world, os.path.realpath(invocation.executable))),
+        ("Agents", agents.report()),
     ):
         print(title, *(f"  {escape_unprintable(line, keep=chr(92))}" for line in lines), sep="\n")
     return int(any(finding.verdict == FAILS for finding in check.findings))

@@ -86,6 +86,7 @@ class Group(NamedTuple):
     summary: str
     commands: Sequence[Subcommand]
     is_local: bool = False  # all its commands are
+    examples: Sequence[tuple[str, str]] = ()  # what follows the group's name, and what it does
 
     def find(self, words: Sequence[str]) -> Subcommand | None:
         """The command with the longest name that `words` start with."""

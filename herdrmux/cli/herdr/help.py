@@ -1,5 +1,6 @@
 """`--help`, for the program, a group and a command."""
 
+import shutil
 import textwrap
 from collections.abc import Iterable
 
@@ -7,7 +8,7 @@ from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcom
 from herdrmux.cli.herdr.parsing import common_flags
 from herdrmux.cli.herdr.values import SERVER_FLAGS
 
-_WIDTH = 80
+_WIDEST, _NARROWEST, _HANGING = 80, 30, 6
 _SHAPES = {
     Count.ONE: "{}",
     Count.OPTIONAL: "[{}]",
@@ -26,28 +27,34 @@ def program_options() -> str:
         ("--default-config", "print a config file with our own settings"),
         ("--version", "print the version"),
     ]
-    return _section("Options", options)
+    return section("Options", options)
 
 
 def group_help(path: str, group: Group) -> str:
     rows = [(command.name or "(none)", command.summary) for command in group.commands]
     bare = group.find([])
-    return _paragraphs(
+    return paragraphs(
         f"usage: {path} {'[COMMAND]' if bare else 'COMMAND'} [OPTIONS]",
-        f"{group.summary}.",
-        _section("Commands", rows),
-        _section("Options", map(_flag_row, (*bare.flags, *common_flags(bare)))) if bare else "",
+        filled(f"{group.summary}."),
+        _examples(path, group) if group.examples else "",
+        section("Commands", rows),
+        section("Options", map(_flag_row, (*bare.flags, *common_flags(bare)))) if bare else "",
         f"For more, run `{path} COMMAND --help`.",
     )
 
 
+def _examples(path: str, group: Group) -> str:
+    pairs = (f"  {path} {words}\n{filled(text, _HANGING)}" for words, text in group.examples)
+    return "\n".join(["For example:", *pairs])
+
+
 def command_help(path: str, command: Subcommand) -> str:
     arguments = [(each.value.label, each.help, _choices(each)) for each in command.arguments]
-    return _paragraphs(
+    return paragraphs(
         usage(path, command),
-        textwrap.fill(f"{command.summary}. {command.details}", _WIDTH, break_on_hyphens=False),
-        _section("Arguments", arguments) if arguments else "",
-        _section("Options", map(_flag_row, (*command.flags, *common_flags(command)))),
+        filled(f"{command.summary}. {command.details}"),
+        section("Arguments", arguments) if arguments else "",
+        section("Options", map(_flag_row, (*command.flags, *common_flags(command)))),
     )
 
 
@@ -76,15 +83,26 @@ def _choices(declared: Argument | Flag) -> str:
     return f"[possible values: {', '.join(listed())}]" if listed else ""
 
 
-def _section(title: str, given: Iterable[tuple[str, ...]]) -> str:
+def _width() -> int:
+    return min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
+
+
+def filled(text: str, indent: int = 0) -> str:
+    lines = textwrap.wrap(text, _width() - indent, break_on_hyphens=False)
+    return "\n".join(" " * indent + line for line in lines)
+
+
+def section(title: str, given: Iterable[tuple[str, ...]], column: int = 0) -> str:
+    """A name that would take over half the width gets a line to itself."""
     rows, lines = list(given), [f"{title}:"]
-    width = max(len(row[0]) for row in rows) + 4
+    widths = [len(row[0]) + 4 for row in rows]
+    column = column or max((each for each in widths if each <= _width() // 2), default=_HANGING)
     for name, text, *unwrapped in rows:
-        wrapped = textwrap.wrap(text, _WIDTH - width, break_on_hyphens=False)
-        first, *rest = *wrapped, *filter(None, unwrapped)
-        lines += [f"  {name}".ljust(width) + first, *(" " * width + line for line in rest)]
+        about = [*filled(text, column).splitlines(), *(" " * column + u for u in unwrapped if u)]
+        beside = about.pop(0)[column:] if about and len(name) + 4 <= column else ""
+        lines += [(f"  {name}".ljust(column) + beside).rstrip(), *about]
     return "\n".join(lines)
 
 
-def _paragraphs(*texts: str) -> str:
+def paragraphs(*texts: str) -> str:
     return "\n\n".join(text.rstrip() for text in texts if text)

@@ -44,10 +44,10 @@ def attach(invocation: Invocation) -> int:
 
 def _program_help(program: str) -> str:
     from herdrmux.cli.herdr.help import program_options
-    from herdrmux.cli.verbs.summaries import verb_list
+    from herdrmux.cli.verbs.overview import verbs_for_herdr
 
     usage = f"usage: {program} [--session NAME] [COMMAND]"
-    return f"{usage}\n\nWith no command, it attaches.\n{verb_list()}\n{program_options()}"
+    return f"{usage}\n\nWith no command, it attaches.\n\n{verbs_for_herdr()}\n\n{program_options()}"
 
 
 def _run(invocation: Invocation, group_name: str, command: Subcommand, values: Json) -> int:

@@ -35,6 +35,7 @@ FLAGS_FOR_COMMANDS = {"--skill": ["skill", "show"], "--default-config": ["config
 
 VERBS: dict[str, str] = {
     **dict.fromkeys(GROUPS, HERDR_MAIN),
+    "demo": "herdrmux.cli.demo.main",
     "doctor": "herdrmux.cli.doctor.report",
     "help": "herdrmux.cli.verbs.help",
     "import": "herdrmux.cli.verbs.importing",

@@ -30,7 +30,7 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
         try:
             manifest = integrations.hookable(library, name)
             if options.verb == "install":
-                lines = integrations.install(manifest, _own_path(invocation))
+                lines = integrations.install(manifest, own_path(invocation))
             elif options.verb == "uninstall":
                 lines = integrations.uninstall(manifest)
             else:
@@ -45,7 +45,7 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     return int(failed)
 
 
-def _own_path(invocation: Invocation) -> str:
+def own_path(invocation: Invocation) -> str:
     """Not the `herdr` link in a server's folder, which may go."""
     path = invocation.executable
     return os.path.abspath(path) if invocation.name == "herdrmux" else os.path.realpath(path)

@@ -1,12 +1,17 @@
-"""`status`: this client, and whether its server runs."""
+"""`status`: this client, and whether its server runs.
+
+For programs, `version` is the herdr version that we speak, because herdr's clients compare it.
+"""
 
 import os
 
+from herdrmux import TMUX_VERSION, __version__
 from herdrmux.cli.herdr.call import Action, VerbCall, print_json
 from herdrmux.cli.herdr.connection import GRACE_SECONDS, HERDR_VERSION, PROTOCOL
 from herdrmux.cli.herdr.declarations import Group, Json, Subcommand
 from herdrmux.cli.herdr.servers import session_name
 from herdrmux.errors import CodedError
+from herdrmux.system.sockets import api_socket_path, server_version
 
 CHANNEL = "stable"
 
@@ -26,6 +31,7 @@ def _client(call: VerbCall) -> Json:
         "protocol": PROTOCOL,
         "binary": os.path.abspath(call.invocation.executable),
         "session": _session(call),
+        "herdrmux_version": __version__,
     }
 
 
@@ -37,6 +43,8 @@ def _server(call: VerbCall) -> Json:
             raise
         pong = {}
     is_compatible = pong.get("protocol") == PROTOCOL if pong else None
+    is_here = pong and not call.api.is_remote
+    own = is_here and server_version(call.api.address.removesuffix(api_socket_path("")))
     return {
         "status": "running" if pong else "not_running",
         "running": bool(pong),
@@ -45,6 +53,7 @@ def _server(call: VerbCall) -> Json:
         "socket": call.api.address,
         "session": _session(call),
         "restart_needed": is_compatible is False,
+        "herdrmux_version": own or None,
     }
 
 
@@ -61,6 +70,19 @@ def _lines(member: Json) -> list[str]:
     ]
 
 
+def _for_a_person(member: Json) -> list[str]:
+    if not member.get("running", True):
+        return ["not running; `herdrmux` starts it", f"socket: {member['socket']}"]
+    own = member["herdrmux_version"]
+    place = "socket" if "socket" in member else "binary"
+    return [
+        f"herdrmux {own or 'of an unknown version'}" + ", running" * ("running" in member),
+        f"speaks: tmux {TMUX_VERSION}; herdr {member['version']}, protocol {member['protocol']}",
+        f"{place}: {member[place]}",
+        *[f"`herdrmux upgrade` moves it to {__version__}"] * (own not in (None, __version__)),
+    ]
+
+
 def _all(call: VerbCall) -> None:
     server = _server(call)
     update = {"restart_needed": server["restart_needed"]}
@@ -68,7 +90,11 @@ def _all(call: VerbCall) -> None:
     if call.wants_json:
         print_json(members)
         return
-    blocks = ("\n  ".join([f"{name}:", *_lines(member)]) for name, member in members.items())
+    lines = _lines
+    if call.is_for_a_person:
+        lines = _for_a_person
+        del members["update"]
+    blocks = ("\n  ".join([f"{name}:", *lines(member)]) for name, member in members.items())
     print(*blocks, sep="\n\n")
 
 
@@ -78,13 +104,13 @@ def _only(name: str) -> Action:
         if call.wants_json:
             print_json(member)
         else:
-            print(*_lines(member), sep="\n")
+            print(*(_for_a_person if call.is_for_a_person else _lines)(member), sep="\n")
 
     return show
 
 
 GROUP = Group(
-    "Show whether the server runs, and its API socket",
+    "Show whether the server runs, and which version",
     [
         Subcommand("", "Show the client and the server", _all),
         Subcommand("server", "Show the server", _only("server")),

@@ -130,7 +130,7 @@ GROUP = Group(
             "Make a worktree, set it up, and start an agent on a prompt",
             _new,
             [
-                Argument("name", _TASK, "also its branch's; left out, it asks", Count.OPTIONAL),
+                Argument("name", _TASK, "for it and its branch; left out, it asks", Count.OPTIONAL),
                 Argument(
                     "command",
                     Value("COMMAND"),
@@ -138,7 +138,11 @@ GROUP = Group(
                     Count.AFTER_DASHES,
                 ),
                 Flag(
-                    "--agent", _AGENTS, "which agent; several make rivals", "agents", repeats=True
+                    "--agent",
+                    _AGENTS,
+                    "which agent; each of several gets a task of its own",
+                    "agents",
+                    repeats=True,
                 ),
                 Flag("--base", Value("REF"), "where it starts and is merged; default: this branch"),
                 Flag("--prompt", TEXT, "the agent's first prompt", excludes=("--file",)),
@@ -156,7 +160,7 @@ GROUP = Group(
         ),
         Subcommand(
             "review",
-            "Read a task's changes, and comment on them",
+            "Read a task's changes, comment on them, and merge",
             _review,
             [_WHICH, _LAST_TURN, _CWD],
         ),
@@ -226,5 +230,15 @@ GROUP = Group(
             _approve,
             [Flag("--yes", None, "without showing them and asking"), _CWD],
         ),
+    ],
+    examples=[
+        (
+            'new login --agent claude --prompt "Fix the login"',
+            "In a git repository: start an agent on a branch and a checkout of its own. "
+            "Start as many as you like.",
+        ),
+        ("list", "See how they do. Answer their questions in the inbox: attach, then prefix G."),
+        ("review login", "Read its changes. There, c comments, S sends comments and M merges."),
+        ("merge login --commit", "Or merge it unseen, with its uncommitted work."),
     ],
 )

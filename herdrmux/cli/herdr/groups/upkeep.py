@@ -24,7 +24,7 @@ def _default(call: VerbCall) -> None:
 
 def _reset_keys(call: VerbCall) -> None:
     raise Failure(
-        "Keys are bound by tmux commands in your own files, which herdrmux never edits. Remove the"
+        "Keys are bound by tmux commands in your own files, and only you change them. Remove the"
         f" bind and unbind lines from ~/.tmux.conf and {config_folder() / 'herdrmux.conf'}."
     )
 
