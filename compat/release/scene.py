@@ -64,7 +64,8 @@ _AGENT = """\
 export HERDR_AGENT=claude
 echo "$@" >> ~/starts
 pipe=~/hook$TMUX_PANE; rm -f "$pipe"
-sh -c 'mkfifo "$0"; while read -r event < "$0"; do echo "$event" | eval "$1"; done' "$pipe" {hook} &
+listen='mkfifo "$0"; while read -r event; do echo "$event" | eval "$1"; done <> "$0"'
+sh -c "$listen" "$pipe" {hook} &
 until [ -p "$pipe" ]; do sleep 0.05; done  # till then the child too looks like claude
 exec {stand_in} "$@"
 """
