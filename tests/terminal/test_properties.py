@@ -109,3 +109,8 @@ def test_state_saved_at_any_byte_goes_on_as_the_original_does(seed):
 def test_state_of_another_version_is_refused():
     with pytest.raises(ValueError, match="version 99"):
         load_state(save_state(Emulator(5, 5)) | {"version": 99})
+
+
+@pytest.mark.parametrize("text", ["端\u200dé", "\x1b[?7l" + "x" * 18 + "a\u200db│终"])
+def test_a_joiner_takes_in_the_same_characters_however_they_arrive(text):
+    assert fed([text.encode()]) == fed([char.encode() for char in text])
