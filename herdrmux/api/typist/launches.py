@@ -162,7 +162,7 @@ class Launches:
         text = ""
         rows: list[str] = []
         for y in range(screen.cursor.y):
-            row = screen.grid.line(y)
+            row = screen.row(y)
             text += row.plain(0, screen.columns)
             if not row.wrapped:
                 rows, text = [*rows, text.rstrip()], ""
@@ -187,4 +187,4 @@ class Launches:
 
 def _before_cursor(pane: Pane) -> str:
     cursor = pane.screen.cursor
-    return pane.screen.grid.line(cursor.y).plain(0, cursor.x).rstrip()
+    return pane.screen.row(cursor.y).plain(0, cursor.x).rstrip()
