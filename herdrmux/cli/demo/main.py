@@ -117,6 +117,7 @@ class _Demo:
             *(self._box.launcher, "-S", self._stage, "-f", str(self._files / "stage.conf")),
             *("new-session", "-d", "-s", story.REPOSITORY, "-c", f"./{story.REPOSITORY}"),
             *("sh", "-c", r'printf "\n%s\n\n" "$0"; exec sh', welcome),
+            *(";", "set", "-g", "default-size", f"{max(width - 3, 20)}x24"),  # to fit a preview
             *(";", "set", "-g", "prefix2", "C-o") * self._is_nested,
             *(";", "set-hook", "-g", "client-attached", "agent-sidebar on") * has_sidebar,
         )

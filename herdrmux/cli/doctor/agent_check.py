@@ -1,7 +1,6 @@
 """For each installed agent: what works, and mending the rest. No agent is run."""
 
 import shlex
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +16,7 @@ from herdrmux.model.options.kinds import Scope
 from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.world import World
 from herdrmux.system.files import integrations
-from herdrmux.system.files.manifest_files import manifest_files
+from herdrmux.system.files.manifest_files import installed_agents, manifest_files
 from herdrmux.system.paths import config_path
 
 _NO_HOOK = "not installed"
@@ -32,12 +31,11 @@ class AgentCheck:
         self._library = Library(manifest_files)
 
     def report(self) -> Iterator[str]:
-        selection = self._library.selection
-        paths = {kind: shutil.which(each.names.command) for kind, each in selection.entries.items()}
-        for kind in sorted(filter(paths.get, paths)):
-            yield f"{kind}: {paths[kind]}"
+        selection, installed = self._library.selection, installed_agents(self._library)
+        for kind, path in installed.items():
+            yield f"{kind}: {path}"
             yield from (f"    {line}" for line in self._about(selection.entries[kind]))
-        if not any(paths.values()):
+        if not installed:
             yield "None is on PATH. `herdrmux demo` shows them with stand-ins."
         yield from selection.problems
 

@@ -47,6 +47,9 @@ def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
     from prompt_toolkit import prompt  # slow to load
     from prompt_toolkit.key_binding import KeyBindings
 
+    from herdrmux.agents.manifests.library import Library
+    from herdrmux.system.files.manifest_files import installed_agents, manifest_files
+
     keys, values = KeyBindings(), call.values
     keys.add("escape")(lambda event: event.app.exit(exception=EOFError))
 
@@ -60,7 +63,9 @@ def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
             wording.say(error.message)
             ask("Enter", "")
             return
-        wording.say(f"A new task in {settings['repository']}. Escape cancels.", "")
+        installed = [] if call.api.is_remote else list(installed_agents(Library(manifest_files)))
+        offer = [f"Agents on your PATH: {', '.join(installed)}."] * bool(installed)
+        wording.say(f"A new task in {settings['repository']}. Escape cancels.", *offer, "")
         values["agents"] = [settings["agent"]] if "agent" in settings else values.get("agents", [])
         while True:
             values["name"] = "-".join(ask("Name", values.get("name", "")).split())

@@ -1,6 +1,7 @@
 """Where manifests are kept, and reading them."""
 
 import os
+import shutil
 from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 
 import platformdirs
 
-from herdrmux.agents.manifests.library import ManifestFile, Source
+from herdrmux.agents.manifests.library import Library, ManifestFile, Source
 from herdrmux.errors import UserError
 from herdrmux.system.files.yaml_files import not_utf8, parse_yaml
 from herdrmux.system.paths import config_folder, config_folders, data_path
@@ -41,6 +42,12 @@ def manifest_files() -> list[ManifestFile]:
 def _bundled() -> list[ManifestFile]:
     """Read once: an install takes the files away for a moment, and brings a later version's."""
     return [manifest_file(Source.BUNDLED, path) for path in _listed(data_path("manifests"))]
+
+
+def installed_agents(library: Library) -> dict[str, str]:
+    """By kind, the programs that are on this process's PATH."""
+    found = {each.id: shutil.which(each.command) for each in library.names()}
+    return {kind: path for kind, path in sorted(found.items()) if path}
 
 
 def manifest_file(source: Source, path: Path) -> ManifestFile:

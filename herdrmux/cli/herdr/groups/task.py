@@ -1,5 +1,6 @@
 """`task`: from a prompt to a merged branch."""
 
+import os
 import sys
 
 from herdrmux.cli.herdr.call import VerbCall
@@ -20,6 +21,8 @@ from herdrmux.cli.tasks import asking, wording
 from herdrmux.cli.tasks.requests import send
 from herdrmux.errors import CodedError
 
+_WAY_IN = "To watch, run `herdrmux`. There, prefix G (Ctrl+B, then G) opens the inbox."
+
 
 def _new(call: VerbCall) -> None:
     if "file" in call.values:
@@ -34,7 +37,8 @@ def _new(call: VerbCall) -> None:
 
 def _launch(call: VerbCall, method: str) -> None:
     result = asking.with_approval(call, lambda: send(call, method))
-    _show(call, result, *map(wording.started, result["tasks"]))
+    is_outside = not call.api.is_remote and "HERDR_ENV" not in os.environ
+    _show(call, result, *map(wording.started, result["tasks"]), *[_WAY_IN] * is_outside)
 
 
 def _show(call: VerbCall, result: Json, *lines: str) -> None:
