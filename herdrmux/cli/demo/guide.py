@@ -56,9 +56,8 @@ def next_step(step: Step, agents: Mapping[str, Json], is_merged: bool) -> Step:
 def rows(step: Step, prefix: str, width: int) -> list[str]:
     """As formats. Every step has as many, so that the screen below keeps its size."""
     inbox = f"`{prefix}` then `G`"
-    wrapped = {
-        each: textwrap.wrap(each.value[1].format(inbox=inbox), max(width - 2, 1)) for each in Step
-    }
+    texts = {each: each.value[1].replace("{inbox}", inbox) for each in Step}
+    wrapped = {each: textwrap.wrap(text, max(width - 2, 1)) for each, text in texts.items()}
     height = min(1 + max(map(len, wrapped.values())), _MOST_ROWS)
     head = f"`Demo, {step.value[0]}`#[align=right]`Ctrl+C` ends it "
     lines = [head, *wrapped[step], *[""] * height][:height]

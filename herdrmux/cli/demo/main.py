@@ -38,7 +38,7 @@ _WELCOME = (
     "The status line below counts those that need you. This pane is a shell; try "
     "`herdrmux task list`.",
 )
-_NESTED = "Here the prefix is Ctrl+O, because the multiplexer around this one takes yours."
+_NESTED = "Here the prefix is Ctrl+O, since a multiplexer around it may take Ctrl+B."
 _FAREWELL = """The demo has ended, and its files are gone.
 Next, in a git repository of your own:
 
@@ -58,11 +58,16 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     print("Making a scratch repository for the demo...", flush=True)
     try:
         with sandbox(launcher) as box:
-            _Demo(box, invocation, is_nested=bool(os.environ.get("TMUX"))).run()
+            _Demo(box, invocation, _is_in_a_multiplexer()).run()
     except OSError as error:
         raise Failure(f"the demo cannot run: {error}") from None
     print(_FAREWELL)
     return 0
+
+
+def _is_in_a_multiplexer() -> bool:
+    """Through ssh, only TERM tells."""
+    return bool(os.environ.get("TMUX")) or os.environ["TERM"].startswith(("tmux", "screen"))
 
 
 class _Demo:
