@@ -5,6 +5,7 @@
     fail, quota  have a brief turn, and record its error only a second later
     serve        leave a shell running, and report that as work
     dispatch     leave a subagent running, until a file named `go` exists
+    mute         show nothing and record nothing
     /clear       start another conversation
 
 Any other is the stand-in's. With the argument `--anonymous`, it keeps no record of its process.
@@ -70,6 +71,8 @@ class RecordingAgent(stand_in_agent.Agent):
         verb, _, rest = text.partition(" ")
         if verb == "/clear":
             return self.clear()
+        if verb == "mute":
+            return None
         self.record("user", {"content": text})
         if verb == "say":
             self.answer(rest)

@@ -80,7 +80,9 @@ def read_question(
     if yes is not None and options[yes].keys and (buttons or not answering.approve):
         approve = options[yes].keys
     else:
-        approve, yes = answering.approve, None
+        # Enter would press whichever button is selected, and that cannot be seen.
+        is_blind = screen is not None and answering.buttons and "Enter" in answering.approve
+        approve, yes = () if is_blind else answering.approve, None
     shown, start = tuple(dedent(text).split("\n")), choices.start if choices else None
     return Question(shown, options, approve, deny, yes, no, start, is_shut)
 

@@ -25,7 +25,8 @@ class Submission(NamedTuple):
     @property
     def is_prompt(self) -> bool:
         """Not a bare Enter, nor one of the agent's own commands."""
-        return self.typed[:1] not in ("", "/", "!")
+        is_cut = len(self.typed) >= TAIL_LENGTH
+        return is_cut or self.typed[:1] not in ("", "/", "!")
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Keystrokes:
     _typed: str = ""
     _is_pasting: bool = False
     _is_edited: bool = False
+    _is_at_dialog: bool = False
 
     @property
     def last(self) -> Submission:
@@ -63,8 +65,21 @@ class Keystrokes:
                 self._is_edited = True
                 self.cancelled = now if _CANCEL.fullmatch(key) else self.cancelled
 
+    def follow_dialog(self, is_up: bool) -> None:
+        """A key that answers one is no part of the next prompt, nor is the screen around it."""
+        if self._is_at_dialog and not is_up and self._typed:
+            self._is_edited = True
+        self._is_at_dialog = is_up
+
+    def correct(self, text: str) -> None:
+        """Whoever has just pressed Enter knows what was in the box."""
+        if self.submissions:
+            shown = self.last.shown if "@" in text else ""
+            self.submissions[-1] = Submission(self.last.time, text[-TAIL_LENGTH:], shown)
+
     def _submit(self, now: float, rows: Callable[[], Sequence[str]]) -> None:
         is_plain = self._typed and not self._is_edited and "@" not in self._typed
-        foot = [] if is_plain else [row for row in rows() if row.strip()][-_BOX_ROWS:]
+        shown = () if is_plain or self._is_at_dialog else rows()
+        foot = [row for row in shown if row.strip()][-_BOX_ROWS:]
         self.submissions.append(Submission(now, self._typed, "\n".join(foot)))
         self._typed, self._is_edited = "", False

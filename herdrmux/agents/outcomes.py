@@ -12,6 +12,7 @@ class Outcome(StrEnum):
     LIMITED = "limited"  # by a plan's usage limit
     INTERRUPTED = "interrupted"
     EXITED = "exited"  # in mid-turn
+    UNCONFIRMED = "unconfirmed"  # its transcript should tell how it ended, and does not
 
     @property
     def is_trouble(self) -> bool:

@@ -142,15 +142,26 @@ class Tracking:
     def observe(self, seen: Observation, now: float) -> None:
         is_starting = self.screen.shown.state is AgentState.UNKNOWN and self.is_starting(now)
         if not (seen.guessed and is_starting):
-            self.screen = self.screen.after(seen, now)
+            before, self.screen = self.screen.shown, self.screen.after(seen, now)
+            self._outlive_question(before, self.screen.shown)
         if seen.state is not None:
             self.dialog_is_newer = seen.state is AgentState.BLOCKED and seen.certain
+
+    def _outlive_question(self, before: Observation, after: Observation) -> None:
+        """A hook may not tell that its dialog has gone. The screen decides until it next speaks."""
+        was_asking = before.state is AgentState.BLOCKED and before.certain
+        has_gone = after.state in (AgentState.IDLE, AgentState.WORKING) and not after.guessed
+        says_so = self.hook_decides and self.holder and self.holder.state is AgentState.BLOCKED
+        if was_asking and has_gone and says_so:
+            self.holder = None
 
     def follow_turn(self, seen: Observation, may_be_turn: bool, now: float) -> AgentState:
         """The state to publish: working, until it is known how the turn ended."""
         state, turn, account = seen.state or AgentState.UNKNOWN, self.turn, self.account
+        self.keys.follow_dialog(state is AgentState.BLOCKED)
         if state.is_busy:
             turn.go_on(self.keys, now)
+            turn.notice(account)
         elif state is AgentState.UNKNOWN:
             turn.stopped = None
         elif not may_be_turn:
@@ -160,6 +171,7 @@ class Tracking:
                 turn.catch_up(account, self.keys, self.arrived, now)
                 if turn.is_open:  # so that whoever waits for its start sees one
                     return AgentState.WORKING
+            turn.notice(account)
             if turn.is_open and turn.awaits(account, self.keys, now):
                 return AgentState.WORKING
             if turn.is_open:

@@ -26,7 +26,7 @@ _ECHO_SECONDS = 2.0
 _LONGEST_SUBAGENT_SECONDS = 3600.0
 
 
-@stored("is_open floor stopped closed told ending")
+@stored("is_open floor stopped closed told ending needs_record", transient="unread_since")
 @dataclass
 class Turn:
     is_open: bool = False
@@ -35,6 +35,8 @@ class Turn:
     closed: float = 0
     told: float = 0  # the time of the last recorded ending that has been dealt with
     ending: Ending | None = None
+    needs_record: bool = False  # the screen alone will not do to end it
+    unread_since: float | None = None  # of a transcript, while its next reading is waited for
 
     def go_on(self, keys: Keystrokes, now: float) -> None:
         """The agent looks busy."""
@@ -42,7 +44,12 @@ class Turn:
             may_be_echo = now - self.told < _ECHO_SECONDS
             after_last = 0 if may_be_echo else self.told + ROUNDING_SECONDS
             self.floor = max(keys.last.time - ROUNDING_SECONDS, after_last)
-        self.is_open, self.stopped, self.ending = True, None, None
+            self.needs_record = False
+        self.is_open, self.stopped, self.ending, self.unread_since = True, None, None, None
+
+    def notice(self, account: Account | None) -> None:
+        """A transcript that has had the turn's start owes its end, whatever becomes of the file."""
+        self.needs_record |= account is not None and account.started >= max(self.floor, 1)
 
     def awaits(self, account: Account | None, keys: Keystrokes, now: float) -> bool:
         """The agent looks idle. Whether it is too soon to say that its turn is over."""
@@ -52,7 +59,10 @@ class Turn:
             return False
         waited = now - self.stopped
         if account.read_at < self.stopped:
-            return waited < OWED_SECONDS
+            # After an upgrade it is read afresh, however long the agent has been at rest.
+            self.unread_since = self.unread_since or now
+            return now - self.unread_since < OWED_SECONDS
+        self.unread_since = None
         if ending := self._recorded(account):
             return ending.outcome is Outcome.OK and _has_subagents(account, now)
         if self._was_cancelled(keys):
@@ -61,6 +71,7 @@ class Turn:
         if account.started >= max(self.floor, 1):
             return waited < BEGUN_SECONDS
         is_owed = is_prompt and (account.is_unwritten or not account.problem)
+        self.needs_record |= is_owed and account.started > 0
         return waited < (OWED_SECONDS if is_owed else DOUBT_SECONDS)
 
     def close(
@@ -76,7 +87,8 @@ class Turn:
         if is_known and is_open_ended and self._was_cancelled(keys):
             self.ending = Ending(Outcome.INTERRUPTED, now)
         else:
-            self.ending = recorded or said
+            is_missed = self.needs_record or self.unread_since is not None
+            self.ending = recorded or said or self._unconfirmed(is_missed, keys, now)
         self.is_open, self.stopped, self.closed = False, None, now
         self.told = recorded.time if recorded else self.told
 
@@ -91,6 +103,8 @@ class Turn:
             self.ending = recorded
         elif is_recording or not (has_quit or self.stopped is not None):
             self.ending = Ending(Outcome.EXITED, now)
+        elif not has_quit:
+            self.ending = self._unconfirmed(self.needs_record, keys, now)
         self.is_open, self.stopped, self.closed = False, None, now
 
     def catch_up(self, account: Account, keys: Keystrokes, arrived: float, now: float) -> None:
@@ -112,6 +126,10 @@ class Turn:
         """If that is the last thing recorded in this turn."""
         recorded = self._recorded(account) if account else None
         return recorded if recorded and recorded.outcome.is_trouble else None
+
+    def _unconfirmed(self, is_missed: bool, keys: Keystrokes, now: float) -> Ending | None:
+        outcome = Outcome.INTERRUPTED if self._was_cancelled(keys) else Outcome.UNCONFIRMED
+        return Ending(outcome, now) if is_missed else None
 
     def _include_last_prompt(self, keys: Keystrokes) -> None:
         """One may have come while the agent was busy."""

@@ -70,7 +70,7 @@ class PaneScrollInfo(TypedDict):
     viewport_rows: UInt64
 
 
-Outcome = Literal["ok", "failed", "limited", "interrupted", "exited"]
+Outcome = Literal["ok", "failed", "limited", "interrupted", "exited", "unconfirmed"]
 
 
 class TurnOutcome(TypedDict):

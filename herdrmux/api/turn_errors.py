@@ -9,6 +9,10 @@ _FAILURES = {
     Outcome.FAILED: ("agent_failed", "failed"),
     Outcome.LIMITED: ("agent_limited", "has reached its usage limit"),
     Outcome.EXITED: ("agent_not_running", "exited before its turn ended"),
+    Outcome.UNCONFIRMED: (
+        "agent_unconfirmed",
+        "looks idle, but has recorded no end of its turn; read its screen",
+    ),
 }
 
 

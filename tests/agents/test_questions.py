@@ -92,3 +92,21 @@ def test_approving_goes_back_from_a_button_that_allows_more():
     screen = emulator.screen
     question = read_question(LIBRARY.find("opencode"), Evidence.of(screen), screen)
     assert (question.approving, question.approve) == (0, ("Left", "Enter"))
+
+
+@pytest.mark.parametrize("kind", ["opencode", "kilo"])
+@pytest.mark.parametrize(
+    "dialog",
+    [
+        "△ Permission required\r\n┃  Allow once  Allow always  Reject",
+        "△ Permission required\r\n┃  Allow once\r\n┃  \x1b[7mAllow always\x1b[m  Reject",
+        "△ Always allow\r\n┃  \x1b[7mConfirm\x1b[m  Cancel",
+    ],
+    ids=["no colours", "wrapped", "other buttons"],
+)
+def test_a_button_that_is_not_seen_to_be_selected_is_not_pressed(kind, dialog):
+    emulator = Emulator(60, 5)
+    emulator.feed(f"┃  {dialog}\r\n┃".encode())
+    screen = emulator.screen
+    question = read_question(LIBRARY.find(kind), Evidence.of(screen), screen)
+    assert (question.approve, question.deny) == ((), ("Escape",))

@@ -5,8 +5,10 @@ from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
+from herdrmux.agents.transcripts.binding import Candidate, Claimant, bind
 from herdrmux.agents.transcripts.digest import Account
-from herdrmux.agents.turns import BEGUN_SECONDS
+from herdrmux.agents.transcripts.entries import Prompt
+from herdrmux.agents.turns import BEGUN_SECONDS, OWED_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
@@ -198,7 +200,7 @@ def test_an_ending_that_never_comes_is_not_called_ok_and_a_late_one_counts(scene
     scene.see("working")
     scene.see("idle", certain=True)
     scene.now += BEGUN_SECONDS
-    assert read(scene, started) == ("done", None)
+    assert read(scene, started) == ("done", "unconfirmed")
     agents.mark_seen(scene.world, [scene.pane])
     assert read(scene, started, "failed") == ("done", "failed")
 
@@ -230,3 +232,64 @@ def test_a_kill_after_a_second_prompt_does_not_get_the_firsts_outcome(scene):
     submit(scene)
     agents.agent_left(scene.world, scene.pane)
     assert scene.pane.listed_agent.condition == "exited"
+
+
+def rest(scene, account, seconds):
+    """The screen is idle for that long, and then the transcript is as `account` has it."""
+    scene.see("idle", certain=True)
+    scene.now += seconds
+    agents.take_account(scene.world, scene.pane, "a", "/a.jsonl", account(scene.now))
+    agent = scene.pane.agent
+    return agent.state, agent.ending and agent.ending.outcome
+
+
+@pytest.mark.parametrize(
+    ("has_start", "account", "outcome"),
+    [
+        (False, lambda now: Account(now, started=5), "unconfirmed"),
+        (True, lambda now: Account(now, "it cannot be read"), "unconfirmed"),
+        (False, lambda now: Account(now, "its format is not known"), None),
+        (False, lambda now: Account(now, "it is not written", is_unwritten=True), None),
+    ],
+    ids=["the prompt is missing", "deleted in mid-turn", "another format", "none is kept"],
+)
+def test_the_screen_alone_ends_only_a_turn_that_nothing_records(scene, has_start, account, outcome):
+    scene.start("claude")
+    read(scene, submit(scene) * has_start)
+    scene.see("working")
+    assert rest(scene, account, OWED_SECONDS) == ("done", outcome)
+
+
+def test_a_transcript_that_is_read_afresh_does_not_end_a_long_wait(scene):
+    scene.start("claude")
+    read(scene, started := submit(scene))
+    scene.see("working")
+    assert rest(scene, lambda now: Account(now, started=started), 20) == ("working", None)
+    assert rest(scene, lambda now: Account(0), 1) == ("working", None)
+    assert read(scene, started, "failed") == ("done", "failed")
+
+
+def test_a_hooks_question_ends_with_its_dialog(scene):
+    scene.start("mastracode")
+    scene.report("herdr:mastracode", "mastracode", "blocked")
+    assert scene.see("idle", after=5) == "blocked"  # no rule has known its dialog
+    scene.see("blocked", certain=True)
+    assert scene.see("idle") == "blocked"
+    assert scene.see("idle", after=1) == "done"
+    scene.report("herdr:mastracode", "mastracode", "working")
+    assert scene.see("idle", after=1) == "working"
+
+
+def test_keys_at_a_dialog_are_not_taken_for_a_prompt(scene):
+    scene.start("codex")
+    keys, neighbours = scene.pane.tracking.keys, [Candidate("B", "", [Prompt(11, "run it")])]
+
+    def bound_after(answer):
+        scene.see("blocked", certain=True)
+        keys.note(answer, scene.now, lambda: ["› run it", "› 1. Yes"])
+        scene.see("idle", certain=True)
+        return bind([Claimant([], list(keys.submissions))], neighbours)
+
+    assert bound_after("\r") == bound_after("1") == {}
+    keys.note("run it\r", scene.now, lambda: ["› run it"])
+    assert bound_after("") == {0: "B"}

@@ -239,3 +239,29 @@ def test_a_row_of_the_database_is_read_again_until_it_is_complete(tmp_path):
 def test_pages_that_repeat_themselves_are_doubtful():
     assert is_repetitive(["> same", *["The same paragraph,", "once more.", ""] * 8, "? for help"])
     assert not is_repetitive([f"- finding {n}" for n in range(20)] + ["}", "end", "end"])
+
+
+def test_a_long_prompt_is_no_command_wherever_it_is_cut():
+    keys = Keystrokes()
+    keys.note(f"look at {'/x' * 600}\r", 5, list)
+    assert keys.last.typed.startswith("/") and keys.last.is_prompt
+
+
+def test_a_file_that_is_written_anew_is_read_anew_though_it_is_no_shorter(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text(text := "".join(lines_of("pi")[:3]))
+    (transcript := JsonLines(str(path), READERS["pi"], "a")).advance()
+    path.write_text(text.replace("two", "something else"))
+    transcript.advance()
+    assert transcript.digest.ending.answer == "one\nsomething else"
+
+
+def test_a_slash_command_that_fails_has_not_the_last_turns_answer():
+    digest, command = Digest(), "<command-message>review</command-message>"
+    for kind, text, is_error in (
+        ("assistant", "old", 0),
+        ("user", command, 0),
+        ("assistant", "", 1),
+    ):
+        record = {"type": kind, "message": {"content": text}, "isApiErrorMessage": is_error}
+        digest.take(READERS["claude"](Record(record)))
+    assert (digest.ending.outcome, digest.ending.answer) == ("failed", "")

@@ -50,7 +50,13 @@ def test_the_default_tools(herd):
         mistyped = await call("pane", action="read", pane=pane, line=3)
         assert "takes no line;" in mistyped["error"]["message"]
 
-        await call("agent", action="start", name="a", kind="claude", pane=pane)
+        await call(
+            "agent", action="start", name="a", kind="claude", pane=pane, prompt="brief first"
+        )
+        assert "nothing tells" in (await call("agent", action="wait", target="a"))["note"]
+        assert "● first" in (await call("agent", action="read", target="a"))["text"]
+        unused = await call("agent", action="fork", target="a", prompt="brief lost")
+        assert "fork takes no prompt" in unused["error"]["message"]
         turn = await call("agent", action="prompt", target="a", prompt="brief hello")
         assert turn["agent_status"] == "idle"
         assert "● hello" in (await call("agent", action="read", target="claude"))["text"]

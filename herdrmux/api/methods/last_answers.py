@@ -3,7 +3,7 @@
 from typing import Literal
 
 from herdrmux.agents.detection.replies import reply_rows
-from herdrmux.agents.outcomes import Ending
+from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.transcripts.binding import LATEST_SECONDS, ROUNDING_SECONDS
 from herdrmux.api.context import Api
 from herdrmux.api.describe import outcome_fields
@@ -49,6 +49,8 @@ async def last_answer(api: Api, *, target: str, prompt_id: str | None) -> AgentL
     if not is_over:
         code = "agent_blocked" if agent and agent.state == "blocked" else "agent_working"
         raise CodedError(code, f"agent {name_of(pane)} has not ended its turn")
+    if ending and ending.outcome is Outcome.UNCONFIRMED:
+        ending = None
     account = known.account if known.account and not known.account.problem else None
     if recorded := account and account.ending:
         # An upgrade keeps no words, and an ending may come late.

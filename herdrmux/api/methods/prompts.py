@@ -1,9 +1,11 @@
 """Prompting agents, and waiting for them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TypedDict
 
+from herdrmux.agents.outcomes import Ending, Outcome
+from herdrmux.agents.turns import OWED_SECONDS
 from herdrmux.api.context import Api, TimedOut
 from herdrmux.api.describe import agent_info, outcome_fields, status_of
 from herdrmux.api.errors import not_found
@@ -16,7 +18,8 @@ from herdrmux.errors import CodedError
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import AgentPrompt
 
-_SETTLED: tuple[Status, ...] = ("idle", "done", "blocked")
+_AT_REST: tuple[Status, ...] = ("idle", "done")
+_SETTLED: tuple[Status, ...] = (*_AT_REST, "blocked")
 
 
 class AgentPromptWaitOptions(TypedDict):
@@ -73,11 +76,7 @@ def _check(prompt: AgentPrompt) -> None:
 async def _turn(
     api: Api, pane: Pane, prompt: AgentPrompt, until: Sequence[Status], timeout_ms: int | None
 ) -> AgentInfo:
-    clock = asyncio.get_running_loop().time
-    started = clock()
-
-    def time_left() -> float | None:
-        return None if timeout_ms is None else timeout_ms - (clock() - started) * 1000
+    time_left = _countdown(timeout_ms)
 
     def look() -> AgentInfo | None:
         _check(prompt)
@@ -147,8 +146,10 @@ async def wait_for_agent(
             raise _not_running(pane)
         return _status_in(api, pane, wanted)
 
-    timeout_ms = await _let_turn_start(api, pane, timeout_ms)
-    return await api.until(pane, look, timeout_ms, "agent status")
+    time_left = _countdown(timeout_ms)
+    await _let_prompts_start(api, pane, wanted, time_left)
+    agent = await api.until(pane, look, time_left(), "agent status")
+    return _without_earlier_outcome(api, pane, agent)
 
 
 def _awaited_agent(api: Api, target: str) -> Pane:
@@ -164,18 +165,52 @@ def _awaited_agent(api: Api, target: str) -> Pane:
         raise
 
 
-async def _let_turn_start(api: Api, pane: Pane, timeout_ms: int | None) -> int | None:
-    """Just after a prompt, the outcome on show is still the last turn's. Returns the time left."""
-    last, started = max(pane.input.prompts, key=lambda p: p.sent, default=None), api.world.clock()
-    if last is None or pane.agent is None or pane.tracking.account is None:
-        return timeout_ms
-    patience = (last.sent + STALL_SECONDS - started) * 1000
-    if patience > 0 and pane.tracking.keys.last.is_prompt:
-        is_short = timeout_ms is not None and timeout_ms < patience
-        try:
-            limit = timeout_ms if is_short else patience
-            await api.until(pane, lambda: last.stage != "sent" or None, limit, "agent status")
-        except TimedOut:
-            if is_short:
-                raise
-    return timeout_ms and max(timeout_ms - int((api.world.clock() - started) * 1000), 0)
+async def _let_prompts_start(
+    api: Api, pane: Pane, wanted: Sequence[Status], time_left: Callable[[], float | None]
+) -> None:
+    """Until the last prompt so far has begun its turn, the rest on show is an earlier turn's."""
+    held = next((each for each in reversed(pane.input.prompts) if each.is_unsent), None)
+
+    def must_tell() -> bool:
+        status, agent = status_of([pane]), pane.agent
+        if agent is None or status not in wanted:
+            return agent is None
+        has_failed = held and agent.trouble and agent.ending and agent.ending.time > held.created
+        return status not in _AT_REST or bool(has_failed) or agent.is_limited(api.world.clock())
+
+    if held is not None:
+        what = f"agent status; prompt {held.id} is still held"
+        await api.until(pane, lambda: not held.is_unsent or must_tell() or None, time_left(), what)
+        if held.error_code != "agent_prompt_cancelled":
+            _check(held)
+    if (last := _unstarted(pane)) is None:
+        return
+    is_owed = pane.tracking.account and pane.tracking.keys.last.is_prompt
+    patience = (last.sent + (OWED_SECONDS if is_owed else STALL_SECONDS) - api.world.clock()) * 1000
+    is_short = (left := time_left()) is not None and left < patience
+    try:
+        limit = left if is_short else max(patience, 0)
+        await api.until(pane, lambda: last.stage != "sent" or None, limit, "agent status")
+    except TimedOut:
+        if is_short:
+            raise
+
+
+def _unstarted(pane: Pane) -> AgentPrompt | None:
+    last = max(pane.input.prompts, key=lambda each: each.sent, default=None)
+    return last if last and last.stage == "sent" else None
+
+
+def _without_earlier_outcome(api: Api, pane: Pane, agent: AgentInfo) -> AgentInfo:
+    """The last prompt may have shown no turn at all."""
+    account = pane.tracking.account
+    has_evidence = agent["outcome"] or (account and not account.problem)
+    if has_evidence and _unstarted(pane) and pane.tracking.keys.last.is_prompt:
+        return {**agent, **outcome_fields(Ending(Outcome.UNCONFIRMED, api.world.clock()))}
+    return agent
+
+
+def _countdown(timeout_ms: int | None) -> Callable[[], float | None]:
+    clock = asyncio.get_running_loop().time
+    started = clock()
+    return lambda: None if timeout_ms is None else timeout_ms - (clock() - started) * 1000

@@ -1,5 +1,6 @@
 """What would be lost if an agent were ended now. Each reason is in words that follow its name."""
 
+from herdrmux.agents.outcomes import Outcome
 from herdrmux.agents.resuming.saved import SavedAgent, words_for
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.transcripts.entries import JobKind
@@ -57,6 +58,8 @@ def may_be_in_use(world: World, pane: Pane, agent: SavedAgent) -> bool:
     if status is None or known.process is None or manifest is None or agent.conversation is None:
         return True
     if status.guessed and status.ending is None:
+        return True
+    if status.ending and status.ending.outcome is Outcome.UNCONFIRMED:
         return True
     if known.account is not None and (known.account.problem or known.account.usage is None):
         return True  # its transcript would tell of its jobs

@@ -53,6 +53,7 @@ class Turns:
             if earlier.stage == "sent" and prompt.own_turn:
                 self._fail(pane, earlier, stalled(pane))
         text, prompt.text = prompt.text, ""
+        pane.tracking.keys.correct(text)
         pane.input.unsent, prompt.sent = "", self._world.clock()
         self._expectant[pane] = prompt.sent + min(prompt.patience, MOST_PATIENCE)
         advance(self._world, pane, prompt, "sent")
@@ -84,6 +85,8 @@ class Turns:
             above_box = pane.screen.text()[: pane.screen.cursor.y]
             if shows_reply(before, above_box, text):
                 observe_agent(self._world, pane, Observation(AgentState.WORKING))
+                # Those rows may as well be an error. If it keeps transcripts, one has to say.
+                pane.tracking.turn.needs_record |= account is not None
 
     def _look_in_box(self, pane: Pane, prompt: AgentPrompt, text: str) -> None:
         if prompt.stage == "sent" and not pane.input.unsent:

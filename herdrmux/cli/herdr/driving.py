@@ -31,7 +31,7 @@ def resolve_agent(api: ApiClient, target: str) -> str:
 
 def check_outcome(turn: Json, name: str = "") -> None:
     """Raises CodedError if the turn of an agent's record, or of an answer's, went wrong."""
-    if turn.get("outcome") in ("failed", "limited", "exited"):
+    if turn.get("outcome") in ("failed", "limited", "exited", "unconfirmed"):
         # Slow to load, and only needed now.
         from herdrmux.agents.outcomes import Ending, Outcome
         from herdrmux.api.turn_errors import turn_error

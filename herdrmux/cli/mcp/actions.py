@@ -22,6 +22,7 @@ Kind = Literal["workspace", "tab", "pane"]
 CONVERSATION = ContextVar("conversation", default="")
 WAIT_MS = 120_000
 _TAIL_LINES = 20
+_TAKEN = " The prompt was taken; do not resend it."
 _WIDE_COLUMNS = 80
 _REGEX_CHARACTER = re.compile(r"[\\^$.*+?()\[\]{}|]")
 _PANE_FIELDS = ("pane_id", "tab_id", "label", "cwd", "agent", "agent_status", "name", "outcome")
@@ -153,7 +154,10 @@ class Actions:
 
     def _last_answer(self, result: Json) -> Json:
         """Only a transcript's: reading a screen back would scroll it."""
-        if result["agent"].get("outcome") != "ok" or "usage" not in result["agent"]:
+        agent = result["agent"]
+        if "outcome" not in agent and agent["agent_status"] in ("idle", "done"):
+            return {"note": "It is at rest, but nothing tells whether a turn succeeded: read it."}
+        if agent.get("outcome") != "ok" or "usage" not in agent:
             return {}
         with suppress(CodedError):
             asked = {"target": result["agent"]["pane_id"], "prompt_id": result.get("prompt_id")}
@@ -161,7 +165,13 @@ class Actions:
         return {}
 
     def start(
-        self, name: str, kind: str, pane: str | None, args: list[str] | None, timeout_ms: int | None
+        self,
+        name: str,
+        kind: str,
+        pane: str | None,
+        args: list[str] | None,
+        timeout_ms: int | None,
+        first_prompt: str | None = None,
     ) -> Json:
         """With no pane, in a new tab."""
         where = pane or self.create("tab", None, name, None, None, False)["root_pane"]["pane_id"]
@@ -173,24 +183,33 @@ class Actions:
             if pane is None:
                 self.api.call("pane.close", pane_id=where)
             raise
-        return self._patiently(
-            where, lambda: _brief(driving.await_ready(self.api, started, timeout_ms)["agent"])
-        )
+
+        def ready() -> Json:
+            result = driving.await_ready(self.api, started, timeout_ms, first_prompt)
+            return _brief(result["agent"]) | _brief(result, ("prompt_id", "queued"))
+
+        return self._patiently(where, ready, _TAKEN if first_prompt else "")
 
     def prompt(
-        self, target: str, text: str, wait: bool, timeout_ms: int, queue: bool = False
+        self,
+        target: str,
+        text: str,
+        wait: bool,
+        timeout_ms: int,
+        queue: bool = False,
+        until: list[Status] | None = None,
     ) -> Json:
         pane = self._pane_of(target)
 
         def send() -> Json:
             sent = driving.prompt(
-                self.api, pane, text, wait, queue, None, timeout_ms if wait else None
+                self.api, pane, text, wait, queue, until, timeout_ms if wait else None
             )
             answer = self._last_answer(driving.check_outcomes(sent)) if wait else {}
             return _brief(sent["agent"]) | _brief(sent, ["queued"]) | answer
 
         try:
-            return self._patiently(pane, send, " The prompt was taken; do not resend it.")
+            return self._patiently(pane, send, _TAKEN)
         except CodedError as error:
             if error.code == "agent_prompt_stalled":
                 note = "The prompt was sent, but no turn was seen to start. Do not resend it."

@@ -9,11 +9,27 @@ from herdrmux.errors import CodedError
 
 T = TypeVar("T")
 
+# The actions that take each argument which is meant to be typed.
+_TAKEN_BY = {
+    "prompt": ("start", "prompt"),
+    "args": ("start",),
+    "command": ("run",),
+    "text": ("answer", "send_text"),
+    "keys": ("send_keys",),
+}
+
 
 def _given(value: T | None, name: str) -> T:
     if value is None:
         raise CodedError("invalid_params", f"this action needs {name}")
     return value
+
+
+def _refuse_unused(action: str, **given: object) -> None:
+    """Its sender would take it to have been typed."""
+    for name, value in given.items():
+        if value and action not in _TAKEN_BY[name]:
+            raise CodedError("invalid_params", f"{action} takes no {name}, so nothing was done")
 
 
 class WideTools:
@@ -69,6 +85,7 @@ class WideTools:
         it looks like one, unless regex says. keys are such as enter, esc, ctrl+c.
         """
         actions = self._actions
+        _refuse_unused(action, command=command, text=text, keys=keys)
         if action == "run":
             return actions.run(pane, _given(command, "command"))
         if action == "read":
@@ -117,20 +134,22 @@ class WideTools:
     ) -> Json:
         """Act on a coding agent; target is its name or pane.
 
-        start needs name and kind (claude, codex, ...), and makes a tab unless given a pane. prompt
-        waits for the turn to end: idle or done has finished, and blocked has a question. answer
-        takes decision, option or text. Then read its reply. After a timeout, wait again; do not
-        resend. sleep frees an idle agent's memory until its next prompt. fork copies its
-        conversation to a new agent, called name.
+        start needs name and kind (claude, codex, ...), and makes a tab unless given a pane; with a
+        prompt it sends that, and you then wait. prompt waits for the turn to end: outcome ok has
+        succeeded, and blocked has a question. answer takes decision, option or text. Then read its
+        reply. After a timeout, wait again; do not resend. sleep frees an idle agent's memory until
+        its next prompt. fork copies its conversation to a new agent, called name.
         """
         actions = self._actions
+        _refuse_unused(action, prompt=prompt, text=text, keys=keys, args=args)
         if action == "list":
             return self._call("agent.list")
         if action == "start":
-            return actions.start(_given(name, "name"), _given(kind, "kind"), pane, args, timeoutMs)
+            name, kind = _given(name, "name"), _given(kind, "kind")
+            return actions.start(name, kind, pane, args, timeoutMs, prompt or None)
         target = actions.agent(_given(target, "target"))
         if action == "prompt":
-            return actions.prompt(target, _given(prompt, "prompt"), wait, timeoutMs)
+            return actions.prompt(target, _given(prompt, "prompt"), wait, timeoutMs, until=until)
         if action == "wait":
             return actions.wait_for_agent(target, until, timeoutMs)
         if action == "read":

@@ -33,6 +33,7 @@ _TITLES: dict[str, str] = {
     Outcome.LIMITED: "reached its usage limit",
     Outcome.EXITED: "exited in mid-turn",
 }
+_UNFINISHED = {Outcome.INTERRUPTED: "was interrupted", Outcome.UNCONFIRMED: "has stopped"}
 _TROUBLE_TITLES = tuple(_TITLES[outcome] for outcome in Outcome if outcome.is_trouble)
 
 
@@ -97,9 +98,8 @@ class AgentNotifier:
             return
         place = place_of(target_of_window(world, pane.window, pane) or Target())
         if agent is not None and agent.condition in _TITLES:
-            what = _TITLES[agent.condition]
-            if agent.ending and agent.ending.outcome is Outcome.INTERRUPTED:
-                what = "was interrupted"
+            unfinished = agent.ending and _UNFINISHED.get(agent.ending.outcome)
+            what = unfinished or _TITLES[agent.condition]
             title = f"{printable(agent.name or agent.kind, 40)} {what}"
             body = " · ".join(filter(None, (f"in {place}", summary_of(world, pane))))
             notifying.notify(world, title, body, pane, is_private=bool(agent.trouble))

@@ -19,6 +19,7 @@ _SLICE_BYTES = 1 << 18
 _LONGEST_LINE = 1 << 23
 _MOST_RECENT = 64
 _SHORT_ID = 8
+_MARK_BYTES = 256
 
 
 def parsed(text: bytes) -> Record:
@@ -32,6 +33,12 @@ class _Cursor:
     def __init__(self, reader: Reader, offset: int = 0) -> None:
         self.digest, self.offset = Digest(), offset
         self._reader, self._is_in_line = reader, offset > 0
+        self._marks: dict[int, bytes] = {}  # the start and the end of the last line, by offset
+
+    def has_lost_place(self, file: BinaryIO) -> bool:
+        """A file that is written anew may be as long as it was by the next look."""
+        marks = self._marks.items()
+        return any(os.pread(file.fileno(), len(mark), at) != mark for at, mark in marks)
 
     def read(self, file: BinaryIO, most: int) -> bool:
         """Whether it has come to the end. A line that is half written is left for later."""
@@ -44,6 +51,8 @@ class _Cursor:
                 return True
             if is_complete and not self._is_in_line:
                 self.digest.take(self._reader(parsed(line)))
+            end = max(len(line) - _MARK_BYTES, 0)
+            self._marks = {self.offset: line[:_MARK_BYTES], self.offset + end: line[end:]}
             self.offset, self._is_in_line = self.offset + len(line), not is_complete
         return False
 
@@ -62,7 +71,9 @@ class JsonLines:
     def advance(self) -> None:
         with open(self.path, "rb") as file:
             status = os.fstat(file.fileno())
-            if status.st_ino != self._inode or status.st_size < (self._tail or self._whole).offset:
+            cursor = self._tail or self._whole
+            is_other = status.st_ino != self._inode or status.st_size < cursor.offset
+            if is_other or cursor.has_lost_place(file):
                 self._whole, self._tail, self._inode = _Cursor(self._reader), None, status.st_ino
             if status.st_size - (self._tail or self._whole).offset > _TAIL_BYTES:
                 self._tail = _Cursor(self._reader, status.st_size - _TAIL_BYTES)

@@ -150,11 +150,34 @@ def test_a_subagent_is_work_and_a_shell_is_not(mux):
         waiting = pool.submit(ask, mux, "a", "dispatch")
         wait_until(lambda: "decided_by: transcript" in mux("agent", "explain", "a"))
         wait_until(lambda: "background: subagent sub" in mux("agent", "explain", "a"))
+        mux("upgrade")
         assert mux.format("#{agent_state}", pane) == "working"
         (mux.home / "go").touch()
         assert waiting.result() == "It has reported."
     assert ask(mux, "a", "serve") == "It runs."
     assert "background: shell server" in mux("agent", "explain", "a")
+
+
+def test_a_wait_is_for_the_last_prompt_and_never_tells_an_earlier_ones_success(mux):
+    pane = start(mux, "a")
+    mux("agent", "prompt", "a", "dispatch", "--wait", "--until=working")
+    mux("agent", "prompt", "a", "fail", "--queue")
+    waiting = Line(mux, "agent.wait", target="a")
+    mux.api("agent.get", target=pane)
+    (mux.home / "go").touch()
+    assert waiting.read()["result"]["agent"]["outcome"] == "failed"
+    waiting.close()
+
+    assert ask(mux, "a", "say fine") == "fine"
+    mux("agent", "prompt", "a", "mute")
+    assert error_of(mux.run("agent", "wait", "a"))["code"] == "agent_unconfirmed"
+
+
+def test_a_guessed_reply_is_no_success_for_an_agent_that_keeps_transcripts(mux):
+    (mux.home / ".claude").mkdir()
+    start(mux, "a", program=stand_in_agent)
+    done = mux.run("agent", "prompt", "a", "instant one", "--wait")
+    assert error_of(done)["code"] == "agent_unconfirmed"
 
 
 def test_two_in_one_folder_are_told_apart_by_their_prompts(mux):

@@ -47,6 +47,8 @@ def _from_user(record: Record, time: float) -> Iterator[Entry]:
     elif text.startswith("<task-notification>"):
         yield from notified_jobs(text)
         yield entries.Woken(time)
+    elif text.startswith("<command-message>"):  # a slash command that is a prompt
+        yield entries.Woken(time)
     elif not (
         record["isMeta"] or record["isCompactSummary"] or text.startswith(_NOT_FOR_THE_MODEL)
     ):
