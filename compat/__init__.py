@@ -1,1 +1,1 @@
-"""What holds herdrmux against tmux 3.6a. See docs/testing.md."""
+"""What holds herdrmux against tmux 3.6a. See docs/contributing/testing.md."""

@@ -1,4 +1,5 @@
-# tmux 3.6a's default key bindings, and ours: prefix B, G and g. The format is in docs/keys.md.
+# tmux 3.6a's default key bindings, and ours: prefix B, G and g.
+# The format is in docs/reference/keys.md.
 tables:
   prefix:
     Space:

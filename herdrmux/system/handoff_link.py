@@ -10,7 +10,8 @@ from herdrmux.system.channel import MOST_DESCRIPTORS, Descriptor
 from herdrmux.system.descriptors import send_with_descriptors
 from herdrmux.wire.frames import frame
 
-# The versions of the handoff that this build can send and take. docs/formats.md has the steps.
+# The versions of the handoff that this build can send and take.
+# docs/contributing/formats.md has the steps.
 VERSIONS = (1, 2)
 PATIENCE_SECONDS = 30.0
 _LARGEST_READ = 1 << 18

@@ -1,7 +1,7 @@
 """Between the server and the keeper. Each frame is an object with a `kind`.
 
 A keeper outlives upgrades, so a server must go on speaking every released version. Both sides
-ignore kinds that they do not know. docs/formats.md lists the messages.
+ignore kinds that they do not know. docs/contributing/formats.md lists the messages.
 """
 
 from typing import NotRequired, TypedDict

@@ -1,7 +1,7 @@
 """Between the server and an attached client: rows one way, input the other.
 
 Each frame is a list that starts with its name. No descriptor is passed, so any pipe can carry it.
-A receiver ignores names that it does not know. docs/formats.md lists the messages.
+A receiver ignores names that it does not know. docs/contributing/formats.md lists the messages.
 """
 
 from typing import Any, NamedTuple

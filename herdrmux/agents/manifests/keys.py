@@ -1,4 +1,4 @@
-"""The keys that a manifest's sections may have. docs/manifests.md says what each means."""
+"""The keys that a manifest's sections may have. docs/reference/manifests.md explains each."""
 
 from typing import Required, TypedDict
 

@@ -1,4 +1,4 @@
-"""A manifest file's contents, checked. docs/manifests.md describes the format."""
+"""A manifest file's contents, checked. docs/reference/manifests.md describes the format."""
 
 import re
 from dataclasses import replace

@@ -1,7 +1,7 @@
 """The sessions, windows and panes of a server, without their programs.
 
-This is the snapshot format that docs/formats.md describes. A field may be added with a default;
-any other change needs a new version and a migration.
+This is the snapshot format that docs/contributing/formats.md describes. A field may be added with a
+default; any other change needs a new version and a migration.
 """
 
 from __future__ import annotations
