@@ -24,6 +24,7 @@ from pathlib import Path
 
 from compat.bench.driving import COLUMNS, ROWS, UNIQUE_KEYS, Mux, milliseconds, processor_time
 from compat.bench.heavy_work import WORK, Figures
+from compat.bench.plugin_start import start_with_plugins
 from compat.bench.real_streams import real_streams
 
 STREAM_BYTES = 8 << 20
@@ -164,6 +165,7 @@ MEASURES: dict[str, tuple[Callable[[Mux], float], str]] = {
     "command": (command, "ms"),
     "start": (cold_start, "ms"),
     "attach": (attach, "ms"),
+    "plugins": (start_with_plugins, "ms"),
     "memory": (memory, "MiB"),
     "idle": (idle, "ms/s"),
 }

@@ -1,9 +1,12 @@
 """The client's copy of the rows, written straight to the terminal as they change."""
 
 from collections.abc import Callable
+from itertools import compress, count
+from operator import is_not
 from typing import Any
 
 from herdrmux.client.images import Images
+from herdrmux.client.scrolling import find_scroll
 from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.image_marks import image_mark
@@ -58,12 +61,15 @@ class Painter:
         if rows and "am@" in self._pens.capabilities:
             rows = [*rows[:-1], _without_last_cell(rows[-1])]
         rows = self.images.make_room(rows)
-        painted = self._painted or [[]] * len(rows)
-        changes = [
-            self._row_change(y, old, new)
-            for y, (old, new) in enumerate(zip(painted, rows, strict=True))
-            if old is not new
-        ]
+        painted = self._painted if len(self._painted) == len(rows) else [[]] * len(rows)
+        changed, changes = list(compress(count(), map(is_not, painted, rows))), []
+        may_scroll = (
+            self._painted and not self.images.kept and "csr@" not in self._pens.capabilities
+        )
+        if may_scroll and (scroll := find_scroll(painted, rows, changed)):
+            painted, changes = scroll.applied(painted, []), [scroll.sequence()]
+            changed = [y for y in range(scroll.top, scroll.bottom + 1) if painted[y] != rows[y]]
+        changes += [self._row_change(y, painted[y], rows[y]) for y in changed]
         text = "".join(changes) + self.images.draw(afresh=not self._painted)
         self._painted = rows[:]
         if len(changes) > 1:  # keep a half-drawn frame, and the cursor's travels, from showing

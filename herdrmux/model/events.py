@@ -12,6 +12,9 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.window import Window
 
+# The `detail` of a pane-changed for which only what its mode shows has changed.
+WITHIN_MODE = "within-mode"
+
 
 @dataclass(frozen=True)
 class Event:

@@ -14,6 +14,7 @@ from herdrmux.stored import stored
 
 MOST_DESCRIPTORS = 64
 _ANCILLARY_SIZE = socket.CMSG_SPACE(4 * MOST_DESCRIPTORS)
+_TRUNCATED = int(socket.MSG_CTRUNC)  # as a flag, it would cost a call on every read
 _RETRY_SECONDS = 0.005
 _LOCAL_PEERPID = 2  # macOS's; `socket` has no name for it
 
@@ -153,7 +154,7 @@ class Channel:
             return
         except OSError:
             data, ancillary, flags = b"", [], 0
-        if flags & socket.MSG_CTRUNC:
+        if flags & _TRUNCATED:
             self.has_lost_descriptors = True
         for _, _, packed in ancillary:
             for descriptor in array.array("i", packed):

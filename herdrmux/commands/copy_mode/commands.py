@@ -13,6 +13,7 @@ from herdrmux.language.arguments import parse_arguments
 from herdrmux.language.numbers import INT_MAX, parse_number
 from herdrmux.language.syntax import Arguments, Signature
 from herdrmux.model.event_names import EventName
+from herdrmux.model.events import WITHIN_MODE
 from herdrmux.model.operations.panes import leave_mode
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
 from herdrmux.view.modes.copy import motions
@@ -77,7 +78,7 @@ def run_copy_command(call: Call, mode: CopyMode) -> None:
     if mode.pane.options.text("mode-keys") not in entry.keeps_highlights:
         mode.search.end()
     mode.search.follow_view()
-    call.world.publish(EventName.PANE_CHANGED, pane=mode.pane)
+    call.world.publish(EventName.PANE_CHANGED, pane=mode.pane, detail=WITHIN_MODE)
 
 
 def _motion(where: Callable[[Document, Point], Point | None]) -> Body:

@@ -6,6 +6,7 @@ from herdrmux.commands.running.call import Call
 from herdrmux.model.client import Client, Drag
 from herdrmux.model.clients.mouse import MouseEvent
 from herdrmux.model.event_names import EventName
+from herdrmux.model.events import WITHIN_MODE
 from herdrmux.model.panes.scrollbar import scrollbar
 from herdrmux.view.modes.copy import motions
 from herdrmux.view.modes.copy.cursor import DOWN, UP
@@ -72,7 +73,7 @@ class _SelectionDrag:
         cursor.put_in_view(report.x, report.y)
         if not sideways:
             self._scroll()
-        mode.world.publish(EventName.PANE_CHANGED, pane=mode.pane)
+        mode.world.publish(EventName.PANE_CHANGED, pane=mode.pane, detail=WITHIN_MODE)
 
     def _scroll(self) -> None:
         mode, cursor, client = self._mode, self._mode.caret, self._client
@@ -81,7 +82,7 @@ class _SelectionDrag:
         if is_live and row in (0, mode.pane.height - 1):
             cursor.step(UP if row == 0 else DOWN, scroll=True)
             mode.search.follow_view()
-            mode.world.publish(EventName.PANE_CHANGED, pane=mode.pane)
+            mode.world.publish(EventName.PANE_CHANGED, pane=mode.pane, detail=WITHIN_MODE)
             self._timer = asyncio.get_running_loop().call_later(SCROLL_SECONDS, self._scroll)
 
     def _stop_scrolling(self, _: MouseEvent) -> None:

@@ -12,7 +12,7 @@ from herdrmux.commands.running.queue import CommandQueue
 from herdrmux.commands.running.runner import Runner
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
-from herdrmux.model.events import Event
+from herdrmux.model.events import WITHIN_MODE, Event
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.model.world import World
@@ -81,12 +81,26 @@ class Display:
             self.frames.start_afresh()
 
     def notice(self, event: Event) -> None:
+        if event.name == EventName.PANE_CHANGED and event.detail == WITHIN_MODE:
+            self.frames.request()
+            self.frames.invalidate_soon()
+            return
         self.terminal.notice(event)
         if event.name == EventName.MESSAGE_SHOWN:
             self._time_message()
         self._send_widgets()
         self.input.notice_change()
-        self.frames.invalidate()
+        if self._is_elsewhere(event):
+            self.frames.invalidate_soon()
+        else:
+            self.frames.invalidate()
+
+    def _is_elsewhere(self, event: Event) -> bool:
+        """It is about a window or pane of other sessions alone. A format may still ask after it."""
+        window, own = event.pane.window if event.pane else event.window, self.client.session
+        if window is None or own is None or event.client or event.session is own:
+            return False
+        return not (window.closed or own.link_to(window) or event.name == EventName.PANE_MOVED)
 
     def close(self) -> None:
         self._queue.abandon()

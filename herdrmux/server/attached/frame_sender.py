@@ -21,6 +21,9 @@ from herdrmux.wire.row_frames import rows_frame
 FRAME_SECONDS = 1 / 60
 # Frames that may follow each other at once after a quiet spell. A key often makes two or three.
 _BURST = 3
+# How late the status line and borders may be, for a change that seldom shows in them.
+_AFAR_SECONDS = 0.25
+_MOST_ECHO_BYTES = 256
 _DRAWING_LOAD = LoadLimit(0.05, shortest_rest=FRAME_SECONDS, longest_rest=0.05)
 
 log = logging.getLogger(__name__)
@@ -40,6 +43,7 @@ class FrameSender:
         self._refresh: asyncio.TimerHandle | None = None
         self._paced_until = 0.0
         self._sizes_stale = True
+        self._awaits_echo = False
         self._busy = BusyPanes(self.request)
 
     def connect(self, writer: Writer) -> None:
@@ -62,9 +66,15 @@ class FrameSender:
         self.composer.invalidate()
         self.request()
 
+    def invalidate_soon(self) -> None:
+        due = self._loop.time() + _AFAR_SECONDS
+        if self._writer and (self._refresh is None or self._refresh.when() > due):
+            self._refresh_later(_AFAR_SECONDS)
+
     def hurry(self) -> None:
         """A key was pressed: what answers it need not wait its turn."""
         self._busy.note_key()
+        self._awaits_echo = True
         self._paced_until = min(self._paced_until, self._loop.time() + FRAME_SECONDS)
         if isinstance(self._scheduled, asyncio.TimerHandle):
             self._scheduled.cancel()
@@ -72,7 +82,14 @@ class FrameSender:
             self.request()
 
     def show_output(self, pane: Pane, size: int) -> None:
-        if pane is self._client.active_pane(pane.window) or not self._busy.defers(pane, size):
+        if pane is not self._client.active_pane(pane.window):
+            if not self._busy.defers(pane, size):
+                self.request()
+            return
+        is_echo, self._awaits_echo = self._awaits_echo and size <= _MOST_ECHO_BYTES, False
+        if is_echo and self._scheduled is None and not self._sizes_stale:
+            self._send()  # before the output's other listeners, and the loop's next turn
+        else:
             self.request()
 
     def request(self) -> None:
@@ -129,8 +146,7 @@ class FrameSender:
             ("images", {name: None if name in had else images[name] for name in images}, cell)
         )
 
-    def _refresh_later(self, seconds: int) -> None:
+    def _refresh_later(self, seconds: float) -> None:
         if self._refresh is not None:
             self._refresh.cancel()
-        if seconds:
-            self._refresh = self._loop.call_later(seconds, self.invalidate)
+        self._refresh = self._loop.call_later(seconds, self.invalidate) if seconds else None

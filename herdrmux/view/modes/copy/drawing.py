@@ -6,20 +6,41 @@ from functools import partial
 from herdrmux.language.styles import apply_style
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.terminal.cells import TAB_FILLER, straddling
+from herdrmux.terminal.line import Line
 from herdrmux.terminal.style import Style
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.modes.copy.cursor import Cursor
-from herdrmux.view.modes.copy.document import Point
+from herdrmux.view.modes.copy.document import Document, Point
 from herdrmux.view.modes.copy.search import Search, columns
 from herdrmux.view.rows import Row, cut, paste, text_row
 
 
+class TextRows:
+    """The text in view as runs. A row that was in view before is the same object."""
+
+    def __init__(self) -> None:
+        self._rows: dict[Line, Row] = {}
+        self._width = 0
+
+    def of(self, document: Document, in_view: range) -> dict[int, Row]:
+        width, lines = document.width, list(map(document.line, in_view))
+        known, self._width = self._rows if width == self._width else {}, width
+        rows = [known.get(line) or line.runs(0, width) for line in lines]
+        self._rows = dict(zip(lines, rows, strict=True))
+        return dict(zip(in_view, rows, strict=True))
+
+
 def draw(
-    formats: FormatContext, cursor: Cursor, search: Search, mark: Point | None, position: bool
+    formats: FormatContext,
+    text_rows: TextRows,
+    cursor: Cursor,
+    search: Search,
+    mark: Point | None,
+    position: bool,
 ) -> list[Row]:
     document, top, width = cursor.document, cursor.top, cursor.document.width
     in_view = range(top, top + document.height)
-    rows = {y: document.line(y).runs(0, width) for y in in_view}
+    rows = text_rows.of(document, in_view)
 
     def style(name: str) -> str:
         return formats.expand(formats.option(f"copy-mode-{name}-style") or "")

@@ -7,7 +7,7 @@ from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.world import World
 from herdrmux.view.modes.copy.cursor import Cursor
 from herdrmux.view.modes.copy.document import Document, Point
-from herdrmux.view.modes.copy.drawing import draw
+from herdrmux.view.modes.copy.drawing import TextRows, draw
 from herdrmux.view.modes.copy.search import Search
 from herdrmux.view.rows import Row
 
@@ -22,7 +22,7 @@ class CopyMode(PaneMode):
         self.caret = Cursor(*self._read_source(), self._is_vi)
         self.search = Search(self.caret, pane.search_string, pane.search_is_regex)
         self.mark, self.shows_mark = self.caret.point, False
-        self.shows_position = True
+        self.shows_position, self._text_rows = True, TextRows()
         self.exits_at_bottom = False
         self.count = 1  # for the next command
         self.last_jump: tuple[str, bool, bool] | None = None  # character, forward, short
@@ -49,7 +49,7 @@ class CopyMode(PaneMode):
     def rows(self, width: int, height: int) -> list[Row]:
         formats = FormatContext(self.world, window=self.pane.window, pane=self.pane, subject="pane")
         mark = self.mark if self.shows_mark else None
-        return draw(formats, self.caret, self.search, mark, self.shows_position)
+        return draw(formats, self._text_rows, self.caret, self.search, mark, self.shows_position)
 
     def cursor(self) -> tuple[int, int]:
         return min(self.caret.x, self.document.width - 1), self.caret.y - self.caret.top
