@@ -15,7 +15,7 @@ from herdrmux.client.servers import Server, Viewer
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.late import LateModule, load_all
 from herdrmux.system.environment import original_environment
-from herdrmux.system.threads import on_own_thread
+from herdrmux.system.threads import favour_event_loop, on_own_thread
 from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
 from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
 
@@ -54,6 +54,7 @@ class ClientApp:
         self._awaits_whole_frame = False
 
     def run(self, connect: Callable[[Viewer], Server]) -> ExitReason:
+        favour_event_loop()
         return asyncio.run(self._run(connect))
 
     async def _run(self, connect: Callable[[Viewer], Server]) -> ExitReason:

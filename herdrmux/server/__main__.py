@@ -15,6 +15,7 @@ from herdrmux.system.limits import raise_file_limit
 from herdrmux.system.process_names import name_process
 from herdrmux.system.server_process import TAKE_OVER
 from herdrmux.system.start_cache import remembering_generated_code
+from herdrmux.system.threads import favour_event_loop
 from herdrmux.wire.frames import frame
 from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
 
@@ -57,4 +58,5 @@ name_process("server")
 os.environ.pop("PYTHONEXECUTABLE", None)
 os.set_inheritable(SERVER_DESCRIPTOR, False)
 raise_file_limit()
+favour_event_loop()
 asyncio.run(run(socket.socket(fileno=SERVER_DESCRIPTOR)))

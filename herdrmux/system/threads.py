@@ -1,5 +1,6 @@
 """Waiting for several things at once."""
 
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -7,6 +8,13 @@ from contextvars import copy_context
 from typing import TypeVar
 
 T = TypeVar("T")
+
+_LONGEST_TURN_SECONDS = 0.0005
+
+
+def favour_event_loop() -> None:
+    """After each system call, the loop waits out a busy thread's turn: by default for 5 ms."""
+    sys.setswitchinterval(_LONGEST_TURN_SECONDS)
 
 
 def on_own_thread(work: Callable[..., T], *arguments: object) -> Future[T]:

@@ -195,3 +195,16 @@ def test_overrides_as_configs_have_them(mux, start):
             lambda s=sequence: pane.terminal.read() or s in pane.terminal.received
         )
     assert pane.terminal.screen.main_screen is None
+
+
+def test_the_status_line_follows_copy_mode_and_the_windows_of_other_sessions(mux):
+    mux("new", "-ds", "far", "-n", "old", "cat", ";", "set", "-g", "status-interval", "0")
+    terminal = mux.terminal("new", "-s", "near", "-n", "here", "seq 99; cat")
+    mux("set", "-g", "status-right", "<#{scroll_position}|#{S:#W }>")
+    terminal.wait_for("99")
+    mux("copy-mode", "-t", "near:")
+    terminal.wait_for("<0|old here >")
+    mux("send", "-t", "near:", "-X", "-N", "7", "scroll-up")
+    terminal.wait_for("<7|old here >")
+    mux("rename-window", "-t", "far:", "new")
+    terminal.wait_for("<7|new here >")

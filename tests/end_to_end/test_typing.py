@@ -68,7 +68,7 @@ def test_shift_enter_reaches_only_a_program_that_asks(reader):
 
 
 def test_a_job_that_dies_in_a_keyboard_mode_leaves_its_shell_usable(mux):
-    terminal = mux.terminal("new", "PS1=ready: bash --norc")
+    terminal = mux.terminal("new", "-n", "shell", "PS1=ready: bash --norc")
     terminal.wait_for("ready:")
     terminal.type("sh -c 'printf \"\\033[>1u\"; read x'\r")
     terminal.wait_until(lambda: any(asked_of(terminal)))

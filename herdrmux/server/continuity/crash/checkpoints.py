@@ -8,7 +8,7 @@ from typing import Any
 
 from herdrmux.model.buffers import PasteBuffer
 from herdrmux.model.event_names import EventName
-from herdrmux.model.events import Event
+from herdrmux.model.events import WITHIN_MODE, Event
 from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -105,6 +105,8 @@ class Checkpoints:
         self._screen_throttle.request(0)
 
     def _changed(self, event: Event) -> None:
+        if event.name == EventName.PANE_CHANGED and event.detail == WITHIN_MODE:
+            return
         self._state_throttle.request(_URGENT_SECONDS if event.name in _URGENT else _STATE_SECONDS)
         if event.name == EventName.PANE_CLOSED and event.pane is not None:
             self._stale.pop(event.pane, None)  # panes can close faster than their turns come
