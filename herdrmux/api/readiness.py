@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from herdrmux.agents.answers import Question, read_question
+from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.typing.sight import Sight, sight_of
@@ -65,6 +66,8 @@ def look(world: World, pane: Pane) -> Sight:
     agent, known, process = pane.agent, pane.tracking, pane.process
     try:
         sight = sight_of(manifest_of(world, pane), pane.screen, world.clock())
+        if not sight.is_guess and _shows_only_leftovers(world, pane):
+            sight = Sight(sight.now, sight.rows, takes_pastes=sight.takes_pastes)
     except UserError:  # a slow rule: with nothing seen, nothing is confirmed
         sight = Sight(world.clock(), state=None)
     is_reported = known.holder is not None and (known.hook_decides or not known.holder.is_own_hook)
@@ -78,6 +81,16 @@ def look(world: World, pane: Pane) -> Sight:
         has_read=not (process.backlog or unread_input(process.tty)),
         is_line_mode=is_line_mode(process.tty),
     )
+
+
+def _shows_only_leftovers(world: World, pane: Pane) -> bool:
+    slot = pane.agent_slot
+    if slot.leftovers is None or pane.tracking.process is None:
+        return False
+    own = slot.leftovers.evidence_below(pane.screen)
+    if own is None or not read_state(manifest_of(world, pane), own).observation.guessed:
+        slot.leftovers = None
+    return slot.leftovers is not None
 
 
 def knows_idle(world: World, pane: Pane) -> bool:

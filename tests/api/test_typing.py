@@ -126,6 +126,17 @@ def test_an_agent_with_no_known_box_gets_enter_only_for_text_that_shows(herd):
     assert herd.format("#{agent_kind}|#{pane_dead}") == "|0"
 
 
+def test_the_last_agents_prompt_box_does_not_make_the_next_one_ready(herd):
+    (folder := herd.home / ".config/herdrmux/manifests").mkdir(parents=True)
+    rule = "{id: box, state: idle, line_regex: ['^ready>']}"
+    (folder / "robot.yaml").write_text(f"id: robot\nrules: [{rule}]")
+    script(herd, "robot", 'sleep "$1"; touch "drawn$1"; echo "ready>"; read line')
+    for seconds in "06":
+        herd("agent", "start", "a", "--pane=w1:p1", "--", "robot", seconds)
+        assert (herd.home / f"drawn{seconds}").exists()
+        herd("agent", "stop", "a")
+
+
 def test_waiting_for_several_and_output_for_a_person(herd, agent):
     herd("neww", "-d", *stand_in_agent.command("work on it"))
     herd.wait_for_format("#{agent_state}", "working", "w1:p3")
