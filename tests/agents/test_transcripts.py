@@ -3,11 +3,14 @@
 import json
 import random
 import sqlite3
+import subprocess
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
+from compat.agents.detection import bundled_library
+from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.keystrokes import Keystrokes, Submission
 from herdrmux.agents.outcomes import Ending
 from herdrmux.agents.transcripts.binding import Candidate, Claimant, bind
@@ -18,6 +21,7 @@ from herdrmux.agents.transcripts.readers import READERS
 from herdrmux.agents.transcripts.record import Record
 from herdrmux.api.pane_io.scrollback import is_repetitive
 from herdrmux.system.transcripts.json_lines import Folder, JsonLines
+from herdrmux.system.transcripts.locator import Locator
 from herdrmux.system.transcripts.opencode_database import Database
 
 
@@ -265,3 +269,27 @@ def test_a_slash_command_that_fails_has_not_the_last_turns_answer():
         record = {"type": kind, "message": {"content": text}, "isApiErrorMessage": is_error}
         digest.take(READERS["claude"](Record(record)))
     assert (digest.ending.outcome, digest.ending.answer) == ("failed", "")
+
+
+PI_ID = json.loads(lines_of("pi")[0])["id"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "arguments", "evidence"),
+    [
+        ("a", (), "a file that it holds open"),
+        ("r", (), ""),
+        ("r", (f"--session={PI_ID}",), "its arguments"),
+        ("r", ("--fork", PI_ID), ""),
+    ],
+)
+def test_an_open_file_or_an_argument_ties_a_process_to_it(tmp_path, mode, arguments, evidence):
+    (folder := tmp_path / ".pi/agent/sessions/here").mkdir(parents=True)
+    (path := folder / f"today_{PI_ID}.jsonl").write_text("".join(lines_of("pi")))
+    apart = {"env": {"HOME": str(tmp_path)}, "start_new_session": True, "stdin": subprocess.PIPE}
+    with path.open(mode) as file, subprocess.Popen(["cat"], stdout=file, **apart) as agent:
+        process = AgentProcess("pi", agent.pid, arguments=arguments)
+        locator = Locator(process, bundled_library().find("pi").transcripts)
+        locator.look("")
+    found = locator.transcript.path if locator.transcript else ""
+    assert (locator.evidence, found) == (evidence, evidence and str(path.resolve()))
