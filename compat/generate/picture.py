@@ -1,63 +1,87 @@
-"""Make the README's picture: python -m compat.generate.picture [docs/inbox.svg]
+"""Make the pictures of the inbox: python -m compat.generate.picture [docs]
 
-It is the screen of a real client of a real server. The agents in the panes are stand-ins, so that
-the picture can be made anywhere, with no account.
+They are the screen of a real client of a real server. The agents in the panes are stand-ins, so
+that the pictures can be made anywhere, with no account.
 """
 
+import json
 import sys
 import time
 from html import escape
 from pathlib import Path
 
-from compat.harness import Server, stand_in_agent
+from compat.harness import Server, recording_agent, stand_in_agent, wait_until
+from compat.harness.repository import Checkout
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.colours import INDEXED, components, is_default
 
-COLUMNS, ROWS = 150, 24
+SIZE, WIDE_SIZE = (124, 28), (170, 32)
 _CELL_WIDTH, _CELL_HEIGHT, _PADDING, _TITLE_BAR = 9, 20, 14, 34
 _FONT = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace"
-_BACKGROUND, _FOREGROUND = "#16181d", "#d8dee9"
+_BACKGROUND, _FOREGROUND, _DIMMED = "#16181d", "#d8dee9", "#858b97"
 _PALETTE = ("#16181d", "#ff6b6b", "#7fc97f", "#f0c674", "#6cb6ff", "#c8a2f5", "#5fd7d7", "#d8dee9")
 # Lines are drawn, since fonts leave gaps between them: from the cell's middle to these sides.
 _ARMS = {"─": "lr", "│": "ud", "├": "udr", "┤": "udl", "╭": "dr", "╮": "dl", "╰": "ur", "╯": "ul"}
+_ARMS |= {"┬": "lrd", "┴": "lru"}
 
-# Session, window, branch, and what the agent was told. The last is in view.
+# Repository, name, what the agent was told, and what it does then. The shop's agents have tasks.
 _SCENE = (
-    ("billing", "migrate", "invoices-v2", "run make migrate DB=staging # Add the invoice tables"),
-    ("billing", "flaky", "fix/retries", "work Bisecting"),
-    ("handbook", "changelog", "main", "The changelog is up to date."),
-    ("shop", "review", "pr/search", "work Reviewing"),
-    ("shop", "deps", "node-22", "run npm install vite@latest"),
-    ("shop", "cart", "one-page-cart", "work Refactoring"),
+    ("billing", "migrate", "Add invoices", "run make migrate DB=staging # Add the invoice tables"),
+    ("billing", "flaky", "Find out why test_retries fails one time in ten", "work Bisecting"),
+    ("handbook", "changelog", "Bring the changelog up to date", "say It has 14 new entries."),
+    ("shop", "deps", "Move to Node 22", "run npm install vite@latest # Update the bundler"),
+    ("shop", "coupons", "Let a coupon lower the cart's total", "say Coupons work, with tests."),
+    ("shop", "search", "Rank search results by stock, then by price", "work Refactoring"),
 )
 
 
+def _start(mux, checkouts, repository, name):
+    """Returns the directory that the agent works in."""
+    if is_new := repository not in checkouts:
+        checkouts[repository] = Checkout.make(mux, f"src/{repository}", {"app.py": "old\n" * 9})
+    folder = str(checkouts[repository].path)
+    if repository == "shop":
+        return mux.api("task.new", name=name, agents=["claude"], cwd=folder)["tasks"][0]["path"]
+    how = ("new-session", "-d", "-s") if is_new else ("new-window", "-d", "-t")
+    mux(*how, repository, "-n", name, "-c", folder, "claude")
+    return folder
+
+
+def _tell(mux, target, folder, told, deed, context):
+    """The stand-in takes only its own verbs, so its transcript is given the words afterwards."""
+    transcripts = mux.home / ".claude/projects/here"
+    before = set(transcripts.iterdir())
+    mux("send-keys", "-t", target, deed, "Enter")
+    (path,) = wait_until(lambda: {p for p in transcripts.iterdir() if p.stat().st_size} - before)
+    stamps = {"sessionId": path.stem, "cwd": folder, "timestamp": time.time()}
+    reply = {"id": "1", "model": "stand-in", "usage": {"input_tokens": context}}
+    if deed.startswith("say "):
+        reply |= {"content": deed[4:], "stop_reason": "end_turn"}
+    with path.open("a") as file:
+        for kind, message in (("user", {"content": told}), ("assistant", reply)):
+            print(json.dumps({"type": kind, "message": message, **stamps}), file=file)
+
+
 def arrange(mux):
+    stand_in_agent.install(mux, words=recording_agent.command())
     mux("start", ";", "set", "-s", "exit-empty", "off")
     mux("set", "-g", "@agent-notify", "off", ";", "set", "-g", "status-right", "")
     mux("set", "-g", "status-style", "bg=colour236,fg=colour252")
-    sessions = set()
-    for session, window, branch, prompt in _SCENE:
-        folder = mux.home / "src" / (window if session in sessions else session)
-        (folder / ".git").mkdir(parents=True)
-        (folder / ".git/HEAD").write_text(f"ref: refs/heads/{branch}\n")
-        how = ("new-window", "-t") if session in sessions else ("new-session", "-d", "-s")
-        sessions.add(session)
-        target = f"{session}:{window}"
-        mux(*how, session, "-n", window, "-c", str(folder), *stand_in_agent.command())
+    checkouts = {}
+    for n, (repository, name, told, deed) in enumerate(_SCENE, 1):
+        folder = _start(mux, checkouts, repository, name)
+        target = f"{name}:" if repository == "shop" else f"{repository}:{name}"
         mux.wait_for_format("#{agent_state}", "idle", target)
-        mux("send-keys", "-t", target, prompt, "Enter")
-        time.sleep(3)  # so that their ages differ
-    mux("send-keys", "-t", "shop:review", "Escape")
-    mux.wait_for_format("#{agent_state}", "done", "shop:review")
-    terminal = mux.terminal("attach", "-t", "shop", columns=COLUMNS, rows=ROWS)
-    terminal.wait_for("Refactoring")
-    terminal.type("\x02B")
-    terminal.wait_for("Agents")
+        if name != "flaky":
+            Path(folder, f"{'app' if name != 'search' else 'rank'}.py").write_text("new\n" * 7 * n)
+        _tell(mux, target, folder, told, deed, 11_000 * (n * 5 % 7 + 1))
+    port = "--source=dev", "--token=port=5173"
+    mux("pane", "report-metadata", mux.format("#{pane_id}", "search:"), *port)
+
+
+def open_inbox(terminal):
     terminal.type("\x02G")
-    terminal.wait_for("approve")
-    terminal.wait_for("one-page")
-    return terminal
+    terminal.wait_until(lambda: all(each in terminal.text for each in ("approve", "+42", "Rank")))
 
 
 def _colour(colour, default):
@@ -95,6 +119,7 @@ def as_svg(screen, title):
     for column, row, text, style in _cells(screen):
         x, y = column * _CELL_WIDTH, row * _CELL_HEIGHT
         ink, paper = _colour(style.fg, _FOREGROUND), _colour(style.bg, _BACKGROUND)
+        ink = _DIMMED if style.attrs & attr.DIM and is_default(style.fg) else ink
         if style.attrs & attr.REVERSE:
             ink, paper = paper, ink
         if paper != _BACKGROUND:
@@ -126,10 +151,19 @@ def as_svg(screen, title):
     )
 
 
-def main(path=Path(__file__).parents[2] / "docs/inbox.svg"):
-    with Server(flags=("-f", "/dev/null")) as mux:
+def main(folder=Path(__file__).parents[2] / "docs"):
+    with Server() as mux:
+        arrange(mux)
+        terminal = mux.terminal("attach", "-t", "search", columns=WIDE_SIZE[0], rows=WIDE_SIZE[1])
+        terminal.wait_for("Refactoring")
+        open_inbox(terminal)
+        title = "The inbox on a wide screen: the agents at the left, and a question at the right"
+        Path(folder, "inbox-wide.svg").write_text(as_svg(terminal.screen, title))
+        terminal.resize(*SIZE)
+        mux("agent-sidebar")
+        terminal.wait_until(lambda: "port: 5173" in terminal.text and "search]" in terminal.text)
         title = "herdrmux with its sidebar, its inbox and badges in the status line"
-        Path(path).write_text(as_svg(arrange(mux).screen, title))
+        Path(folder, "inbox.svg").write_text(as_svg(terminal.screen, title))
 
 
 if __name__ == "__main__":

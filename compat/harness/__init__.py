@@ -16,6 +16,7 @@ import psutil
 
 from compat.harness import forks, tmux_client
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
+from herdrmux.system.paths import make_private_folder
 from herdrmux.system.sockets import named_socket
 from herdrmux.system.tty import TtySize, set_size
 from herdrmux.terminal.capture import CaptureOptions, capture
@@ -42,6 +43,7 @@ class Server:
 
     # The tests set this, to save Python's start. Benchmarks and installed builds never do.
     takes_shortcuts = False
+    is_new_user = False
 
     def __init__(self, executable=HERDRMUX, flags=(), named=None):
         self._folder = tempfile.TemporaryDirectory(prefix="hm", ignore_cleanup_errors=True)
@@ -161,6 +163,10 @@ class Server:
     def terminal(self, *words, columns=80, rows=24, argv=None):
         """Run a command, or with `argv` any program, on a new pty."""
         argv = argv or [*self.argv, *words]
+        if not self.is_new_user:  # whose first agent brings a hint, over the status line
+            state = self.env.get("XDG_STATE_HOME") or f"{self.env['HOME']}/.local/state"
+            make_private_folder(folder := Path(state, "herdrmux"))
+            (folder / "inbox-hint-shown").touch()
         terminal = Terminal(argv, self.env, self.home, columns, rows, self.may_fork(argv))
         self.terminals.append(terminal)
         return terminal

@@ -98,10 +98,11 @@ def command(*prompts, log=""):
     return ["env", *settings, sys.executable, "-S", __file__, *prompts]
 
 
-def install(mux, log=""):
+def install(mux, log="", words=None):
     """As `claude`, on the PATH of the server's panes. Call it before the server starts."""
     (folder := mux.home / "agents").mkdir()
-    (folder / "claude").write_text(f'#!/bin/sh\nexec {shlex.join(command(log=log))} "$@"\n')
+    line = shlex.join(words or command(log=log))
+    (folder / "claude").write_text(f'#!/bin/sh\nexec {line} "$@"\n')
     (folder / "claude").chmod(0o755)
     mux.env["PATH"] = f"{folder}:{mux.env['PATH']}"
     with (mux.home / ".tmux.conf").open("a") as config:

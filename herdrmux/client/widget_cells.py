@@ -19,6 +19,7 @@ from herdrmux.wire.screen_protocol import Widget
 
 _ATTRIBUTES = {
     "bold": attr.BOLD,
+    "dim": attr.DIM,
     "italic": attr.ITALIC,
     "underline": attr.UNDERLINE,
     "reverse": attr.REVERSE,

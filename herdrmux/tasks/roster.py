@@ -5,8 +5,8 @@ from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target
 from herdrmux.tasks import agents
 from herdrmux.tasks.board import TaskBoard
-from herdrmux.tasks.workspaces import SETUP, setup_pane
-from herdrmux.wire.roster import AgentEntry, TaskEntry
+from herdrmux.tasks.workspaces import setup_pane
+from herdrmux.wire.roster import SETUP, AgentEntry, TaskEntry
 from herdrmux.wire.tasks import describe_conflict
 
 

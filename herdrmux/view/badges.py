@@ -8,6 +8,7 @@ from herdrmux.agents.outcomes import Outcome
 from herdrmux.agents.state import ASLEEP, SUSPENDED, AgentState
 from herdrmux.language.styled_text import styled_width
 from herdrmux.language.styles import apply_style
+from herdrmux.model.options.table import OPTIONS
 from herdrmux.model.pane import Pane
 from herdrmux.model.variables.agent import agent_states, windows_of
 from herdrmux.model.variables.context import FormatContext
@@ -35,6 +36,8 @@ _MOST_OF_LINE = 0.35
 _OFF = ("off", "0", "no", "false")
 STATUS_SEGMENTS = "plugin_status"  # a variable only if a plugin draws some
 _WINDOW_ENTRIES = ("window-status-format", "window-status-current-format")
+_SESSION_LABEL = ("status-left", "status-left-length")
+_LONGEST_NAME = 32
 
 
 def badge(state: str, short: bool = False) -> str:
@@ -96,7 +99,8 @@ def _badge_if_wanted(
 class BadgedContext(FormatContext):
     """Reads each window's entry in the status line as if it ended with the window's badge.
 
-    Likewise `status-right`, as if it began with the agents elsewhere and the segments of plugins.
+    Likewise `status-right`, as if it began with the agents elsewhere and the segments of plugins,
+    and the default `status-left`, as if it had room for the session's name.
     """
 
     def option(self, name: str) -> str | None:
@@ -106,10 +110,23 @@ class BadgedContext(FormatContext):
             if name == "status-right-length":
                 return str(int(value or 0) + styled_width(count) + 2 * len(more))
             return count + f"#{{{STATUS_SEGMENTS}}}" * bool(more) + (value or "")
+        if name in _SESSION_LABEL and (cells := self._cells_for_name()):
+            label = f"[#{{=/{cells}/…:session_name}}] "
+            return label if name == "status-left" else str(cells + len("[…] "))
         if name not in _WINDOW_ENTRIES or self.window is None or value is None:
             return value
         state = _most_urgent(self.window.panes)
         return value + _badge_if_wanted(self, state, value, bool(state) and self._is_crowded())
+
+    def _cells_for_name(self) -> int:
+        """tmux cuts `[name] ` at 10 cells. That stays, where there is no agent or task."""
+        session, unchanged = self.session, super().option
+        if session is None or self.client is None or _setting(self) == "off":
+            return 0
+        if any(unchanged(name) != OPTIONS[name].default for name in _SESSION_LABEL):
+            return 0
+        is_ours = session.workspace.task or agent_states(windows_of(session))
+        return min(self.client.terminal.width // 4, _LONGEST_NAME) if is_ours else 0
 
     def _is_crowded(self) -> bool:
         if self.session is None or self.client is None:

@@ -11,6 +11,8 @@ WAITING = STATES[:2]
 # Shown in place of `done`, and as urgent as `blocked`.
 TROUBLES = ("failed", "limited", "exited")
 CONDITIONS = (STATES[0], *TROUBLES, *STATES[1:], "suspended", "asleep")
+TASKS, ACTIONS, HISTORY, UNWRAPPED = ABILITIES = "tasks", "actions", "history", "unwrapped"
+SETUP = "setup"  # the kind of the entry for a task that has no agent yet
 NOBODY_WAITS = "No agent is waiting"
 
 
@@ -26,6 +28,13 @@ class AgentEntry(NamedTuple):
     branch: str = ""
     summary: str = ""
     condition: str = ""  # the state, or a word that says more
+    prompt: str = ""  # the start of what it was last told to do
+    added: int = 0  # lines in its directory, since the last commit
+    removed: int = 0
+    model: str = ""
+    context: int = 0  # the tokens that its last request held
+    window: int = 0  # the most that it could have held, if that is known
+    tokens: str = ""  # of metadata, a line for each: `name=value`
 
     @property
     def label(self) -> str:
@@ -53,6 +62,9 @@ class Roster(NamedTuple):
     pane: int = -1
     listed: Sequence[int] = ()  # the panes that the sidebar shows, in order
     tasks: Sequence[TaskEntry] = ()
+    session_tokens: Sequence[tuple[int, str]] = ()  # as an agent's
+    # A server drops a client that sends what it does not know, so it names its newer abilities.
+    abilities: Sequence[str] = ()
 
     def task_of(self, agent: AgentEntry) -> TaskEntry | None:
         return next((each for each in self.tasks if each.session == agent.session), None)
@@ -72,6 +84,7 @@ class Preview(NamedTuple):
 def unpack_roster(fields: list[Any], skew: float) -> Roster:
     """`skew` is added to its times. Raises TypeError or ValueError if it is malformed."""
     sessions, agents, session, pane, listed = fields[:5]
+    tasks, tokens, abilities = [*fields[5:], (), (), ()][:3]
     entries = (_typed(AgentEntry, each) for each in agents)
     return Roster(
         [(int(number), str(name)) for number, name in sessions],
@@ -79,7 +92,9 @@ def unpack_roster(fields: list[Any], skew: float) -> Roster:
         int(session),
         int(pane),
         list(map(int, listed)),
-        [_typed(TaskEntry, each) for each in (fields[5] if fields[5:] else ())],
+        [_typed(TaskEntry, each) for each in tasks],
+        [(int(number), str(text)) for number, text in tokens],
+        list(map(str, abilities)),
     )
 
 

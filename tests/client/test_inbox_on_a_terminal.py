@@ -67,7 +67,7 @@ def test_agents_are_listed_by_urgency_and_answered(mux):
 
     terminal.wait_until(lambda: "blocked" not in terminal.text)
     assert (first(), second(), third()) == (b"\r", b"\x1b", b"\x1b[B\r")
-    click(terminal, "resting (")
+    click(terminal, "resting")
     terminal.wait_for("● hello")
     terminal.type("rsay #(yes) $HOME\r")
     wait_until(lambda: resting().endswith(b"\r"))
@@ -102,7 +102,7 @@ def test_a_draft_is_never_sent_along_with_a_reply(mux):
     mux("send-keys", "-t", "agent", "half")
     terminal = attach(mux)
     terminal.type("\x02G")
-    terminal.wait_for("❯ half")
+    terminal.wait_for("Typed, not sent: half")
     terminal.type("rmore\r")
     terminal.wait_for("holds unsent text")
     assert read() == b"half"

@@ -9,6 +9,7 @@ from herdrmux.agents.transcripts import entries
 from herdrmux.agents.transcripts.entries import Entry, Job, JobKind, Opened, Prompt
 
 _KEPT_PROMPTS = 8
+_INSTRUCTION_LENGTH, _TELLING_LENGTH = 200, 12
 _KEPT_KEYS = 256  # a request is only written again soon after
 
 
@@ -24,6 +25,7 @@ class Account:
     usage: Usage | None = None  # none until the whole has been read
     jobs: tuple[Job, ...] = ()  # that the running process has started, and not seen end
     is_unwritten: bool = False  # it is known which it will be, but it holds nothing yet
+    prompt: str = ""  # see `Digest.instruction`
 
     def running(self, kind: JobKind, now: float) -> list[Job]:
         return [job for job in self.jobs if job.kind is kind and (job.until or now) >= now]
@@ -40,6 +42,13 @@ class Digest:
         self._message = ""
         self._parts: dict[str, str] = {}  # of the turn's last message that has text
         self._counted: dict[str, Usage] = {}
+
+    @property
+    def instruction(self) -> str:
+        """The start of the last prompt that says more than `yes` or `go on`."""
+        starts = [" ".join(each.text[:_INSTRUCTION_LENGTH].split()) for each in self.prompts]
+        telling = [each for each in starts if len(each) >= _TELLING_LENGTH]
+        return (telling or starts or [""])[-1]
 
     def take(self, new: Iterable[Entry]) -> None:
         for entry in new:

@@ -1,7 +1,7 @@
 """What a client knows of one server's agents."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -21,6 +21,7 @@ class RosterFeed:
     label: str = "local"
     roster: Roster = field(default_factory=Roster)
     preview: Preview | None = None
+    lead_up: Sequence[str] = ()  # the screen above the preview's question
     stale: str = ""  # why the roster may be out of date
     has_roster: bool = False
 
@@ -32,8 +33,15 @@ class RosterFeed:
     def forget(self) -> None:
         self.roster, self.preview, self.has_roster = Roster(), None, False
 
+    def why_unable(self, ability: str) -> str:
+        if self.stale:
+            return f"{self.label} cannot be reached, so nothing was done."
+        if ability not in self.roster.abilities:
+            return f"The server of {self.label} is too old for that; upgrade it."
+        return ""
+
     def take_preview(self, fields: list[Any]) -> None:
-        self.preview = unpack_preview(fields)
+        self.preview, self.lead_up = unpack_preview(fields), ()
 
 
 class Spot(NamedTuple):
@@ -53,6 +61,29 @@ class Listed(NamedTuple):
     @property
     def key(self) -> tuple[RosterFeed, int]:
         return self.feed, self.agent.pane
+
+    @property
+    def name(self) -> str:
+        return self.agent.name or self.agent.kind
+
+    @property
+    def state(self) -> str:
+        return "stale" if self.feed.stale else self.agent.label
+
+    @property
+    def changes(self) -> tuple[int, int]:
+        """The lines added and removed: a task's since it began, else those not committed."""
+        counted = self.task or self.agent
+        return counted.added, counted.removed
+
+    def matches(self, words: Sequence[str]) -> bool:
+        """Whether each of these casefolded words is somewhere in what is known of it."""
+        agent, task = self.agent, self.task
+        told = agent.summary, agent.prompt, agent.model, agent.tokens
+        place = agent.place, agent.directory, agent.branch, self.feed.label
+        of_task = (task.name, task.repository, task.conflicts) if task else ()
+        text = "\n".join((agent.name, agent.kind, self.state, *told, *place, *of_task)).casefold()
+        return all(word in text for word in words)
 
 
 def by_urgency(feeds: Iterable[RosterFeed]) -> list[Listed]:

@@ -16,17 +16,18 @@ from herdrmux.system.tty import TtySize
 from herdrmux.terminal.input.keys import InputEvent, Key, Mouse, Paste
 from herdrmux.terminal.style import REVERSE, Run, Style
 from herdrmux.view.rows import Row, cut, fit, text_row
-from herdrmux.wire.roster import NOBODY_WAITS, WAITING, next_in_line
+from herdrmux.wire.roster import NOBODY_WAITS, TASKS, WAITING, next_in_line
 from herdrmux.wire.screen_protocol import TerminalState, pack_event, unpack_event
 
 if TYPE_CHECKING:
-    from herdrmux.client.panels import inbox_view, sidebar
+    from herdrmux.client.panels import inbox_screen, sidebar
 else:
-    inbox_view = LateModule("herdrmux.client.panels.inbox_view")
+    inbox_screen = LateModule("herdrmux.client.panels.inbox_screen")
     sidebar = LateModule("herdrmux.client.panels.sidebar")
 
 _CLICKS = 1000  # the least of the mouse modes
 _WHEEL = {4: -1, 5: 1}
+_REPLIES = ("answered", "acted", "indexing", "indexed", "found", "reopened")
 _INBOX_TICK_SECONDS, _SIDEBAR_TICK_SECONDS = 1.0, 15.0
 
 
@@ -47,8 +48,8 @@ class PanelManager:
         self._loop = asyncio.get_running_loop()
         self._has_had_sidebar = False
         self._inbox: Inbox | None = None
+        self._screen: inbox_screen.InboxScreen | None = None
         self._strips: list[WidgetRow] = []  # the inbox's
-        self._indexes: dict[int, int] = {}  # of its agents, by row
         self._joined: list[tuple[WireRow, WireRow, WireRow]] = []  # sidebar, server's, both
         self._columns = 0
         self._home_mode = (False, False)  # whether it is watched, and knows of other machines
@@ -85,9 +86,14 @@ class PanelManager:
             feed.take_roster(fields)
         elif name == "preview":
             feed.take_preview(fields)
-        elif name == "answered":
+        elif name == "lead-up":
+            feed.lead_up = list(map(str, fields[0]))
+        elif name == "reopened" and not fields[0]:
+            if self._inbox is not None and self._inbox.history is not None:
+                self.go(Spot(feed, int(fields[1]), int(fields[2])))
+        elif name in _REPLIES:
             if self._inbox is not None:
-                self._inbox.answered(feed, int(fields[0]), str(fields[1]))
+                self._inbox.handle(feed, name, fields)
         elif name == "inbox":
             self.open_inbox() if fields[0] else self._drop_inbox()
         elif name == "inbox-input":
@@ -177,12 +183,16 @@ class PanelManager:
             self.show_spot(spot)
 
     def _show_task(self, verb: str, listed: Listed | None) -> None:
-        """The server in view runs the screen, and brings the inbox back after it."""
-        if listed is None or listed.feed is self.view:
-            self._close_inbox()
-            self.view.send("task", verb, listed and listed.agent.pane)
-        elif self._inbox is not None:
-            self._inbox.notice = "problem", f"Go to {listed.feed.label} first, with Enter."
+        """The agent's server runs the screen, and brings the inbox back after it."""
+        feed = listed.feed if listed else self.view
+        if problem := feed.why_unable(TASKS):
+            if self._inbox is not None:
+                self._inbox.notice = "problem", problem
+            return
+        self._close_inbox()
+        if listed is not None and feed is not self.view:
+            self.show_spot(Spot(feed, listed.agent.session))
+        feed.send("task", verb, listed and listed.agent.pane)
 
     def _close_inbox(self) -> None:
         if self._inbox is not None:
@@ -192,7 +202,7 @@ class PanelManager:
     def _drop_inbox(self) -> None:
         if self._inbox is not None:
             self._inbox.stop()
-            self._inbox, self._strips = None, []
+            self._inbox = self._screen = None
 
     def _go_to_next(self) -> None:
         waiting = {
@@ -216,12 +226,10 @@ class PanelManager:
             if is_click and (spot := self._sidebar.spot_at(mouse.y)):
                 self.go(spot)
         elif self._inbox is not None:
-            if (index := self._indexes.get(mouse.y)) is None:
-                self._inbox.scrolled = max(self._inbox.scrolled - 3 * step, 0)
-            elif is_click and index < len(self._inbox.listed):
-                self._inbox.click(index)
-            else:
-                self._inbox.move(step)
+            if self._screen is not None and step:
+                self._screen.turn_wheel(mouse.x - self.margin, mouse.y, step)
+            elif self._screen is not None and is_click:
+                self._screen.click(mouse.x - self.margin, mouse.y)
         else:
             self._is_dragging &= not mouse.released
             is_wanted = self._wants_mouse or not self.margin
@@ -250,8 +258,8 @@ class PanelManager:
         if self.margin:
             self._sidebar.update(self.feeds, self.view, size.rows)
         if self._inbox is not None:
-            picture = inbox_view.draw_inbox(self._inbox, self.margin, self._columns, size.rows)
-            self._strips, self._indexes = picture.strips, picture.indexes
+            self._screen = self._screen or inbox_screen.InboxScreen(self._inbox)
+            self._strips = self._screen.draw(self.margin, self._columns, size.rows)
         if (self.margin or self._inbox) and any(feed.roster.agents for feed in self.feeds):
             tick = _INBOX_TICK_SECONDS if self._inbox else _SIDEBAR_TICK_SECONDS
             self._timer = self._loop.call_later(tick, self._redraw)

@@ -1,24 +1,29 @@
 """The sidebar: every machine, session and agent, each a place to click on."""
 
 import time
-from collections.abc import Sequence
-
-from prompt_toolkit.layout import VSplit
+from collections.abc import Iterator, Sequence
 
 from herdrmux.client.painter import WireRow
-from herdrmux.client.panels.drawing import MARKS, Line, age, bar, draw, fitted, lines_window
-from herdrmux.client.panels.feed import RosterFeed, Spot
-from herdrmux.wire.roster import TROUBLES, AgentEntry
+from herdrmux.client.panels import wording
+from herdrmux.client.panels.drawing import Canvas
+from herdrmux.client.panels.feed import Listed, RosterFeed, Spot
+from herdrmux.client.panels.lines import Line, Piece, age, fitted_line, line_width, restyled
+from herdrmux.wire.roster import SETUP, TROUBLES, TaskEntry
 
 # On a terminal that would leave the panes fewer columns, it stays out of the way.
 LEAST_PANE_COLUMNS = 20
+_LEAST_NAME = 10
+_MOST_TOKEN_LINES = 3
+
+
+Item = tuple[Line, Spot | None]
 
 
 class Sidebar:
     def __init__(self) -> None:
         self.is_on, self.width = False, 0
         self.rows: list[WireRow] = []
-        self._drawn: tuple[list[Line], int, int] | None = None
+        self._canvas, self._drawn = Canvas(), list[Line]()
         self._spots: list[Spot | None] = []
         self._first = 0
 
@@ -33,62 +38,112 @@ class Sidebar:
         self._first += lines
 
     def update(self, feeds: Sequence[RosterFeed], view: RosterFeed, height: int) -> None:
-        """prompt_toolkit lays it out again only if it reads differently."""
-        items = [item for feed in feeds for item in self._items(feed, view, len(feeds) > 1)]
-        room = max(height - 1, 0)
+        width, room = self.width - 1, max(height - 1, 0)
+        items = sidebar_items(feeds, view, width, time.time())
         self._first = max(min(self._first, len(items) - room), 0)
-        shown = [(self._heading(feeds), None), *items[self._first :][:room]]
+        shown = [(_heading(feeds, width), None), *items[self._first :][:room]]
         if (hidden := len(items) - self._first - room) > 0 and room > 1:
-            shown[-1] = [("faint", f" ↓ {hidden + 1} more")], None
-        lines, self._spots = [line for line, _ in shown], [spot for _, spot in shown]
-        if (lines, self.width, height) != self._drawn:
-            self._drawn = lines, self.width, height
-            panel = VSplit([lines_window(lines, height), bar("│", width=1)])
+            shown[-1] = [Piece("faint", f" ↓ {hidden + 1} more")], None
+        self._spots = [spot for _, spot in shown]
+        lines = [*(line for line, _ in shown), *[[]] * height][:height]
+        lines = [[*fitted_line(line, width), Piece("frame", "│")] for line in lines]
+        if lines != self._drawn:
+            self._drawn = lines
             self.rows = [
                 [[text, cells, list(style)] for text, cells, style in strip.row]
-                for strip in draw(panel, 0, 0, self.width, height)
+                for strip in self._canvas.draw(lines)
             ]
 
-    def _heading(self, feeds: Sequence[RosterFeed]) -> Line:
-        states = [agent.label for feed in feeds if not feed.stale for agent in feed.roster.agents]
-        counts = [
-            (state, f"  {MARKS[state]} {states.count(state)}")
-            for state in ("blocked", *TROUBLES, "done", "working")
-            if state in states
-        ]
-        return [("strong", " Agents"), *counts]
 
-    def _items(
-        self, feed: RosterFeed, view: RosterFeed, has_others: bool
-    ) -> list[tuple[Line, Spot | None]]:
-        width, roster = self.width - 2, feed.roster
-        items: list[tuple[Line, Spot | None]] = []
-        if has_others:
+def _heading(feeds: Sequence[RosterFeed], width: int) -> Line:
+    states = [agent.label for feed in feeds if not feed.stale for agent in feed.roster.agents]
+    line = [Piece("strong", " Agents ")]
+    for state in ("blocked", *TROUBLES, "done", "working"):
+        count = wording.badge(state, str(states.count(state)))
+        line += [count] * (state in states and line_width([*line, count]) <= width)
+    return line
+
+
+def sidebar_items(
+    feeds: Sequence[RosterFeed], view: RosterFeed, width: int, now: float
+) -> list[Item]:
+    items: list[Item] = []
+    for feed in feeds:
+        if len(feeds) > 1:
             name = f" {feed.label}{' (stale)' * bool(feed.stale)}"
-            items += [([], None), ([("machine,strong", fitted(name, width))], Spot(feed))]
+            items += [([], None), ([Piece("machine,strong", name)], Spot(feed))]
         if feed.stale:
-            items.append(([("faint", fitted(f" {feed.stale}", width))], Spot(feed)))
-        agents = {agent.pane: agent for agent in roster.agents}
-        for number, name in roster.sessions:
-            mark = "▾" if feed is view and number == roster.session else " "
-            line = [("faint" if feed.stale else "strong", fitted(f"{mark}{name}", width))]
-            items += [([], None)] * (not has_others) + [(line, Spot(feed, number))]
-            items += [
-                (self._agent_line(feed, view, agent), Spot(feed, number, agent.pane))
-                for agent in map(agents.get, roster.listed)
-                if agent and agent.session == number
-            ]
-        return items
+            items.append(([Piece("faint", f" {feed.stale}")], Spot(feed)))
+        for group in _Machine(feed, feed is view, width, now).groups():
+            items += [([], None)] * (len(feeds) == 1) + group
+    return items
 
-    def _agent_line(self, feed: RosterFeed, view: RosterFeed, agent: AgentEntry) -> Line:
-        state = "stale" if feed.stale else agent.label
-        is_current = feed is view and agent.pane == feed.roster.pane
-        row, since = "selected" if is_current else "", age(time.time() - agent.since, coarse=True)
-        detail = f" {state:<7} {since:>3} " if self.width >= 26 else " "
-        name = fitted(f" {agent.name or agent.kind}", self.width - 5 - len(detail))
-        return [
-            (row, "▸" if is_current else " "),
-            (f"badge,{state}", f" {MARKS[state]} "),
-            (row, name),
-            (f"{row},faint".strip(","), detail),
-        ]
+
+class _Machine:
+    def __init__(self, feed: RosterFeed, is_in_view: bool, width: int, now: float) -> None:
+        self._feed, self._roster, self._is_in_view = feed, feed.roster, is_in_view
+        self._width, self._now = width, now
+
+    def groups(self) -> Iterator[list[Item]]:
+        """Each session that is no task, and then each repository with its tasks."""
+        tasks = {task.session: task for task in self._roster.tasks}
+        for number, name in self._roster.sessions:
+            if number not in tasks:
+                yield self._session(number, name, [])
+        for repository in sorted({task.repository for task in tasks.values()}):
+            own = [task for task in tasks.values() if task.repository == repository]
+            title = [Piece("strong", f" {repository}"), Piece("faint", " tasks")]
+            yield [(title, None), *(item for task in own for item in self._task(task))]
+
+    def _agents(self, session: int) -> list[Listed]:
+        """With the stand-in for a task's set-up, which no view of agents lists."""
+        agents = {each.pane: each for each in self._roster.agents if each.session == session}
+        setups = [pane for pane, each in agents.items() if each.kind == SETUP]
+        panes = dict.fromkeys([*self._roster.listed, *setups])
+        return [Listed(self._feed, agents[pane]) for pane in panes if pane in agents]
+
+    def _session(self, number: int, name: str, notes: list[Line], indent: str = "") -> list[Item]:
+        mark = "▾" if self._is_in_view and number == self._roster.session else " "
+        style = "faint" if self._feed.stale else "" if indent else "strong"
+        lines = [[Piece(style, f"{indent}{mark}{name}")], *notes, *self._session_tokens(number)]
+        items: list[Item] = [(line, Spot(self._feed, number)) for line in lines]
+        return items + [item for each in self._agents(number) for item in self._agent(each, [])]
+
+    def _task(self, task: TaskEntry) -> list[Item]:
+        """One agent that goes by the task's name stands for the task."""
+        conflict = [Piece("problem", "conflict")] * bool(task.conflicts)
+        changes = wording.changes(task.added, task.removed)
+        note = [*changes, *[Piece("", " ")] * bool(changes), *conflict]
+        notes = [[Piece("", " " * 5), *note]] if note else []
+        agents = self._agents(task.session)
+        if [each.name for each in agents] == [task.name]:
+            return self._agent(agents[0], notes + self._session_tokens(task.session, 5))
+        return self._session(task.session, task.name, notes, indent=" ")
+
+    def _agent(self, listed: Listed, notes: list[Line]) -> list[Item]:
+        agent = listed.agent
+        is_current = self._is_in_view and agent.pane == self._roster.pane
+        style, since = "selected" * is_current, age(self._now - agent.since, coarse=True)
+        detail = f" {listed.state:<7} {since:>3} "
+        detail = detail if self._width - 4 - len(detail) >= _LEAST_NAME else " "
+        name = fitted_line([Piece("", f" {listed.name}")], self._width - 4 - len(detail))
+        line = [Piece(style, "▸" if is_current else " "), wording.badge(listed.state)]
+        line += restyled([*name, Piece("faint", detail)], style)
+        spot = Spot(self._feed, agent.session, agent.pane)
+        return [(each, spot) for each in (line, *notes, *self._tokens(agent.tokens, 5))]
+
+    def _session_tokens(self, number: int, indent: int = 1) -> list[Line]:
+        return self._tokens(dict(self._roster.session_tokens).get(number, ""), indent)
+
+    def _tokens(self, tokens: str, indent: int) -> list[Line]:
+        """As many to a line as fit."""
+        texts: list[str] = []
+        for words in wording.token_words(tokens):
+            joined = f"{texts[-1]} · {words}" if texts else ""
+            if joined and indent + line_width([Piece("", joined)]) <= self._width:
+                texts[-1] = joined
+            else:
+                texts.append(words)
+        if len(texts) > _MOST_TOKEN_LINES:
+            texts[_MOST_TOKEN_LINES - 1 :] = [" · ".join(texts[_MOST_TOKEN_LINES - 1 :])]
+        return [[Piece("faint", " " * indent + text)] for text in texts]

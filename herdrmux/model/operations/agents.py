@@ -220,7 +220,8 @@ def canonical_label(world: World, text: str) -> str:
 def _description(pane: Pane) -> tuple[object, ...]:
     known, agent = pane.tracking, pane.agent
     words = agent and (agent.message, agent.guessed, agent.retrying, agent.ending)
-    read = known.transcript, known.usage, known.turn.stopped is None
+    prompt = known.account and known.account.prompt
+    read = known.transcript, known.usage, prompt or "", known.turn.stopped is None
     return known.name, known.launch, known.conversation, known.resume, known.asleep, words, read
 
 

@@ -3,10 +3,11 @@
 import hashlib
 import re
 import textwrap
-from itertools import groupby
+from contextlib import suppress
 from typing import NamedTuple
 
-from herdrmux.agents.answers import Question, read_question
+from herdrmux.agents.answers import Question, read_draft, read_question
+from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.outcomes import Ending
@@ -79,26 +80,44 @@ def what_is_asked(world: World, pane: Pane) -> Asked:
     return Asked(hashlib.sha256(ascii(facts).encode()).hexdigest()[:32], question, lines)
 
 
-def preview_of(world: World, pane: Pane) -> Preview:
+def preview_of(world: World, pane: Pane, is_unwrapped: bool = False) -> Preview:
+    """An older client cuts an answer's long lines, so for it they are wrapped here."""
     ticket, question, lines = what_is_asked(world, pane)
-    agent = pane.listed_agent
-    if question is None and agent and agent.ending and (words := _last_words(agent.ending)):
-        return Preview(pane.id, ticket, words[-MAX_PREVIEW_LINES:])
-    lines = [
-        line
-        for is_filled, alike in groupby((line.rstrip() for line in lines), bool)
-        for line in (alike if is_filled else [""])
-    ]
-    if question is None:
-        return Preview(pane.id, ticket, lines[-MAX_PREVIEW_LINES:])
-    labels = [option.label for option in question.options]
-    return Preview(pane.id, ticket, lines, True, labels, bool(question.approve))
+    if question is not None:
+        labels = [option.label for option in question.options]
+        return Preview(pane.id, ticket, _tidied(lines), True, labels, bool(question.approve))
+    agent, draft = pane.listed_agent, None
+    manifest = manifest_of(world, pane) if pane.agent and not pane.closed else None
+    if manifest and pane.agent and pane.agent.state is not AgentState.BLOCKED:
+        with suppress(UserError):  # a slow pattern
+            lines = above_prompt_box(manifest, Evidence.of(pane.screen))
+            draft = read_draft(manifest, pane.screen)
+    if agent and agent.ending and (words := _last_words(agent.ending, is_unwrapped)):
+        lines = words
+    if draft:
+        lines = [*lines, "", *f"Typed, not sent: {draft}".split("\n")]
+    return Preview(pane.id, ticket, _tidied(lines)[-MAX_PREVIEW_LINES:])
 
 
-def _last_words(ending: Ending) -> list[str]:
+def lead_up_to(world: World, pane: Pane) -> list[str]:
+    """What its screen shows above its question, if it has one."""
+    question = what_is_asked(world, pane).question
+    lines = above_dialog(Evidence.of(pane.screen), question.lines) if question else []
+    return _tidied(lines)[-MAX_PREVIEW_LINES:]
+
+
+def _tidied(lines: list[str]) -> list[str]:
+    """With one blank line between paragraphs, and none at either end."""
+    text = "\n".join(line.rstrip() for line in lines).strip("\n")
+    return re.sub("\n{3,}", "\n\n", text).split("\n") if text else []
+
+
+def _last_words(ending: Ending, is_unwrapped: bool) -> list[str]:
     """The end of the answer, and the error if there was one."""
     text = "\n\n".join(filter(None, (ending.answer[-_PREVIEW_LENGTH:], ending.message)))
     lines = text.expandtabs(4).splitlines()
+    if is_unwrapped:
+        return lines
     return [piece for line in lines for piece in textwrap.wrap(line, _PREVIEW_WIDTH) or [""]]
 
 

@@ -210,4 +210,5 @@ def _account(followed: _Followed, now: float) -> Account | None:
         return Account(now, problem, locator.evidence)
     jobs = tuple(job for job in digest.jobs.values() if job.time >= locator.started)
     usage = digest.usage if transcript.is_whole else None
-    return Account(now, "", locator.evidence, digest.started, digest.ending, usage, jobs)
+    turn = digest.started, digest.ending
+    return Account(now, "", locator.evidence, *turn, usage, jobs, prompt=digest.instruction)

@@ -10,12 +10,13 @@ import psutil
 
 from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.keystrokes import TAIL_LENGTH, Submission
-from herdrmux.agents.manifests.manifest import Transcripts, Words
+from herdrmux.agents.manifests.manifest import Transcripts
 from herdrmux.agents.transcripts import binding
 from herdrmux.agents.transcripts.readers import READERS
 from herdrmux.system import processes
 from herdrmux.system.transcripts.json_lines import Folder, parsed
 from herdrmux.system.transcripts.opencode_database import Database
+from herdrmux.system.transcripts.places import files_in, first_path
 from herdrmux.system.transcripts.store import Store, Transcript
 
 # A process's start, and a file's time, are only known so well.
@@ -74,29 +75,14 @@ class Locator:
             environment, self.started = process.environ(), process.create_time() - _CLOCK_SECONDS
         except psutil.Error:
             return None
-        if not os.path.isdir(folder := self._expanded(self.places.folder, environment)):
+        folder = first_path(self.places.folder, environment)
+        folder = folder and processes.resolve_path(self.process.pid, folder)
+        if not os.path.isdir(folder):
             return None
         self.folder = os.path.realpath(folder)
-        if self.places.reader == "opencode":
-            name = self._expanded(self.places.files, environment, relative=True)
-            self.store = Database(os.path.join(self.folder, name))
-        else:
-            escaped = {name: glob.escape(value) for name, value in environment.items()}
-            files = self._expanded(self.places.files, escaped, relative=True)
-            pattern = os.path.join(glob.escape(self.folder), files)
-            self.store = Folder(pattern, READERS[self.places.reader])
+        files, reader = files_in(self.folder, self.places, environment), self.places.reader
+        self.store = Database(files) if reader == "opencode" else Folder(files, READERS[reader])
         return self.store
-
-    def _expanded(self, paths: Words, environment: dict[str, str], relative: bool = False) -> str:
-        """The first whose variable the agent has."""
-        home = environment.get("HOME") or os.path.expanduser("~")
-        for path in paths:
-            if path.startswith("$"):
-                name, slash, rest = path[1:].partition("/")
-                path = environment.get(name, "") and environment[name] + slash + rest
-            if path := home + path[1:] if path.startswith("~/") else path:
-                return path if relative else processes.resolve_path(self.process.pid, path)
-        return ""
 
     def _pids(self) -> list[int]:
         """The nearest first: a launcher's child comes before an agent that it runs as a tool."""

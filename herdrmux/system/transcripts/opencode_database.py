@@ -1,12 +1,13 @@
 """opencode's transcripts, which are rows of one SQLite database."""
 
 import json
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
 from herdrmux.agents.transcripts.digest import Digest
-from herdrmux.agents.transcripts.entries import Opened
+from herdrmux.agents.transcripts.entries import Entry, Opened
 from herdrmux.agents.transcripts.readers import opencode
 from herdrmux.agents.transcripts.record import Record
 from herdrmux.late import LateModule
@@ -18,6 +19,7 @@ else:
     sqlite3 = LateModule("sqlite3")
 
 _SLICE_ROWS = 200
+_MESSAGE_BYTES = 10_000  # with its parts, as a rule
 _SESSIONS = "select id, directory from session where parent_id is null and "
 # Tools' output and the diffs of a user's message may be large, so they stay in the database.
 _MESSAGES = f"""
@@ -82,3 +84,26 @@ class Database:
                 found.append(Session(self._path, Opened(*row), since))
                 found[-1].advance()
         return found
+
+
+def listing(path: str) -> list[tuple[str, str, int, str]]:
+    """Each conversation's id, a stamp that changes with it, its rough size and its directory."""
+    statement = """
+        select id, time_updated, directory,
+            (select count(*) from message where session_id = session.id),
+            (select length(data) from message where session_id = session.id
+             order by time_created desc, id desc limit 1)
+        from session where parent_id is null"""
+    return [
+        (name, f"{updated} {count} {last}", count * _MESSAGE_BYTES, directory)
+        for name, updated, directory, count, last in _query(path, statement)
+    ]
+
+
+def entries_of(path: str, conversation: str) -> Iterator[Entry]:
+    after = 0, ""
+    while rows := _query(path, _MESSAGES, conversation, *after):
+        for created, data in rows:
+            message = Record(json.loads(data))
+            after = created, message["id"].text
+            yield from opencode.read(message)

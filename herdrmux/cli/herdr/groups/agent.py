@@ -14,7 +14,13 @@ from herdrmux.cli.herdr.declarations import (
     Value,
 )
 from herdrmux.cli.herdr.driving import resolve_agent
-from herdrmux.cli.herdr.groups import agent_revival, agent_start, agent_turns, agent_usage
+from herdrmux.cli.herdr.groups import (
+    agent_history,
+    agent_revival,
+    agent_start,
+    agent_turns,
+    agent_usage,
+)
 from herdrmux.cli.herdr.groups.agent_turns import WHO
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
 from herdrmux.cli.herdr.groups.terminal import LEAVING, TAKEOVER, attach_to
@@ -159,6 +165,7 @@ GROUP = Group(
             [WHO, Flag("--last", None, "only its last answer, whole"), *READING, *STYLING],
         ),
         agent_usage.COMMAND,
+        agent_history.COMMAND,
         Subcommand(
             "question", "Show what a blocked agent asks", _on_target("agent.question"), [WHO]
         ),

@@ -12,7 +12,7 @@ from herdrmux.cli.tasks import wording
 from herdrmux.cli.tasks.review.colouring import Fragments, coloured
 from herdrmux.cli.tasks.review.document import Code, Row
 from herdrmux.cli.tasks.review.state import Dialog, Review
-from herdrmux.client.panels.drawing import fitted, line_width
+from herdrmux.client.panels.lines import fitted, line_width
 from herdrmux.terminal.width import char_width, text_width
 from herdrmux.wire.tasks import visible
 

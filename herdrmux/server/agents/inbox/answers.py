@@ -6,7 +6,7 @@ from herdrmux.agents.typing.answering import Answer
 from herdrmux.api.pane_io.keys import takes_pastes
 from herdrmux.api.readiness import is_blocked
 from herdrmux.api.typist.service import Typist
-from herdrmux.errors import CodedError, UserError
+from herdrmux.errors import UserError
 from herdrmux.model.operations.inbox import what_is_asked
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -43,14 +43,11 @@ async def give_answer(
         raise UserError("The question has changed, so nothing was sent.")
     if not takes_pastes(pane):
         answer = answer._replace(text=" ".join(answer.text.split()))
-    try:
-        if is_blocked(world, pane) or answer.how != "say":
-            await typist.answer(pane, asked.question, answer, on_sent)
-        else:
-            prompt = typist.new_prompt(answer.text)
-            prompt.trusts_reports = True
-            typist.submit(pane, prompt)
-            await typist.delivered(pane, prompt)
-            on_sent()
-    except CodedError as error:
-        raise UserError(f"{error.message[:1].upper()}{error.message[1:]}.") from None
+    if is_blocked(world, pane) or answer.how != "say":
+        await typist.answer(pane, asked.question, answer, on_sent)
+    else:
+        prompt = typist.new_prompt(answer.text)
+        prompt.trusts_reports = True
+        typist.submit(pane, prompt)
+        await typist.delivered(pane, prompt)
+        on_sent()

@@ -1,5 +1,7 @@
 """This server's roster, and what else the connections that watch it share."""
 
+from herdrmux.agents.outcomes import Usage
+from herdrmux.api.revival.service import Revivals
 from herdrmux.api.typist.service import Typist
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
@@ -8,14 +10,17 @@ from herdrmux.model.herdr.workspaces import panes_of, presentation
 from herdrmux.model.operations.inbox import place_of, summary_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.agent_slot import LostAgent
+from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
-from herdrmux.server.agents.inbox.branches import Branches
+from herdrmux.server.agents.inbox.actions import Actions
+from herdrmux.server.agents.inbox.checkouts import Checkouts
+from herdrmux.server.agents.inbox.first_hint import FirstHint
 from herdrmux.server.agents.inbox.task_screens import TaskScreens
 from herdrmux.server.agents.notifier import AgentNotifier
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.roster import stand_in_entry, task_entry
-from herdrmux.wire.roster import AgentEntry, Roster
+from herdrmux.wire.roster import ABILITIES, AgentEntry, Roster
 
 
 class Rosters:
@@ -24,14 +29,23 @@ class Rosters:
         world: World,
         notifier: AgentNotifier,
         typist: Typist,
+        revivals: Revivals,
         board: TaskBoard,
         task_screens: TaskScreens,
     ) -> None:
         self.board, self.task_screens = board, task_screens
         self.world, self.notifier, self.typist = world, notifier, typist
-        self._branches = Branches(
-            lambda: self.world.events.publish(Event(EventName.BRANCH_CHANGED))
+        self.actions = Actions(world, typist, revivals)
+        self._checkouts = Checkouts(
+            lambda: world.environment.exported(),
+            lambda: world.events.publish(Event(EventName.BRANCH_CHANGED)),
         )
+        FirstHint(world)
+
+    def look_around(self) -> None:
+        """Somebody has begun to watch."""
+        self.board.look_around()
+        self._checkouts.recount()
 
     def roster(self, client: Client | None) -> Roster:
         world, session = self.world, client.session if client else None
@@ -57,6 +71,8 @@ class Rosters:
             session.current.window.active.id if session else -1,
             [pane.id for pane in listed],
             [task for each in world.sessions_by_name if (task := task_entry(self.board, each))],
+            [(each.id, _tokens(each)) for each in world.sessions_by_name if each.metadata.tokens],
+            ABILITIES,
         )
 
     def _entry(self, pane: Pane) -> AgentEntry | None:
@@ -69,6 +85,8 @@ class Rosters:
         is_at_home = home and f"{directory}/".startswith(f"{home}/")
         is_named = not pane.window.options.flag("automatic-rename")
         given_name = pane.window.name if is_named and pane.window.name != agent.kind else ""
+        account, usage = pane.tracking.account, pane.tracking.usage or Usage()
+        checkout = self._checkouts.of(directory, agent.change_number)
         return AgentEntry(
             pane.id,
             link.session.id,
@@ -78,10 +96,21 @@ class Rosters:
             agent.state,
             agent.since,
             "~" + directory.removeprefix(home) if is_at_home else directory,
-            self._branches.of(directory),
+            checkout.branch,
             summary_of(world, pane) or shown.state_labels.get(agent.state) or shown.title or "",
             agent.condition,
+            account.prompt if account else "",
+            checkout.added,
+            checkout.removed,
+            usage.model,
+            usage.context or 0,
+            usage.window or 0,
+            _tokens(pane),
         )
+
+
+def _tokens(holder: Pane | Session) -> str:
+    return "\n".join(f"{name}={value}" for name, value in holder.metadata.token_values.items())
 
 
 def _lost_entry(item: tuple[int, LostAgent]) -> AgentEntry:

@@ -7,16 +7,24 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
-from herdrmux.errors import UserError
+from herdrmux.api.typist import keyboard
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
+from herdrmux.model.herdr.workspaces import focused_session
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.access import is_admitted
-from herdrmux.model.operations.inbox import InboxOpen, go_to_pane, preview_of, show_lost_agent
+from herdrmux.model.operations.inbox import (
+    InboxOpen,
+    go_to_pane,
+    lead_up_to,
+    preview_of,
+    show_lost_agent,
+)
 from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Pane
-from herdrmux.server.agents.inbox.answers import give_answer, read_answer
+from herdrmux.model.session import Session
+from herdrmux.server.agents.inbox.requests import Requests
 from herdrmux.server.agents.inbox.rosters import Rosters
 from herdrmux.system.background import in_background
 from herdrmux.system.channel import Channel
@@ -25,6 +33,7 @@ from herdrmux.wire.roster import Preview, Roster
 from herdrmux.wire.screen_protocol import MERGES
 
 UPDATE_SECONDS = 0.1
+_ATTACHING_SECONDS = 5.0
 _MOST_UNSENT = 1 << 20
 _NO_NEWS = (
     EventName.CLIENT_CHANGED,
@@ -41,16 +50,21 @@ class Watcher:
         self.client: Client | None = None  # once the connection is a display too
         self._rosters, self._world, self._channel, self._uid = rosters, rosters.world, channel, uid
         self._loop = asyncio.get_running_loop()
-        self._is_watching = self._is_stale = False
+        self._is_watching = self._is_stale = self._wraps_itself = False
         self._looked_at: Pane | None = None
         self._sent_roster: Roster | None = None
         self._sent_preview: Preview | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._rests_until = 0.0
+        requests = Requests(rosters, self._send, self._may_write, self._session)
         self._handlers: dict[str, Callable[..., None]] = {
             "watch": self._watch,
             "look": self._look,
-            "answer": self._answer,
+            "answer": requests.answer,
+            "act": requests.act,
+            "index": requests.index,
+            "search": requests.search,
+            "reopen": requests.reopen,
             "ping": lambda: self._send("pong"),
             "go": self._go,
             "task": self._show_task,
@@ -82,11 +96,11 @@ class Watcher:
         if wanted:
             events.subscribe(self._changed)
             self._is_stale = True
+            self._rosters.look_around()
             self._update()
-            self._rosters.board.look_around()
 
-    def _look(self, pane_id: int | None) -> None:
-        events = self._world.events
+    def _look(self, pane_id: int | None, wraps_itself: bool = False) -> None:
+        events, self._wraps_itself = self._world.events, wraps_itself
         events.unsubscribe(self._printed)
         self._looked_at = None if pane_id is None else self._world.panes.get(pane_id)
         self._sent_preview = None
@@ -129,27 +143,15 @@ class Watcher:
                 self._sent_roster = roster
                 self._send("roster", self._world.clock(), *roster)
         if self._looked_at is not None:
-            preview = preview_of(self._world, self._looked_at)
+            preview = preview_of(self._world, self._looked_at, self._wraps_itself)
             if preview != self._sent_preview:
                 self._sent_preview = preview
                 self._send("preview", *preview)
+                if preview.is_question and self._wraps_itself:
+                    self._send("lead-up", lead_up_to(self._world, self._looked_at))
 
-    def _answer(self, pane_id: int, ticket: str, how: str, value: object) -> None:
-        async def deliver() -> None:
-            try:
-                if not self._may_write():
-                    raise UserError("This client is read-only.")
-                if (pane := self._world.panes.get(pane_id)) is None:
-                    raise UserError("The agent has gone, so nothing was sent.")
-                typist, answer = self._rosters.typist, read_answer(how, value)
-                await give_answer(self._world, typist, pane, ticket, answer, lambda: report(""))
-            except UserError as error:
-                report(str(error))
-
-        def report(problem: str) -> None:
-            self._send("answered", pane_id, problem)
-
-        in_background(deliver())
+    def _session(self) -> Session | None:
+        return (self.client and self.client.session) or focused_session(self._world)
 
     def _may_write(self) -> bool:
         world, client = self._world, self.client
@@ -171,11 +173,16 @@ class Watcher:
             go_to_pane(world, client, session.current.window.active)
 
     def _show_task(self, verb: str, pane_id: int | None) -> None:
-        client = self.client
-        if client is not None and client.session is not None and self._may_write():
-            pane = None if pane_id is None else self._world.panes.get(pane_id)
-            pane = pane or client.session.current.window.active
-            in_background(self._rosters.task_screens.show(client, verb, pane))
+        async def show(client: Client) -> None:
+            # A client that has come from another machine for this is still attaching.
+            await keyboard.soon(lambda: client.session, _ATTACHING_SECONDS)
+            if client.session is not None and self._may_write():
+                pane = None if pane_id is None else self._world.panes.get(pane_id)
+                pane = pane or client.session.current.window.active
+                await self._rosters.task_screens.show(client, verb, pane)
+
+        if self.client is not None:
+            in_background(show(self.client))
 
     def _set_inbox(self, is_open: bool) -> None:
         client = self.client
