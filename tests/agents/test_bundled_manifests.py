@@ -7,9 +7,11 @@ import pytest
 
 from compat.agents.detection import bundled_library
 from herdrmux.agents.answers import read_draft, read_question
+from herdrmux.agents.conversation_screen import above_prompt_box
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.manifests.reader import check_patterns
+from herdrmux.client.panels.views.dialog import split_dialog
 from herdrmux.terminal.emulator import Emulator
 
 LIBRARY = bundled_library()
@@ -200,3 +202,31 @@ def test_a_draft_between_rules_is_read(kind):
     emulator = Emulator(80, 10)
     emulator.feed(SCREENS[kind, "a draft, with unknown colours"][1].replace("\n", "\r\n").encode())
     assert read_draft(LIBRARY.find(kind), emulator.screen) == "slow"
+
+
+def squeezed(texts):
+    return "".join("".join(texts).split())
+
+
+@pytest.mark.parametrize("key", [key for key in SCREENS if SCREENS[key][0] in ("idle", "working")])
+def test_a_preview_leaves_out_the_prompt_box_and_the_footer(key):
+    manifest, evidence = LIBRARY.find(key[0]), Evidence.of_text(SCREENS[key][1])
+    shown = above_prompt_box(manifest, evidence)
+    assert len(evidence.lines) - 10 <= len(shown) < len(evidence.lines)
+    assert not re.search(r"Ask Codex|Type your message|ctrl\+p|manual mode", "\n".join(shown))
+    assert ("All done." in "".join(shown)) == ("All done." in SCREENS[key][1])
+
+
+@pytest.mark.parametrize(
+    "key", [key for key in SCREENS if key[1] in ("question", "command approval")]
+)
+def test_the_inbox_keeps_all_of_a_dialog_but_its_key_hints(key):
+    question = question_at(*key)
+    labels = [option.label for option in question.options]
+    dialog = split_dialog(question.lines, labels)
+    assert [option.label for option in dialog.options] == list(filter(None, labels))
+    words = (line for line in question.lines[: question.options_start] if re.search(r"\w", line))
+    assert all(line in dialog.question for line in words)
+    shown = squeezed([*dialog.question, *(option.note for option in dialog.options)])
+    assert shown.count("Gowith") == squeezed(question.lines).count("Gowith")
+    assert not labels or not re.search("(?i)esctocancel", shown)

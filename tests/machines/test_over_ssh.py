@@ -7,6 +7,7 @@ import pytest
 
 from compat.harness import HERDRMUX, stand_in_agent, wait_until
 from compat.harness.machines import SSHD, Machine
+from compat.harness.repository import Checkout
 from herdrmux.machines.link import retry_seconds
 from herdrmux.machines.ssh import control_path
 
@@ -73,6 +74,30 @@ def test_two_machines_in_one_view(mux, one, two):
     terminal.type("back")
     mux.wait_for_text("back")
     assert mux("capture-pane", "-p").strip() == "back"
+
+
+def test_another_machines_conversations_are_searched_and_its_tasks_reviewed(mux, one):
+    Checkout.make(one, "shop")
+    one("new", "-d")
+    (task,) = one.api("task.new", name="red", agents=["claude"], cwd="~/shop")["tasks"]
+    Checkout(one, task["path"]).write({"README": "painted\n"})
+    (folder := one.home / ".claude/projects/p").mkdir(parents=True)
+    record = {"type": "user", "sessionId": "a1", "message": {"content": "Mend the gutter"}}
+    (folder / "a1.jsonl").write_text(json.dumps(record | {"cwd": task["path"]}) + "\n")
+    mux("machine", "add", "one")
+    found = mux.json("--machine", "one", "agent", "history", "gutter")["conversations"]
+    assert [each["id"] for each in found] == ["a1"]
+
+    terminal = mux.terminal("new", "cat", ";", "agent-inbox", columns=120)
+    terminal.wait_for("one: red (claude)")
+    terminal.type("d")
+    terminal.wait_for("+painted")
+    terminal.type("q")
+    terminal.wait_for("Inbox")
+    terminal.type("hgutter")
+    terminal.wait_until(lambda: "one: Mend" in terminal.text and "searching" not in terminal.text)
+    terminal.type("\r")
+    terminal.wait_for("● --resume")
 
 
 def test_a_frozen_machine_shows_as_stale_and_delays_nobody(mux, one, two):

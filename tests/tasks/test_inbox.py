@@ -31,5 +31,5 @@ def test_the_inbox_shows_conflicts_and_failed_set_ups_and_opens_the_review(shop)
     terminal.wait_for("No agent is running")
 
     shop.refusal("new", "broken")
-    terminal.wait_until(lambda: re.search(r"failed .* broken \(setup\).*status 1", terminal.text))
+    terminal.wait_until(lambda: re.search(r"failed .* broken .*\n.*status 1", terminal.text))
     terminal.wait_for("no compiler")

@@ -63,6 +63,7 @@ def search(query: str, limit: int) -> list[PastConversation]:
     """Those that hold every term: first those that have them close together, the newest first."""
     if not (index_folder() / _NAME).exists():
         return []
+    query = reading.storable(query)
     with _explained(), closing(_connect()) as database:
         database.execute("begin")
         matches = _matches(database, query)

@@ -84,13 +84,13 @@ def messages_of(source: Source, progress: Progress) -> Iterator[str]:
     last = ""
     for entry in entries:
         if isinstance(entry, Opened) and not progress.id:
-            progress.id, progress.is_subagent = _storable(entry.id), entry.is_subagent
-            progress.directory = _storable(_directory(source.path, entry.directory))
+            progress.id, progress.is_subagent = storable(entry.id), entry.is_subagent
+            progress.directory = storable(_directory(source.path, entry.directory))
         elif isinstance(entry, Prompt | Answer) and entry.text not in ("", last):
             last, progress.time = entry.text, max(entry.time, progress.time)
             if isinstance(entry, Prompt) and not progress.title:
-                progress.title = " ".join(_storable(last[:_TITLE_LENGTH]).split())
-            yield _storable(last)
+                progress.title = " ".join(storable(last[:_TITLE_LENGTH]).split())
+            yield storable(last)
         if progress.is_subagent:
             return
     if source.shelf.resumes_by_path:
@@ -123,6 +123,6 @@ def _directory(path: str, recorded: str) -> str:
     return ""
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """JSON may hold half of a surrogate pair, which SQLite refuses."""
     return text.encode(errors="replace").decode().replace("\0", " ")
