@@ -68,11 +68,11 @@ def review_and_merge(mux, terminal, name):
     terminal.wait_for("conflicts with")
     for _ in TASKS:
         selected = next(line for line in terminal.lines if "▸" in line)
-        if f"{name} (" in selected:
+        if f" {name} " in selected[:30]:
             break
         terminal.type("j")
         terminal.wait_until(
-            lambda old=selected[22:40]: not any("▸" in t and old in t for t in terminal.lines)
+            lambda old=selected[5:26]: not any("▸" in t and old in t for t in terminal.lines)
         )
     terminal.wait_for("d review")
     terminal.type("d")

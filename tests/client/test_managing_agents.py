@@ -31,6 +31,7 @@ def test_agents_are_managed_and_earlier_conversations_resumed_from_the_inbox(mux
 
     mux("kill-session", "-t", "a")
     terminal.type("hinvoic")
+    terminal.wait_for("Search: invoic")
     terminal.wait_until(
         lambda: "the invoices" in terminal.text and "searching" not in terminal.text
     )

@@ -95,6 +95,7 @@ def test_another_machines_conversations_are_searched_and_its_tasks_reviewed(mux,
     terminal.type("q")
     terminal.wait_for("Inbox")
     terminal.type("hgutter")
+    terminal.wait_for("Search: gutter")
     terminal.wait_until(lambda: "one: Mend" in terminal.text and "searching" not in terminal.text)
     terminal.type("\r")
     terminal.wait_for("● --resume")
