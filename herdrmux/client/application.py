@@ -77,7 +77,7 @@ class ClientApp:
         loop.add_signal_handler(signal.SIGWINCH, self._check_size)  # until prompt_toolkit's
         self._check_size()
         # prompt_toolkit comes in one long import, and typing must go on meanwhile.
-        loaded = asyncio.wrap_future(on_own_thread(load_all))
+        loaded: asyncio.Future[Any] = asyncio.wrap_future(on_own_thread(load_all))
         await asyncio.wait([loaded, self._ending], return_when=asyncio.FIRST_COMPLETED)
         if not self.has_ended and (error := loaded.exception()):
             self.home.feed.send("message", f"Only part of herdrmux loaded; attach again: {error}")

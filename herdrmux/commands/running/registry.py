@@ -108,7 +108,7 @@ load_soon(*_FAMILIES)
 @cache
 def _family_of() -> dict[str, str]:
     """By name and alias, as read off the sources, which takes a fiftieth of their import."""
-    found = {}
+    found: dict[str, str] = {}
     for family, path in _FAMILIES.items():
         with suppress(OSError), open(path, encoding="utf-8") as source:
             for names in re.findall(r'@command\(\s*"([^"]+)"(?:,\s*"([^"]+)")?', source.read()):
