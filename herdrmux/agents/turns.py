@@ -49,7 +49,8 @@ class Turn:
 
     def notice(self, account: Account | None) -> None:
         """A transcript that has had the turn's start owes its end, whatever becomes of the file."""
-        self.needs_record |= account is not None and account.started >= max(self.floor, 1)
+        if account is not None:
+            self.needs_record |= account.is_contested or account.started >= max(self.floor, 1)
 
     def awaits(self, account: Account | None, keys: Keystrokes, now: float) -> bool:
         """The agent looks idle. Whether it is too soon to say that its turn is over."""

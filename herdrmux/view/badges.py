@@ -66,7 +66,7 @@ def _most_urgent(panes: Iterable[Pane]) -> str | None:
     return top.condition if top else None
 
 
-def _waiting_elsewhere(context: FormatContext) -> str:
+def waiting_elsewhere(context: FormatContext) -> str:
     """Counts the agents that need a person, and have no badge in this session's status line."""
     world, session = context.world, context.session
     occupied = (pane for pane in world.panes.values() if pane.listed_agent)
@@ -106,9 +106,10 @@ class BadgedContext(FormatContext):
     def option(self, name: str) -> str | None:
         value = super().option(name)
         if name in ("status-right", "status-right-length"):
-            count, more = _waiting_elsewhere(self), self.variable(STATUS_SEGMENTS) or ""
+            count, more = waiting_elsewhere(self), self.variable(STATUS_SEGMENTS) or ""
             if name == "status-right-length":
-                return str(int(value or 0) + styled_width(count) + 2 * len(more))
+                limit = int(value or 0)  # 0 is none
+                return str(limit and limit + styled_width(count) + 2 * len(more))
             return count + f"#{{{STATUS_SEGMENTS}}}" * bool(more) + (value or "")
         if name in _SESSION_LABEL and (cells := self._cells_for_name()):
             label = f"[#{{=/{cells}/…:session_name}}] "

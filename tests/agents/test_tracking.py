@@ -248,10 +248,11 @@ def rest(scene, account, seconds):
     [
         (False, lambda now: Account(now, started=5), "unconfirmed"),
         (True, lambda now: Account(now, "it cannot be read"), "unconfirmed"),
+        (False, lambda now: Account(now, "two fit", is_contested=True), "unconfirmed"),
         (False, lambda now: Account(now, "its format is not known"), None),
         (False, lambda now: Account(now, "it is not written", is_unwritten=True), None),
     ],
-    ids=["the prompt is missing", "deleted in mid-turn", "another format", "none is kept"],
+    ids=["no prompt", "deleted in mid-turn", "two fit", "another format", "none is kept"],
 )
 def test_the_screen_alone_ends_only_a_turn_that_nothing_records(scene, has_start, account, outcome):
     scene.start("claude")

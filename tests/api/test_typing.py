@@ -151,9 +151,9 @@ def test_waiting_for_several_and_output_for_a_person(herd, agent):
     herd("pane", "run", "w1:p1", "; ".join(f"herdrmux {each}" for each in words))
     herd.wait_for_text("No prompt is waiting.")
     shown = herd("capture-pane", "-p")
-    assert re.search(r"a \(claude\) in w1:p2 is idle.\nclaude in w1:p3 is (idle|done)", shown), (
-        shown
-    )
+    assert re.search(
+        r"a \(claude\) in w1:p2 is idle.\nclaude in w1:p3 is (idle|done; nothing tells)", shown
+    ), shown
     assert "  agent status: idle\n" in shown and "{" not in shown
 
 

@@ -39,6 +39,18 @@ def unrecorded(submissions: Sequence[Submission], prompts: Sequence[Prompt]) -> 
 
 def bind(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict[int, str]:
     """The new conversation of each claimant, by its position, that the evidence leaves only one."""
+    options = fitting(claimants, candidates)
+    bound: dict[int, str] = {}
+    while sure := [
+        n for n, ids in options.items() if len(ids) == 1 and list(options.values()).count(ids) == 1
+    ]:
+        (bound[sure[0]],) = chosen = options.pop(sure[0])
+        options = {n: ids - chosen for n, ids in options.items()}
+    return bound
+
+
+def fitting(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict[int, set[str]]:
+    """The conversations that have recorded each claimant's prompt."""
     prompts = {candidate.id: candidate.prompts for candidate in candidates}
     taken = {
         (claimant.conversation, _recording(submission, prompts.get(claimant.conversation, ())))
@@ -49,17 +61,10 @@ def bind(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict
         each._replace(prompts=[prompt for prompt in each.prompts if (each.id, prompt) not in taken])
         for each in candidates
     ]
-    options = {
+    return {
         n: _options(claimant, prompts.get(claimant.conversation, ()), free)
         for n, claimant in enumerate(claimants)
     }
-    bound: dict[int, str] = {}
-    while sure := [
-        n for n, ids in options.items() if len(ids) == 1 and list(options.values()).count(ids) == 1
-    ]:
-        (bound[sure[0]],) = chosen = options.pop(sure[0])
-        options = {n: ids - chosen for n, ids in options.items()}
-    return bound
 
 
 def _options(claimant: Claimant, own: Sequence[Prompt], free: Sequence[Candidate]) -> set[str]:

@@ -25,6 +25,7 @@ class Account:
     usage: Usage | None = None  # none until the whole has been read
     jobs: tuple[Job, ...] = ()  # that the running process has started, and not seen end
     is_unwritten: bool = False  # it is known which it will be, but it holds nothing yet
+    is_contested: bool = False  # its turn is recorded, but it is not known in which
     prompt: str = ""  # see `Digest.instruction`
 
     def running(self, kind: JobKind, now: float) -> list[Job]:

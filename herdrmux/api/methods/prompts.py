@@ -204,7 +204,7 @@ def _unstarted(pane: Pane) -> AgentPrompt | None:
 def _without_earlier_outcome(api: Api, pane: Pane, agent: AgentInfo) -> AgentInfo:
     """The last prompt may have shown no turn at all."""
     account = pane.tracking.account
-    has_evidence = agent["outcome"] or (account and not account.problem)
+    has_evidence = agent["outcome"] or (account and (account.is_contested or not account.problem))
     if has_evidence and _unstarted(pane) and pane.tracking.keys.last.is_prompt:
         return {**agent, **outcome_fields(Ending(Outcome.UNCONFIRMED, api.world.clock()))}
     return agent

@@ -23,12 +23,18 @@ def agent_line(agent: Json) -> str:
     name, outcome = agent.get("name"), agent.get("outcome")
     who = f"{name} ({agent.get('agent')})" if name else agent.get("agent", "The agent")
     ending = f"; its last turn: {outcome}" if isinstance(outcome, str) and outcome != "ok" else ""
+    if outcome is None and agent["agent_status"] == "done":
+        ending = "; nothing tells how its turn ended"
     return cell_text(f"{who} in {agent['pane_id']} is {agent['agent_status']}{ending}.")
 
 
 def _prompted(result: Json) -> list[str]:
     held = f"Prompt {result['prompt_id']} is held until the agent is free."
     return [f"{held if result.get('queued') else 'Sent.'} {agent_line(result['agent'])}"]
+
+
+def _started(result: Json) -> list[str]:
+    return _prompted(result) if "prompt_id" in result else _agent(result)
 
 
 def _queue(result: Json) -> list[str]:
@@ -70,7 +76,7 @@ def _agent(result: Json) -> list[str]:
 
 _DESCRIPTIONS: dict[str, Callable[[Json], list[str]]] = {
     "agent_info": _agent,
-    "agent_started": _agent,
+    "agent_started": _started,
     "agent_list": lambda result: list(map(agent_line, result["agents"])),
     "agent_prompted": _prompted,
     "agent_queue": _queue,

@@ -194,6 +194,8 @@ def _account(followed: _Followed, now: float) -> Account | None:
         return None
     if transcript is None and locator.claimed:
         return Account(now, _UNWRITTEN, is_unwritten=True)
+    if transcript is None and locator.is_contested:
+        return Account(now, "another agent got the same prompt at the same time", is_contested=True)
     if transcript is None:
         return Account(now, f"nothing in {locator.folder} is known to be this agent's")
     try:

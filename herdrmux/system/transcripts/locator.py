@@ -37,6 +37,7 @@ class Locator:
         self.transcript: Transcript | None = None
         self.evidence = ""
         self.claimed = ""  # the conversation that the agent's own record names
+        self.is_contested = False  # a transcript has its prompt, but may be another agent's
         self.store: Store | None = None
         self.started = 0.0
 
@@ -155,7 +156,10 @@ def bind_by_prompts(agents: Sequence[tuple[Locator, Sequence[Submission]]], now:
         for name, each in (own | found).items()
         if name not in claimed
     }
-    bound = binding.bind([claimant for _, claimant in unclaimed], list(candidates.values()))
+    evidence = [claimant for _, claimant in unclaimed], list(candidates.values())
+    bound = binding.bind(*evidence)
+    for at, names in binding.fitting(*evidence).items():
+        unclaimed[at][0].is_contested = bool(names) and at not in bound
     for at, name in bound.items():
         locator, claimant = unclaimed[at]
         is_settled = now - candidates[name].prompts[0].time >= _RIVAL_SECONDS

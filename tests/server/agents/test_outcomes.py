@@ -191,6 +191,27 @@ def test_two_in_one_folder_are_told_apart_by_their_prompts(mux):
     assert mux.format("#{agent_transcript}", panes["a"]) not in paths
 
 
+def test_two_whose_prompts_cannot_be_told_apart_are_not_said_to_succeed(mux):
+    panes = [start(mux, name, "--anonymous") for name in "ab"]
+    mux(
+        "send-keys",
+        "-t",
+        panes[0],
+        "work",
+        "Enter",
+        ";",
+        "send-keys",
+        "-t",
+        panes[1],
+        "work",
+        "Enter",
+    )
+    wait_until(lambda: "the same prompt" in mux("agent", "explain", "a"))
+    mux.wait_for_format("#{agent_state}", "working", panes[0])
+    mux("send-keys", "-t", panes[0], "Escape", "Enter")  # with the Enter, it is no interruption
+    assert error_of(mux.run("agent", "wait", "a"))["code"] == "agent_unconfirmed"
+
+
 def test_a_suspended_agent_stays_listed(mux):
     pane = start(mux, "a", in_shell=True)
     job = mux.api("pane.process_info", pane_id=pane)["process_info"]
@@ -222,5 +243,14 @@ def test_the_status_line_counts_the_agents_of_other_sessions(mux):
     mux("neww", "-d", "-t", "mine", *stand_in_agent.command("run ls"))
     terminal.wait_for("! blocked")
     terminal.wait_until(lambda: terminal.lines[-1].endswith(" ! 2  elsewhere theme"))
+    for option, value, ending in (
+        ("status-right-length", "0", " ! 2  elsewhere theme"),
+        ("status-right", "", " ! 2  elsewhere"),
+        ("status-format[0]", "mine#[align=right]clock", " ! 2  elsewhere clock"),
+        ("status-format[0]", "#{R:x,200}", "xxx ! 2  elsewhere"),
+    ):
+        mux("set", "-g", option, value, ";", "refresh-client", "-S")
+        terminal.wait_until(lambda ending=ending: terminal.lines[-1].rstrip().endswith(ending))
+        assert terminal.text.count("elsewhere") == 1
     mux("set", "-g", "@agent-count", "off")
     terminal.wait_until(lambda: "elsewhere" not in terminal.text)
