@@ -193,19 +193,7 @@ def test_two_in_one_folder_are_told_apart_by_their_prompts(mux):
 
 def test_two_whose_prompts_cannot_be_told_apart_are_not_said_to_succeed(mux):
     panes = [start(mux, name, "--anonymous") for name in "ab"]
-    mux(
-        "send-keys",
-        "-t",
-        panes[0],
-        "work",
-        "Enter",
-        ";",
-        "send-keys",
-        "-t",
-        panes[1],
-        "work",
-        "Enter",
-    )
+    mux(*(word for pane in panes for word in ("send-keys", "-t", pane, "work on", "Enter", ";")))
     wait_until(lambda: "the same prompt" in mux("agent", "explain", "a"))
     mux.wait_for_format("#{agent_state}", "working", panes[0])
     mux("send-keys", "-t", panes[0], "Escape", "Enter")  # with the Enter, it is no interruption
