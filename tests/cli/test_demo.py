@@ -12,6 +12,7 @@ pytestmark = pytest.mark.real_start
 
 
 def test_the_guide_leads_from_a_question_through_a_failure_to_a_merge(mux):
+    mux.is_new_user = True
     (mux.home / ".tmux.conf").write_text("set -g prefix C-a\n")
     mux.env |= {"XDG_STATE_HOME": str(mux.home / "state"), "GIT_DIR": str(mux.home / "git")}
     tour = DemoTour(mux)

@@ -222,4 +222,13 @@ GROUP = Group(
             ],
         ),
     ],
+    examples=[
+        (
+            'start fix --kind claude --prompt "Fix the tests"',
+            "Start one in this directory. For a branch of its own, see `task`.",
+        ),
+        ("question fix", "See what it asks. The inbox, on prefix G, shows and answers that too."),
+        ("answer fix --approve", "Allow it, once."),
+        ('prompt fix "Now the docs" --wait', "Give it more to do, and wait for the turn's end."),
+    ],
 )
