@@ -30,7 +30,7 @@ class CellOutline:
     children: list[CellOutline] = field(default_factory=list)
 
 
-@stored("id directory herdr_id label program agent history history_blocks title options")
+@stored("id directory herdr_id label program agent history history_blocks title options held")
 @dataclass
 class PaneOutline:
     id: int
@@ -43,6 +43,7 @@ class PaneOutline:
     history_blocks: tuple[str, ...] = ()  # the files that hold the lines before those
     title: str = ""
     options: dict[str, Any] = field(default_factory=dict)
+    held: list[str] = field(default_factory=list)  # the ids of prompts that were yet to be sent
 
 
 @stored("id name size layout panes recent_panes zoomed keeps_name herdr_id label options")

@@ -163,3 +163,15 @@ def test_many_start_a_few_at_a_time_and_one_that_is_wanted_goes_first(mux, agent
     (mux.home / "hold").unlink()
     agents.starts(5)
     assert agents.ask(late, "recall") == f"say I am {late}; say early"
+
+
+def test_a_prompt_that_was_held_at_a_power_cut_is_listed_as_undelivered(mux, agents):
+    agents.start("a", "claude")
+    mux.run("agent", "prompt", "a", "limit 600", "--wait")
+    held = mux.json("agent", "prompt", "a", "say tomorrow", "--queue")["prompt_id"]
+    wait_for_snapshot(mux, lambda panes: any(held in pane["held"] for pane in panes))
+    assert not any("tomorrow" in path.read_text() for path in snapshot_paths(mux))
+    reboot(agents)
+    assert agents.ask("a", "say back") == "back"
+    (lost,) = mux.json("agent", "queue")["prompts"]
+    assert (lost["prompt_id"], lost["status"]) == (held, "undelivered")

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shlex
+from functools import partial
 
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.resuming.saved import SavedAgent, after_restore
@@ -15,10 +16,11 @@ from herdrmux.language.quoting import escape_unprintable
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.closing import kill_pane
+from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.panes import show_text
 from herdrmux.model.operations.revivals import keep_place
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.pending_input import unsent_after
+from herdrmux.model.panes.pending_input import AgentPrompt, unsent_after
 from herdrmux.model.panes.revival import Stage
 from herdrmux.model.saving.outline import PaneOutline
 from herdrmux.model.world import World
@@ -30,6 +32,7 @@ from herdrmux.system.launches.first_command import launcher_command
 _QUIET_SECONDS = 0.15
 _SLOWEST_SHELL_SECONDS = 5.0
 _SPACING_SECONDS = 0.1
+_UNSAVED_TEXT = "(held before the restart; its text was not saved)"
 
 
 class Relaunching:
@@ -44,6 +47,7 @@ class Relaunching:
         present = await asyncio.to_thread(lambda: set(filter(os.path.isdir, directories)))
         lines, agents = self._lines(panes), await self._agents(panes)
         for pane, saved in panes:
+            self._tell_of_held(pane, saved.held)
             if agent := agents.get(pane):
                 lines.pop(pane, None)
                 self._keep_place(pane, agent)
@@ -79,6 +83,15 @@ class Relaunching:
         await reload_manifests(world)
         restored = after_restore(list(agents.values()), world.manifests.find)
         return dict(zip(agents, restored, strict=True))
+
+    def _tell_of_held(self, pane: Pane, prompt_ids: list[str]) -> None:
+        """The snapshot may be older than their typing, and keeps no prompt's text."""
+        error = "the server was restarted; read the agent before sending the prompt again"
+        failed = partial(AgentPrompt, stage="failed", error_code="agent_prompt_failed", error=error)
+        pane.input.prompts += [failed(each, _UNSAVED_TEXT) for each in prompt_ids]
+        if prompt_ids:
+            note = f"queued prompts for {pane.herdr_id} were dropped: {error}"
+            log_message(self._world, None, note)
 
     def _keep_place(self, pane: Pane, agent: SavedAgent) -> None:
         revival = new_revival(self._world, agent, Stage.CALLED)

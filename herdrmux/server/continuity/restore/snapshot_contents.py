@@ -64,6 +64,7 @@ class SnapshotContents:
         note_customisation(world, draft.outline, self._details)
         for saved in draft.outline.panes:
             pane = world.panes[saved.id]
+            saved.held = [each.id for each in pane.input.prompts if each.queued and each.is_unsent]
             # A bridged pane's conversation may still be open in tmux.
             if known := saved_agent_of(world, pane) if pane.bridge is None else None:
                 saved.agent = for_snapshot(known, world.manifests.find(known.kind))

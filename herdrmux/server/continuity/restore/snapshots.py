@@ -52,6 +52,7 @@ _CHANGES = (
         EventName.OPTION_CHANGED,
         EventName.MANIFESTS_CHANGED,
     ),
+    EventName.PROMPT_CHANGED,
 )
 
 log = logging.getLogger(__name__)
