@@ -54,7 +54,8 @@ class Trial:
         mux("new", "-d", "-x100", "-y40")
         for name, words in (("a", RESTRICTED[kind]), ("b", [kind])):
             mux("agent", "start", name, TIMEOUT, "--", *words)
-        self.tools = {name: self.ask(name, f"I am agent {name}") for name in "ab"}
+            # At once, because a second Gemini deletes the first's transcript while it is unused.
+            self.tools[name] = self.ask(name, f"I am agent {name}")
         self.conversations = {name: self.shown(name, "#{agent_conversation}") for name in "ab"}
         assert self.tools["b"] - self.tools["a"], self.tools
         assert len(set(self.conversations.values()) - {""}) == 2, self.conversations
@@ -143,7 +144,6 @@ class Trial:
             panes = self.mux("lsp", "-aF#D").split()
             screens = [self.mux("capture-pane", "-pt", pane) for pane in panes]
             screens += (self.mux.run("agent", "explain", pane).stdout for pane in panes)
-            screens += self.mux("agent", "list"), self.mux("agent", "queue")
             print(f"{self.kind} {check}: {str(error)[:600]}", *screens, sep="\n", file=sys.stderr)
             return "WRONG"
 
@@ -155,6 +155,9 @@ def print_row(first, cells):
 def inside(kind):
     if kind == "opencode":
         keep_opencode_offline()
+    if kind == "codex":  # its daemon's socket is outside the run, and named for its folder
+        folder = Path.home() / f".codex-{os.urandom(4).hex()}"
+        os.environ["CODEX_HOME"] = str((Path.home() / ".codex").rename(folder))
     harness.PATIENCE = 90  # a command gets twice that
     with isolated_server() as mux:
         trial = Trial(mux, kind)

@@ -176,6 +176,8 @@ def test_an_agent_starts_afresh_only_if_it_is_known_to_have_no_conversation():
     assert again("--oss", is_followed=False) == "/bin/codex resume --last --oss"
     assert again("resume", "ID") == "/bin/codex resume ID"
     assert again("fork", "ID") == "/bin/codex fork ID"
+    known.transcript = "/one/that/has/lost/its/header"
+    assert "does not name" in saved_agent(known, AgentLaunch(7), LIBRARY.find).doubt
 
 
 def test_keys_become_text():

@@ -72,6 +72,8 @@ def saved_agent(known: Tracking, launch: AgentLaunch | None, find: Finder) -> Sa
     if known.conversation is None and given.conversation:
         named = Conversation(BY_ARGUMENTS, kind, given.conversation)
         agent = replace(agent, conversation=named, forks=given.forks)
+    is_nameless = known.transcript and not (agent.conversation or agent.command)
+    nameless = "its transcript does not name its conversation" if is_nameless else ""
     has_talked = known.keys.submissions or known.turn.is_open or known.turn.closed
     is_old = agent.conversation or agent.command or has_talked or given.has_dropped
     return replace(
@@ -81,7 +83,7 @@ def saved_agent(known: Tracking, launch: AgentLaunch | None, find: Finder) -> Sa
         environment=launch.environment,
         is_whole=bool(launch.environment),
         directory=launch.directory,
-        doubt=launch.doubt or given.doubt,
+        doubt=launch.doubt or given.doubt or nameless,
         is_new=launch.is_followed and known.account is not None and not is_old,
     )
 
