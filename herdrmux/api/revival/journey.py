@@ -199,6 +199,8 @@ class Journey:
             raise _Failed(f"{agent.kind} has no way to resume a conversation")
         revival.agent, revival.argv = replace(agent, name=pane.tracking.name), words
         pane_notices.hide_sleeper(world, pane, revival)
+        if not revival.is_restore:  # or else it is what the shell's start-up files have said
+            pane_notices.scroll_away(world, pane)
         if manifest is not None:
             revivals.await_arrival(world, pane, manifest.id, _READY_SECONDS)
         revivals.advance(world, pane, revival, Stage.STARTING)

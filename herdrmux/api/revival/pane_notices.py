@@ -35,6 +35,12 @@ def hide_sleeper(world: World, pane: Pane, revival: Revival) -> None:
     revival.screen = ""
 
 
+def scroll_away(world: World, pane: Pane) -> None:
+    """What an agent has left on the screen might pass for the next one's prompt box."""
+    text = f"\x1b[{pane.height}H" + "\n" * pane.screen.cursor.y + "\x1b[H\x1b[J"
+    show_text(world, pane, text.encode())
+
+
 def last_words(pane: Pane) -> str:
     """Of a program that has ended: what stands above the shell's prompt."""
     lines = capture(pane.screen.rows(), pane.width, CaptureOptions(join_wrapped=True)).splitlines()

@@ -45,6 +45,16 @@ def test_a_restart_keeps_the_shell_the_launch_a_draft_and_a_held_prompt(mux, age
     assert agents.ask("a", "recall") == "say I am a; work hard; say held; say draft"
 
 
+def test_what_an_agent_has_left_on_the_screen_is_not_the_next_ones_prompt_box(mux, agents):
+    pane = agents.start("a", r"printf '%s\n' ─────── '❯ old words' ───────; claude")
+    (mux.home / "hold").touch()
+    mux("agent", "sleep", "a")
+    mux("agent", "prompt", "a", "say next", "--queue")
+    agents.starts(2)
+    assert mux("capture-pane", "-pt", pane).strip() == ""
+    assert "❯ old words" in mux("capture-pane", "-pS-", "-t", pane).splitlines()
+
+
 def test_a_sleeper_keeps_its_place_and_wakes_for_a_prompt_keys_or_a_look(mux, agents):
     mux("new", "-d", "-s", "other")
     pane = agents.adopt("a", mux("new", "-dPF#D", "-s", "a", "claude", "--restricted"))
