@@ -14,6 +14,7 @@ resume:
   drop_switches: [-c]
   drop_options: [--prompt]
   keep_operands: true
+  loading: '^\s*┃\s+Ask anything(…|\.\.\.)'
   keep_switches: [--auto, --pure, --mini, --mdns, --no-replay, --print-logs]
   keep_options: [-m, --model, --agent, --port, --hostname, --log-level]
   variables: ["ANTHROPIC_*", "OPENAI_*", AWS_PROFILE, AWS_REGION]

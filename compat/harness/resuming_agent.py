@@ -9,18 +9,21 @@ It notes each start in ~/starts, and has these prompts too:
     limit N   meet a usage limit that lifts in N seconds, as any prompt does with ~/limited
 
 While ~/hold exists it does not come to its prompt. With ~/ask it opens with a dialog.
+With ~/slow it shows its prompt box at once, but ignores prompts for its first seconds.
 """
 
 import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
 from compat.harness import recording_agent, stand_in_agent, wait_until
 
 _ROOT = Path(__file__).parents[2]
+_SLOW_SECONDS = 5
 _ARGUMENTS = sys.argv[1:]
 
 
@@ -39,12 +42,17 @@ class ResumingAgent(recording_agent.RecordingAgent):
                 (self.folder / f"sessions/{os.getpid()}.json").write_text(record)
         if (Path.home() / "ask").exists():
             self.asking, self.asked_at = ["trust"], 0
+        if (Path.home() / "slow").exists():
+            self.said = ["Opening"]
+            threading.Timer(_SLOW_SECONDS, lambda: (self.said.clear(), self.draw())).start()
 
     def _path(self, conversation):
         return self.folder / f"projects/here/{conversation}.jsonl"
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
+        if self.said == ["Opening"]:
+            return None
         if verb == "/exit":
             os.write(1, b"\x1b[?1049l\x1b[?2004l")
             subprocess.run(["stty", "sane"], check=False)

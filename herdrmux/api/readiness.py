@@ -7,9 +7,11 @@ from dataclasses import replace
 from herdrmux.agents.answers import Question, read_question
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
+from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.typing.sight import Sight, sight_of
 from herdrmux.errors import CodedError, UserError
+from herdrmux.language.patterns import time_limit
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
@@ -98,6 +100,16 @@ def knows_idle(world: World, pane: Pane) -> bool:
     manifest = manifest_of(world, pane)
     rules = manifest.rules if manifest else ()
     return any(rule.state is AgentState.IDLE and "osc_" not in rule.region.name for rule in rules)
+
+
+def awaits_conversation(world: World, pane: Pane, sight: Sight) -> bool:
+    """Some agents show a new conversation's prompt box before they open the one they were given."""
+    revival, manifest = pane.agent_slot.revival, manifest_of(world, pane)
+    if not (revival and revival.agent.conversation and manifest and manifest.resuming.loading):
+        return False
+    with suppress(UserError), time_limit():
+        return any(map(rust_regex(manifest.resuming.loading).search, sight.rows))
+    return False
 
 
 def has_drawn(pane: Pane, sight: Sight) -> bool:

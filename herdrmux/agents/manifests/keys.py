@@ -92,6 +92,7 @@ class ResumeKeys(TypedDict, total=False):
     unrepeatable: list[str]
     variables: list[str]
     continues_after_limit: bool
+    loading: str
 
 
 class ReportKeys(TypedDict, total=False):

@@ -83,6 +83,7 @@ class Resuming:
     unrepeatable: Words = ()
     variables: Words = ()  # globs
     continues_after_limit: bool = False
+    loading: str = ""  # a pattern for a line that shows until the conversation has been opened
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,7 @@ def check_patterns(manifest: Manifest) -> None:
             *(prompt.region.patterns if prompt.region else ()),
         ],
         "retrying": [manifest.retrying],
-        "resume": [pattern for pattern, _ in manifest.resuming.special_ids],
+        "resume": [manifest.resuming.loading, *dict(manifest.resuming.special_ids)],
     }
     rules = ((f"rule {rule.id}", _patterns_of(rule)) for rule in manifest.rules)
     for place, patterns in (*places.items(), *rules):

@@ -140,6 +140,8 @@ class Launches:
         agent = pane.agent
         if not sight.is_present or sight.may_be_asking or agent is None or agent.state.is_busy:
             return None, 0
+        if readiness.awaits_conversation(self._world, pane, sight):
+            return None, 0
         if not sight.is_guess:
             return sight.state in (AgentState.IDLE, AgentState.DONE), readiness.STEADY_SECONDS
         if readiness.knows_idle(self._world, pane) or not readiness.has_drawn(pane, sight):

@@ -174,6 +174,16 @@ def test_a_fork_has_the_past_and_the_restrictions_but_a_future_of_its_own(mux, a
     assert opened["pane_id"] != copy and agents.ask("c", "recall") == "say I am a; recall"
 
 
+def test_no_prompt_is_sent_until_the_conversation_has_been_opened(mux, agents):
+    (folder := mux.home / ".config/herdrmux/manifests").mkdir(parents=True)
+    resume = "{conversation: [claude, --resume, '{id}'], loading: '^Opening'}"
+    (folder / "claude.yaml").write_text(f"id: claude\nresume: {resume}\n")
+    agents.start("a")
+    mux("agent", "sleep", "a")
+    (mux.home / "slow").touch()
+    assert agents.ask("a", "recall") == "say I am a"
+
+
 @pytest.mark.parametrize("continues_itself", [False, True])
 def test_a_limited_agent_is_prompted_when_its_limit_lifts(mux, agents, continues_itself):
     if not continues_itself:
