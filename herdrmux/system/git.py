@@ -23,6 +23,13 @@ _OWN_WORK = (
     ' || echo "$displaypath"'
 )
 
+_UNFINISHED = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "sequencer": "a cherry-pick",
+    "BISECT_LOG": "a bisection",
+}
+
 
 class GitFailed(UserError):
     """With git's own words."""
@@ -108,6 +115,8 @@ class Git:
             text = re.sub(r"\x1b\[[0-9;]*m", "", errors or output)  # hooks like colours
             lines = (line for line in text.splitlines() if not line.startswith("hint:"))
             said = " ".join(" ".join(lines).split())[-_LONGEST_COMPLAINT:]
+            if status < 0:
+                said = f"git {words[0]} was ended by signal {-status} {said}".strip()
             raise GitFailed(said or f"git {words[0]} failed")
         return output.removesuffix("\n")
 
@@ -217,6 +226,12 @@ def private_folder(checkout: Path) -> Path:
     if not marker.is_file():
         return marker
     return Path(os.path.realpath(checkout / _first_line(marker).removeprefix("gitdir: ")))
+
+
+def unfinished_in(checkout: str) -> str:
+    """What it is in the middle of, as "a rebase"; else empty."""
+    private = private_folder(Path(checkout))
+    return next((what for name, what in _UNFINISHED.items() if (private / name).exists()), "")
 
 
 def _first_line(path: Path) -> str:

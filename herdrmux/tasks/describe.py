@@ -6,6 +6,7 @@ from herdrmux.api.checkouts import workspace_at
 from herdrmux.model.world import World
 from herdrmux.tasks import agents
 from herdrmux.tasks.work.forecast import Outlook
+from herdrmux.tasks.work.landing import unsettled
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.workspaces import setup_pane
 
@@ -68,7 +69,10 @@ def task_info(world: World, project: Project, outlook: Outlook) -> TaskInfo:
         "repository": project.repository.main.path,
         "state": str(state),
         "outcome": agent.ending.outcome.value if agent and agent.ending else None,
-        "problem": task.problem or outlook.problem or None,
+        "problem": task.problem
+        or (task.landing and unsettled(task.landing))
+        or outlook.problem
+        or None,
         "agent": agent.kind if agent else task.agent or None,
         "pane_id": pane.herdr_id if pane else None,
         "workspace_id": session.workspace.id if session else None,

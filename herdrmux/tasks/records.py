@@ -34,7 +34,7 @@ class CheckResult:
     tree: str  # the files that were checked
 
 
-@stored("branch before after")
+@stored("branch before after began")
 @dataclass(frozen=True)
 class Landing:
     """A merge that is moving its base, noted in case it is cut short."""
@@ -42,6 +42,7 @@ class Landing:
     branch: str
     before: str
     after: str
+    began: float = 0.0
 
 
 @stored(

@@ -1,4 +1,5 @@
 import json
+import os
 
 from compat.harness.repository import Checkout
 
@@ -51,13 +52,17 @@ def test_each_drop_of_a_name_is_kept_for_thirty_days(shop):
     assert shop.refusal("restore", "never").code == "task_not_found"
 
 
-def test_what_no_ref_can_keep_is_refused(shop):
-    task = shop.new("a")
-    Checkout.make(shop.mux, task.path / "vendored")
-    assert "vendored" in shop.refusal("drop", "a").message
+def test_what_cannot_be_kept_goes_only_when_the_user_has_agreed(shop):
+    (task := shop.new("a")).write({".gitignore": "big\n", "big": ""})
+    os.truncate(task.path / "big", 200 << 20)
+    assert shop.refusal("drop", "a").code == "task_has_unkept_work"
     shop.main("worktree", "lock", task.path)
     assert shop.refusal("drop", "a", force=True).code == "task_locked"
     shop.main("worktree", "unlock", task.path)
     shop.main.commit({".herdrmux/tasks.yaml": "teardown: touch ~/torn\n"})
-    assert "`teardown` was not run" in shop("drop", "a", force=True)["notes"][0]
+    terminal = shop.mux.terminal("task", "drop", "a", "--cwd=shop", columns=200)
+    terminal.wait_for("would delete big (ignored, and too large to keep). Go on?")
+    terminal.type("y\r")
+    terminal.wait_for("Deleted for good: big")
+    assert "`teardown` was not run" in terminal.text
     assert not task.path.exists() and not (shop.mux.home / "torn").exists()

@@ -72,12 +72,13 @@ def test_a_turns_end_brings_a_forecast_and_bounds_the_last_turn(shop):
         return [each["path"] for each in shop("diff", "red", **params)["files"]]
 
     wait_until(lambda: paths(last_turn=True) == ["second"])
-    red.write({"third": b"no line break"})
+    red.write({"third": b"caf\xe9\nno line break", "z\udcff": b"\0\xff"})
     patch = shop.mux.run("task", "diff", "red", "--cwd=shop").stdout
-    Checkout(shop.mux, shop.mux.home).write({"patch": patch})
+    Checkout(shop.mux, shop.mux.home).write({"patch": patch.encode(errors="surrogateescape")})
     shop.main("apply", shop.mux.home / "patch")
-    assert paths() == ["a.txt", "first", "second", "third"]
-    assert all(shop.main.read(name) == red.read(name) for name in paths())
+    assert paths()[:4] == ["a.txt", "first", "second", "third"]
+    for name in (*paths()[:4], "z\udcff"):
+        assert (shop.main.path / name).read_bytes() == (red.path / name).read_bytes()
 
 
 def test_too_old_a_git_is_named_and_still_merges_safely(shop):

@@ -1,12 +1,10 @@
 import os
 import shutil
 import subprocess
-
-import pytest
+from concurrent.futures import ThreadPoolExecutor
 
 from compat.harness import wait_until
 from compat.harness.repository import Checkout
-from herdrmux.errors import CodedError
 
 
 def test_each_way_of_merging_ends_the_task_and_pushes_nothing(shop):
@@ -76,6 +74,37 @@ def test_every_refusal_leaves_all_as_it_was(shop):
         refused("merge_conflict", "a.txt", commit=True, strategy=strategy)
     task("switch", "--detach")
     refused("task_unfinished", commit=True)
+
+
+def test_of_two_merges_at_once_that_break_the_check_together_one_is_refused(shop):
+    log = "echo $HERDRMUX_TASK $HERDRMUX_PORT >>~/"
+    check = "test -e made; ! { test -e red && test -e blue; }"
+    shop.main.commit({".gitignore": "made\n"})
+    shop.settings(f"setup: touch made; {log}up\ncheck: {check}\nteardown: {log}down\n")
+    tasks = {name: shop.new(name) for name in ("red", "blue", "green")}
+    for name, task in tasks.items():
+        task.commit({name: ""})
+    with ThreadPoolExecutor() as pool:
+        merges = {name: pool.submit(shop, "merge", name) for name in ("red", "blue")}
+    ((name, error),) = [(n, each.exception()) for n, each in merges.items() if each.exception()]
+    assert error.code == "check_failed" and "result of merging with main" in error.message
+    assert not (shop.main.path / name).exists() and tasks[name]("status", "--porcelain") == ""
+    assert shop("check", name)["passed"]
+    shop("drop", name)
+    shop("merge", "green")
+    up, down = (sorted((shop.mux.home / each).read_text().splitlines()) for each in ("up", "down"))
+    ports = dict(map(str.split, up))
+    assert up == down and ports["green-merging"] != ports["green"]
+    assert os.listdir(tasks["green"].path.parent) == []
+
+
+def test_a_base_that_moves_during_the_check_is_checked_too(shop):
+    move = 'cd "$HERDRMUX_REPOSITORY" && git rm -q b.txt && git commit -qm Remove'
+    shop.main.commit({".gitignore": "tools/\n"})
+    shop.settings(f"check: ls tools/lint; test -e b.txt || {{ echo no b; false; }}; {move}\n")
+    shop.new("a").commit({"new": "", "tools/lint": ""})
+    assert shop.refusal("merge", "a").message.endswith("tools/lint\nno b")
+    assert not (shop.main.path / "new").exists()
 
 
 def test_a_check_that_changes_the_work_stops_the_merge(shop):
@@ -150,45 +179,42 @@ def test_an_interrupted_caller_ends_the_check_and_merges_nothing(shop):
     assert shop.state(task) == before and "Traceback" not in terminal.text
 
 
-# A stand-in for git, which kills the server, and itself, before the call whose number is due.
-KILLING_GIT = """#!/bin/sh
+# A stand-in for git. Before each step it copies the files, as a kill there would leave them.
+COPYING_GIT = """#!/bin/sh
 case " $* " in *" worktree add "*|*" worktree remove "*|*" read-tree "*|*" commit "*|\\
 *" checkout "*|*" merge "*|*" update-ref "*|*" branch -D "*|*" for-each-ref "*dropped*)
-  if read due server 2>/dev/null <~/due; then
-    echo $((due - 1)) $server >~/due
-    [ $due = 0 ] && rm ~/due && kill -9 $server $$
-  fi
+  mkdir -p ~/kills; number=$(ls ~/kills | wc -l); copy=~/kills/$((number + 100))
+  mkdir $copy && cp -a ~/shop ~/.herdrmux/worktrees $copy
 esac
 exec {git} "$@"
 """
 
 
-@pytest.mark.timeout(600)
-def test_a_kill_at_each_step_loses_nothing_and_the_merge_can_be_finished(fragile_shop):
-    shop, mux, main = fragile_shop, fragile_shop.mux, fragile_shop.main
-    Checkout(mux, mux.home).write({"agents/git": KILLING_GIT.format(git=shutil.which("git"))})
-    (mux.home / "agents/git").chmod(0o755)
+def test_a_kill_at_each_step_loses_nothing_and_the_merge_can_be_finished(shop):
+    mux, main, home = shop.mux, shop.main, shop.mux.home
+    shutil.rmtree(main.path / ".git/hooks")  # less to copy
     main.write({"b.txt": "mine"})
+    (task := shop.new("a")).commit({"one": "committed"})
+    task.write({"two": "untracked"})
+    before = shop.state(task)
+    Checkout(mux, home).write({"agents/git": COPYING_GIT.format(git=shutil.which("git"))})
+    (home / "agents/git").chmod(0o755)
+    shop("merge", "a", commit=True)
+    shop.listed()  # which waits for the server's last look
+    (home / "agents/git").unlink()
     outcomes = []
-    while not (mux.home / "due").exists():
-        name = f"t{len(outcomes)}"
-        (task := shop.new(name)).commit({name: "committed"})
-        task.write({f"{name}-new": "untracked"})
-        before = shop.state(task)
-        (mux.home / "due").write_text(f"{len(outcomes)} {mux.format('#{pid}')}\n")
-        try:
-            shop("merge", name, commit=True)
-            break
-        except CodedError as error:
-            assert error.code == "server_unavailable"
-        tasks = shop.listed()
-        outcomes.append((main.path / name).exists())
+    for copy in sorted((home / "kills").iterdir()):
+        for place in (home / ".herdrmux/worktrees", main.path):
+            place.rename(copy / f"old-{place.name}")
+            (copy / place.name).rename(place)
+        names = shop("names")["tasks"]
+        outcomes.append((main.path / "one").exists())
         if not outcomes[-1]:
             assert shop.state(task) == before
-        if name in tasks:
-            shop("merge", name, commit=True)
-        assert (main.read(name), main.read(f"{name}-new")) == ("committed", "untracked")
-        assert main("log", "--format=%s").count(f"Merge branch '{name}'") == 1
+        if names:
+            shop("merge", "a", commit=True)
+        assert (main.read("one"), main.read("two"), shop.listed()) == ("committed", "untracked", {})
+        assert main("log", "--format=%s").count("Merge branch 'a'") == 1
         assert (main("status", "--porcelain"), main("branch")) == (" M b.txt", "* main")
         assert os.listdir(task.path.parent) == [] and main("worktree", "list").count("\n") == 0
     assert outcomes == sorted(outcomes) and outcomes.count(False) >= 7 and outcomes.count(True) >= 4
@@ -214,6 +240,7 @@ def test_a_git_that_outlives_its_server_is_left_to_finish(fragile_shop):
     assert shop.refusal("merge", "a").code == "server_unavailable"
     try:
         assert shop.listed()["a"]["state"] != "merged"
+        assert "unfinished" in shop.listed()["a"]["problem"]
     finally:
         (mux.home / "gate").write_text("")
     wait_until(lambda: shop.listed()["a"]["state"] == "merged")

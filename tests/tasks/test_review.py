@@ -74,8 +74,10 @@ def test_odd_files_are_summarised_and_their_text_stays_text(shop, blue):
     nasty = "\x1b]0;owned\x07\x1b[2J\u202e\x9b\r\ndiff --git a/x b/x\n"
     files = {"a\x1b[31m.txt": nasty, "big": "line\n" * 6000, "wide": "x" * (2 << 20)}
     blue.write(files | {"picture.png": b"\x89PNG\0\0", "min.js": "漢" * 9000 + "\n"})
+    blue.write({"latin": b"caf\xe9\n"})
     terminal = review(shop, rows=90)
     for words in (
+        "+caf<E9>",
         *("a^[[31m.txt", "^[]0;owned^G^[[2J<U+202E><U+009B>^M", "+diff --git a/x b/x"),
         *("too large to show, 30,000 bytes", "too large to show, 2,097,152 bytes"),
         *("binary file, 6 bytes", "renamed from old.txt", "now a link", "more characters"),
@@ -112,6 +114,14 @@ def test_it_is_side_by_side_when_wide_and_takes_the_mouse(shop, blue):
     terminal.wait_until(lambda: "Both" not in terminal.text)
 
 
+def test_a_narrow_screen_keeps_the_key_that_sends_and_a_legible_help(shop, blue):
+    terminal = review(shop, columns=45, rows=30)
+    terminal.type("cWhy?\r")
+    terminal.wait_for("S send 1")
+    terminal.type("?")
+    terminal.wait_until(lambda: "  c Enter    write or edit a comment" in terminal.lines)
+
+
 def test_check_and_merge_are_one_key_away(shop, blue):
     shop.main.commit({".herdrmux/tasks.yaml": "check: echo went wrong; test -e ~/mended\n"})
     terminal = review(shop)
@@ -119,8 +129,14 @@ def test_check_and_merge_are_one_key_away(shop, blue):
     terminal.wait_for("Let these run?")
     terminal.type("y")
     terminal.wait_for("The check failed")
+    terminal.type("qMm")
+    terminal.wait_for("S sync, and send it to the agent")
+    terminal.type("S")
+    shop.wait_for_prompt("went wrong")
+    terminal.wait_for("The check of blue failed")
     (shop.mux.home / "mended").touch()
-    terminal.type("qM")
+    wait_until(lambda: shop.listed()["blue"]["state"] not in ("working", "blocked"))
+    terminal.type("M")
     terminal.wait_for("Merge blue into main?")
     terminal.type("s")
     assert terminal.wait_for_exit() == 0 and "Merged blue into main" in terminal.text

@@ -2,9 +2,10 @@ import json
 import os
 import shutil
 
-from compat.harness import wait_until
+from compat.harness import HERDRMUX, wait_until
 from compat.harness.lifecycle import cut_power, wait_for_snapshot
 from compat.harness.repository import Checkout
+from herdrmux.cli.herdr.completing import completions
 
 
 def test_a_task_gets_its_files_ports_set_up_agent_and_prompt(shop):
@@ -27,6 +28,15 @@ def test_a_task_gets_its_files_ports_set_up_agent_and_prompt(shop):
     assert other["port"] >= task["port"] + 10
     shop("drop", "fix/It", force=True)
     assert shop("new", "next", command=["true"])["tasks"][0]["port"] == task["port"]
+
+
+def test_the_shell_completes_the_names_of_tasks(shop, monkeypatch):
+    for name in ("red", "rose"):
+        shop.new(name)
+    shop("drop", "rose")
+    monkeypatch.chdir(shop.main.path)
+    for verb, names in (("merge", ["red"]), ("restore", ["rose"]), ("new", [])):
+        assert completions(HERDRMUX, [*shop.mux.argv[1:], "task", verb, "r"]) == names
 
 
 def test_a_refused_task_leaves_nothing(shop):

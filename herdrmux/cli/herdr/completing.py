@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 from herdrmux.cli.failure import Failure
+from herdrmux.cli.herdr.call import whole_path
 from herdrmux.cli.herdr.declarations import Misuse, Subcommand, Value, load_group
 from herdrmux.cli.herdr.parsing import Parser, flags_of
 from herdrmux.cli.herdr.servers import open_api
@@ -18,6 +19,8 @@ _LISTED = {
     "PANE": ("pane.list", "panes", ("pane_id",)),
     "AGENT": ("agent.list", "agents", ("name", "pane_id")),
 }
+
+_TASK_NAMES = {"TASK": "tasks", "DROPPED": "dropped"}
 
 
 def completions(executable: str, words: Sequence[str]) -> list[str]:
@@ -75,6 +78,9 @@ def _values(invocation: Invocation, value: Value) -> Iterable[str]:
         from herdrmux.machines.saved import read_machines
 
         return [machine.label for machine in read_machines()]
+    if value.label in _TASK_NAMES:
+        names = open_api(invocation).exchange("task.names", {"cwd": whole_path(".")}, patience=1)
+        return list(names[_TASK_NAMES[value.label]])
     if value.label not in _LISTED:
         return []
     method, key, fields = _LISTED[value.label]

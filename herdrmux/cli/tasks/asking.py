@@ -10,6 +10,7 @@ from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.tasks import wording
 from herdrmux.cli.tasks.requests import send
 from herdrmux.errors import CodedError
+from herdrmux.wire.tasks import visible
 
 
 def can_ask(call: VerbCall) -> bool:
@@ -25,7 +26,8 @@ def confirms(call: VerbCall, question: str) -> bool:
 def approve(call: VerbCall, settings: Json, is_sure: bool = False) -> bool:
     if not is_sure:
         wording.say(*wording.commands(settings))
-        if not confirms(call, "Let them run, now and until they change?"):
+        question = "Let them run, now and until they change?"
+        if not confirms(call, question if settings["commands"] else "Go on without them?"):
             return False
     send(call, "task.approve", digest=settings["digest"], pane_id=own_pane(call.api))
     return True
@@ -40,6 +42,19 @@ def with_approval(call: VerbCall, request: Callable[[], Json]) -> Json:
         if not approve(call, send(call, "task.settings")):
             raise
     return request()
+
+
+def with_discarding(call: VerbCall, method: str, **params: object) -> Json:
+    """For a request that removes a task, and is refused if not all of it can be kept."""
+    try:
+        return send(call, method, **params)
+    except CodedError as error:
+        problem = error.message.rpartition("; ")[0]
+        if error.code != "task_has_unkept_work" or not confirms(
+            call, f"{visible(problem)}. Go on?"
+        ):
+            raise
+    return send(call, method, **params, discard=True)
 
 
 def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:

@@ -85,6 +85,9 @@ def dropped(result: Json) -> str:
 
 
 def commands(settings: Json) -> Iterator[str]:
+    if not settings["commands"]:
+        yield f"{settings['path']} no longer has any commands, so nothing will be checked."
+        return
     yield f"{settings['path']} has these commands, which run as you:"
     for name, script in settings["commands"].items():
         yield f"  {name}:"

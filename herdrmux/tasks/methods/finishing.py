@@ -2,6 +2,8 @@
 
 import asyncio
 from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
 from typing import TypedDict
 
 from herdrmux.api.checkouts import check_no_agent_works, workspace_at
@@ -15,7 +17,7 @@ from herdrmux.tasks.launcher import TaskLauncher
 from herdrmux.tasks.projects import holding
 from herdrmux.tasks.records import CheckResult, Task
 from herdrmux.tasks.scripts import ScriptResult, run_script
-from herdrmux.tasks.work import dropping, merging, syncing
+from herdrmux.tasks.work import dropping, landing, making, merging, syncing
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.settings import SETTINGS_FILE, read_settings
 from herdrmux.tasks.work.snapshots import Snapshot, edited_since, take_snapshot
@@ -23,6 +25,7 @@ from herdrmux.tasks.workspaces import close_workspace
 
 _TEARDOWN_SECONDS = 120
 _SHOWN_LINES = 20
+_MERGE_ATTEMPTS = 3
 # By git folder: a merge builds on what the one before it left.
 _merges: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
@@ -66,15 +69,50 @@ async def _command(project: Project, name: str) -> str:
 async def _run_check(
     api: Api, launcher: TaskLauncher, project: Project, task: Task, command: str, before: Snapshot
 ) -> ScriptResult:
-    directory, log = project.git_of(task).directory, project.store.path(task.name, "log")
-    api.peer.is_waiting = True
-    environment = launcher.environment_of(project, task)
-    result = await run_script(command, directory, environment, log, api.peer.gone)
-    api.peer.is_waiting = False
+    project.git_of(task)  # which refuses a worktree that has gone
+    result = await _run(api, launcher, project, task, task, command)
     after = await off_loop(take_snapshot, project, task)
     tree = before.tree if await off_loop(edited_since, project.git, before, after) else after.tree
     await off_loop(project.store.update, task, check=CheckResult(result.status, tree))
     return result
+
+
+async def _run(
+    api: Api, launcher: TaskLauncher, project: Project, task: Task, place: Task, command: str
+) -> ScriptResult:
+    """`place` gives the directory and the variables."""
+    environment, log = launcher.environment_of(project, place), project.store.path(task.name, "log")
+    api.peer.is_waiting = True
+    result = await run_script(command, place.path, environment, log, api.peer.gone)
+    api.peer.is_waiting = False
+    return result
+
+
+async def _check_result(
+    api: Api, launcher: TaskLauncher, project: Project, task: Task, built: merging.Built
+) -> None:
+    """In a scratch worktree, set up like a task: the task's own tools may read the task's files."""
+    setup, command = await _command(project, "setup"), await _command(project, "check")
+    place, is_set_up = replace(task, path=merging.scratch_path(task)), False
+    where = f"on the result of merging with {built.landing.branch}"
+    advice = f"`task sync {task.name}` and `task check {task.name} --send` tell its agent"
+    try:
+        await off_loop(merging.make_scratch, project, task, built.landing.after)
+        if setup:
+            port = await off_loop(making.claim_ports, Path(place.path))
+            place, is_set_up = replace(place, name=f"{task.name}-merging", port=port), True
+            await off_loop(making.copy_included, project, place.path)
+            if (result := await _run(api, launcher, project, task, place, setup)).status:
+                raise _check_failed(result, f"the set-up failed {where}", advice)
+        else:
+            await off_loop(merging.link_ignored, project, task)
+        if (result := await _run(api, launcher, project, task, place, command)).status:
+            raise _check_failed(result, f"the check failed {where}", advice)
+    finally:
+        if is_set_up:
+            await _tear_down(launcher, project, place)
+            await off_loop(project.store.path(place.name, "log").unlink, missing_ok=True)
+        await off_loop(merging.remove_scratch, project, task)
 
 
 class TaskSynced(TypedDict):
@@ -134,6 +172,7 @@ async def merge(
     commit: bool = False,
     keep: bool = False,
     check: bool = True,
+    discard: bool = False,
     force: bool = False,
 ) -> TaskMerged:
     """Check a task, merge it into its base and remove it. A refusal changes nothing."""
@@ -142,25 +181,41 @@ async def merge(
         if not force:
             check_no_agent_works(api.world, task.path)
 
-    async with holding(api.world, cwd, name) as (project, task):
-        plan = merging.MergePlan(into or task.base, strategy, commit, message or "")
+    async def check_and_land(project: Project, task: Task) -> tuple[merging.Built, Snapshot]:
         check_agents()
         snapshot, is_due = await off_loop(merging.examine, project, task, plan)
         if not keep:
-            await off_loop(dropping.check_removable, project, task, force)
-        if check and is_due and (command := await _command(project, "check")):
+            await off_loop(dropping.check_removable, project, task, discard or force)
+        command = await _command(project, "check") if check and is_due else ""
+        base = project.branches[plan.into]
+        # With all of its base in it, the task's own files are the result.
+        is_result = bool(command) and await off_loop(project.git.contains, snapshot.commit, base)
+        if is_result:
             result = await _run_check(api, launcher, project, task, command, snapshot)
             if result.status:
-                raise _check_failed(task, result)
-        async with _merges[project.repository.git_folder]:
+                advice = f"`task check {task.name} --send` tells its agent"
+                raise _check_failed(result, "the check failed", advice)
+        for _ in range(_MERGE_ATTEMPTS):
             project = await off_loop(project.again)
             built = await off_loop(merging.build, project, task, plan, snapshot, is_due)
-            project = await off_loop(project.again)
-            await off_loop(merging.check_unchanged, project, task, snapshot)
+            if command and not (is_result and built.landing.before == base):
+                await _check_result(api, launcher, project, task, built)
+            await off_loop(merging.check_unchanged, await off_loop(project.again), task, snapshot)
             check_agents()
             if api.peer.gone.done():
                 raise HungUp
-            task = await off_loop(merging.land, project, task, built)
+            if await off_loop(landing.land, project, task, built.landing, built.work):
+                return built, snapshot
+        message = f"{plan.into} keeps moving, so nothing was merged; try again"
+        raise CodedError("base_moved", message)
+
+    async with holding(api.world, cwd, name) as (project, task):
+        plan = merging.MergePlan(into or task.base, strategy, commit, message or "")
+        api.peer.is_waiting = True
+        async with _merges[project.repository.git_folder]:
+            api.peer.is_waiting = False
+            built, snapshot = await check_and_land(await off_loop(project.again), task)
+        project = await off_loop(project.again)
         rivals = await off_loop(project.rivals, task)
         after: TaskDropped = {"name": task.name, "ref": None, "notes": []}
         try:
@@ -180,10 +235,9 @@ async def merge(
     }
 
 
-def _check_failed(task: Task, result: ScriptResult) -> CodedError:
+def _check_failed(result: ScriptResult, what: str, advice: str) -> CodedError:
     output = "\n".join(result.tail.strip().splitlines()[-_SHOWN_LINES:])
-    advice = f"`task check {task.name} --send` tells its agent"
-    message = f"nothing was merged: the check failed with status {result.status}; {advice}"
+    message = f"nothing was merged: {what}, with status {result.status}; {advice}"
     return CodedError("check_failed", f"{message}\n{output}".strip())
 
 
@@ -195,11 +249,14 @@ async def drop(
     *,
     name: str | None,
     cwd: str | None,
+    discard: bool = False,
     force: bool = False,
 ) -> TaskDropped:
     """Remove a task. Its work, untracked files too, is kept under a ref for 30 days."""
     async with holding(api.world, cwd, name) as (project, task):
-        await off_loop(dropping.check_removable, project, task, force)
+        if not force:
+            landing.check_settled(task)
+        await off_loop(dropping.check_removable, project, task, discard or force)
         dropped = await _remove(api, launcher, project, task, force)
     board.look_soon(project.git.directory)
     return dropped
@@ -216,8 +273,8 @@ async def _remove(
     project = await off_loop(project.again)
     ref = await off_loop(dropping.keep_work, project, task)
     note = await _tear_down(launcher, project, task) if project.worktree(task) else ""
-    await off_loop(dropping.remove_task, project, task)
-    return {"name": task.name, "ref": ref, "notes": [note] * bool(note)}
+    notes = await off_loop(dropping.remove_task, project, task)
+    return {"name": task.name, "ref": ref, "notes": [note] * bool(note) + notes}
 
 
 async def _tear_down(launcher: TaskLauncher, project: Project, task: Task) -> str:

@@ -47,6 +47,19 @@ async def list_tasks(api: Api, board: TaskBoard, *, cwd: str | None) -> TaskList
     }
 
 
+class TaskNames(TypedDict):
+    tasks: list[str]
+    dropped: list[str]
+
+
+@method("task.names", "task_names", own=True)
+async def names(api: Api, *, cwd: str | None) -> TaskNames:
+    """The names of a repository's tasks. Unlike `task.list`, it reads none of their files."""
+    project = await open_project(api.world, cwd)
+    dropped = await off_loop(dropped_tasks, project)
+    return {"tasks": [t.name for t in project.tasks], "dropped": [d.task.name for d in dropped]}
+
+
 class CommentInfo(TypedDict):
     id: str
     path: str
@@ -62,6 +75,7 @@ class TaskDiff(TypedDict):
     task: TaskInfo
     files: list[changes.FileChange]
     patch: str | None
+    patch_base64: str | None
     comments: list[CommentInfo]
     note: str | None
 
@@ -75,8 +89,12 @@ async def diff(
     cwd: str | None,
     last_turn: bool = False,
     by_file: bool = False,
+    exact: bool = False,
 ) -> TaskDiff:
-    """All that differs from the base, as one patch; or `by_file`, with huge files left out."""
+    """All that differs from the base, as one patch; or `by_file`, with huge files left out.
+
+    With `exact`, the patch is given in base64, byte for byte.
+    """
     project, task = await find_task(api.world, cwd, name)
     forecast = await board.look(project, [task.name])
     git, outlook = project.git, forecast.of(task.name)
@@ -85,7 +103,8 @@ async def diff(
     return {
         "task": task_info(api.world, project, outlook),
         "files": await off_loop(listing, git, *ends),
-        "patch": None if by_file else await off_loop(changes.whole_patch, git, *ends),
+        "patch": None if by_file or exact else await off_loop(changes.whole_patch, git, *ends),
+        "patch_base64": await off_loop(changes.exact_patch, git, *ends) if exact else None,
         "comments": _comment_list(api, task),
         "note": forecast.note or None,
     }

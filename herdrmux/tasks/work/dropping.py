@@ -6,16 +6,16 @@ import shutil
 import time
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from herdrmux.errors import CodedError
 from herdrmux.system.git import GitFailed
 from herdrmux.tasks.records import Stage, Task
-from herdrmux.tasks.work import making, store
+from herdrmux.tasks.work import leftovers, making, store
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.snapshots import copy_of_index, loose_commit, take_snapshot
+from herdrmux.wire.tasks import some
 
 KEPT_DAYS = 30
 _REFS = "refs/herdrmux/dropped"
@@ -39,27 +39,26 @@ def _ref(task: Task) -> str:
     return f"{_REFS}/{quote(task.name, safe='')}/{task.created}"
 
 
-def check_removable(project: Project, task: Task, force: bool) -> None:
-    """Refuse what a ref cannot keep."""
-    worktree = project.worktree(task)
-    if worktree is None:
-        return
-    if "locked" in worktree.flags:
+def check_removable(project: Project, task: Task, discard: bool) -> None:
+    """Refuse, unless what cannot be kept may be discarded."""
+    worktree = project.repository.at(task.path)
+    if worktree and "locked" in worktree.flags:
         raise CodedError("task_locked", f"{task.path} is locked; `git worktree unlock` frees it")
-    if force:
+    if discard or project.worktree(task) is None:
         return
-    git = project.git_of(task)
-    try:
-        entries = git.fields("ls-tree", "-r", "-z", take_snapshot(project, task, strict=True).tree)
-        links = [each.partition("\t")[2] for each in entries if each.startswith("160000")]
-        nested = [each for each in links if Path(task.path, each, ".git").is_dir()]
-        holders = nested or git.submodules_with_work()
-        problem = holders and f"{holders[0]} is a repository with work of its own"
-    except GitFailed as error:
-        problem = str(error)
-    if problem:
-        message = f"not all of {task.name} could be kept: {problem}; --force removes it anyway"
+    if lost := _not_kept(project, task, leftovers.survey(project, task)):
+        message = f"removing {task.name} would delete {lost}; --discard lets that happen"
         raise CodedError("task_has_unkept_work", message)
+
+
+def _not_kept(project: Project, task: Task, found: leftovers.Leftovers) -> str:
+    parts = [f"{some(found.too_large)} (ignored, and too large to keep)"] * bool(found.too_large)
+    try:
+        submodules = [n for n in project.git_of(task).submodules_with_work() if n not in found.kept]
+        parts += [f"the work in the submodule {name} that is nowhere else" for name in submodules]
+    except GitFailed as error:
+        parts.append(f"any work in its submodules, which cannot be read ({error})")
+    return " and ".join(parts)
 
 
 def keep_work(project: Project, task: Task) -> str:
@@ -79,14 +78,21 @@ def keep_work(project: Project, task: Task) -> str:
     return ref
 
 
-def remove_task(project: Project, task: Task) -> None:
-    """After `keep_work`. The worktree goes in one step, so that no half of it is ever kept."""
-    git, trash = project.git, f"{task.path}.removed"
-    _delete(trash)
+def remove_task(project: Project, task: Task) -> list[str]:
+    """After `keep_work`. The worktree goes in one step, so that no half of it is ever kept.
+
+    Returns a note on what could not be kept, if anything.
+    """
+    git, trash, notes = project.git, f"{task.path}.removed", []
+    delete_folder(trash)
     if project.worktree(task):
+        found = leftovers.survey(project, task)
+        if lost := _not_kept(project, task, found):
+            notes.append(f"Deleted for good: {lost}.")
+        leftovers.set_aside(project, task, found.kept)
         os.rename(task.path, trash)
     git.attempt("worktree", "remove", "--force", task.path)
-    _delete(trash)
+    delete_folder(trash)
     tip = git.commit_of(f"refs/heads/{task.branch}")
     if tip and git.contains(_ref(task), tip):
         git.attempt("branch", "-D", task.branch)
@@ -95,9 +101,10 @@ def remove_task(project: Project, task: Task) -> None:
             project.store.update(other, base=task.base)
     project.store.forget(task)
     dropped_tasks(project)  # so that old ones go, even if nobody lists them
+    return notes
 
 
-def _delete(folder: str) -> None:
+def delete_folder(folder: str) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     if os.path.exists(folder):  # some tools leave read-only folders
         for path, _, _ in os.walk(folder):
@@ -116,6 +123,7 @@ def dropped_tasks(project: Project) -> list[Dropped]:
             note = json.loads(text)
             each = Dropped(store.decode(note["task"]), ref, head, index, float(note["when"]))
             if each.expires < time.time():
+                delete_folder(str(leftovers.folder_of(project, each.task)))
                 project.git.attempt("update-ref", "-d", ref)
             else:
                 found.append(each)
@@ -138,5 +146,6 @@ def restore_task(project: Project, name: str, folder: str, stage: Stage) -> Task
     git = project.git.at(task.path)
     git.run("read-tree", "--reset", "-u", dropped.ref)
     git.run("read-tree", "--reset", dropped.staged)
+    leftovers.bring_back(project, dropped.task, task.path)
     git.run("update-ref", "-d", dropped.ref)
     return task

@@ -1,13 +1,12 @@
 """Merging a task into its base.
 
 The result is made in a scratch worktree, with git's own commands and so with its hooks and signing.
-Only then does the base move, by a fast-forward. Up to that step nothing of the user's has changed.
+Only then does the base move (landing.py). Up to that step nothing of the user's has changed.
 """
 
 import os
 import re
 import shlex
-import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,9 +14,11 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from herdrmux.errors import CodedError
-from herdrmux.system.git import Git, GitFailed, private_folder
+from herdrmux.system.git import Git, GitFailed, unfinished_in
 from herdrmux.tasks.records import Landing, Task
+from herdrmux.tasks.work.dropping import delete_folder
 from herdrmux.tasks.work.forecast import fork_point, merge_in_memory, why_no_forecast
+from herdrmux.tasks.work.landing import check_out_of_the_way, check_settled, settle
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.snapshots import Snapshot, edited_since, take_snapshot
 from herdrmux.wire.tasks import some
@@ -25,12 +26,6 @@ from herdrmux.wire.tasks import some
 Strategy = Literal["merge", "squash", "rebase"]
 
 _CONFLICT_MARKER = re.compile(rb"(?m)^(<{7}|>{7}) ")
-_UNFINISHED = {
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase",
-    "sequencer": "a cherry-pick",
-    "BISECT_LOG": "a bisection",
-}
 # These react to a result that stands. The fast-forward runs post-merge, in the user's checkout.
 _HELD_BACK = ("post-merge", "post-checkout")
 
@@ -57,10 +52,8 @@ def settled_snapshot(project: Project, task: Task) -> Snapshot:
     """Refuses a task that is in the middle of something."""
     if worktree := project.worktree(task):
         git = project.git_of(task)
-        private = private_folder(Path(task.path))
-        for name, what in _UNFINISHED.items():
-            if (private / name).exists():
-                raise CodedError("task_unfinished", f"{task.name} is in the middle of {what}")
+        if what := unfinished_in(task.path):
+            raise CodedError("task_unfinished", f"{task.name} is in the middle of {what}")
         if worktree.branch != task.branch:
             message = f"{task.path} is on {worktree.branch or 'no branch'}, not on {task.branch}"
             raise CodedError("task_unfinished", message)
@@ -79,11 +72,16 @@ def examine(project: Project, task: Task, plan: MergePlan) -> tuple[Snapshot, bo
     if plan.into not in project.branches or plan.into == task.branch:
         message = f"{plan.into[:200]} is no branch to merge into; name one with --into"
         raise CodedError("invalid_base", message)
+    check_settled(task)
     snapshot = settled_snapshot(project, task)
     if not snapshot.is_clean and not plan.commits_first:
         message = f"{task.name} has uncommitted work; --commit takes it along"
         raise CodedError("task_uncommitted", message)
     git, base = project.git, project.branches[plan.into]
+    if stray := _stray_repositories(git, task, snapshot):
+        advice = "make it a submodule, ignore it, or remove its .git"
+        message = f"{some(stray)} is a repository, whose files would not be merged; {advice}"
+        raise CodedError("task_has_repository", message)
     if snapshot.commit == task.start:
         raise CodedError("nothing_to_merge", f"{task.name} has changed nothing; drop it")
     if git.contains(base, snapshot.commit):
@@ -93,8 +91,18 @@ def examine(project: Project, task: Task, plan: MergePlan) -> tuple[Snapshot, bo
     tree, conflicts = merge_in_memory(git, base, snapshot.commit)
     if conflicts:
         raise _conflict(task, plan, conflicts)
-    _check_out_of_the_way(project, Landing(plan.into, base, tree))
+    check_out_of_the_way(project, Landing(plan.into, base, tree))
     return snapshot, tree != git.run("rev-parse", f"{base}^{{tree}}")
+
+
+def _stray_repositories(git: Git, task: Task, snapshot: Snapshot) -> list[str]:
+    """Git would commit only the name of such a one's head, which nobody could fetch."""
+    listing = git.fields("diff-tree", "-r", "-z", "--diff-filter=AT", snapshot.head, snapshot.tree)
+    pairs = zip(listing[::2], listing[1::2], strict=True)
+    if not (links := [name for entry, name in pairs if entry.split()[1] == "160000"]):
+        return []
+    known = git.at(task.path).attempt("config", "-z", "--file=.gitmodules", "--list").output
+    return [name for name in links if f".path\n{name}\0" not in known]
 
 
 def check_unchanged(project: Project, task: Task, checked: Snapshot) -> None:
@@ -111,7 +119,8 @@ def _conflict(task: Task, plan: MergePlan, files: Sequence[str]) -> CodedError:
 
 
 def build(project: Project, task: Task, plan: MergePlan, snapshot: Snapshot, is_due: bool) -> Built:
-    base = project.branches[plan.into]
+    if (base := project.branches.get(plan.into)) is None:
+        raise CodedError("invalid_base", f"nothing was merged: {plan.into} has gone")
     if not is_due:
         return Built(Landing(plan.into, base, base), snapshot.head)
     with _scratch_worktree(project, task, plan.into, snapshot.head) as git:
@@ -168,35 +177,45 @@ def _scratch_worktree(project: Project, task: Task, into: str, commit: str) -> I
     """Hooks and identity are the user's, and hooks find the tools that the task was set up with."""
     path, home = scratch_path(task), project.repository.on(into) or project.repository.main
     hooks = project.git.at(home.path).path("--git-path", "hooks")
-    _remove_scratch(project, task)
     try:
-        silent = project.git.using(f"core.hooksPath={os.devnull}")
-        silent.run("worktree", "add", "--quiet", "--detach", path, commit)
-        if project.worktree(task):
-            _link_ignored(project.git_of(task), path)
+        make_scratch(project, task, commit)
+        links = link_ignored(project, task)
         with tempfile.TemporaryDirectory(prefix="herdrmux-", dir=project.store.folder) as folder:
             _stand_in_for(Path(hooks), Path(folder))
-            yield project.git.at(path).using(f"core.hooksPath={folder}", "submodule.recurse=false")
+            # To git a link is no folder, so a hook's `git add --all` would commit it.
+            escaped = (re.sub(r"[][*?\\ ]", r"\\\g<0>", n).replace("\n", "?") for n in links)
+            Path(folder, "links").write_bytes(os.fsencode("".join(f"/{n}\n" for n in escaped)))
+            settings = f"core.hooksPath={folder}", f"core.excludesFile={folder}/links"
+            yield project.git.at(path).using(*settings, "submodule.recurse=false")
     finally:
-        _remove_scratch(project, task)
+        remove_scratch(project, task)
 
 
 def scratch_path(task: Task) -> str:
     return f"{task.path}.merging"
 
 
-def _remove_scratch(project: Project, task: Task) -> None:
-    shutil.rmtree(scratch_path(task), ignore_errors=True)
+def make_scratch(project: Project, task: Task, commit: str) -> None:
+    remove_scratch(project, task)
+    silent = project.git.using(f"core.hooksPath={os.devnull}")
+    silent.run("worktree", "add", "--quiet", "--detach", scratch_path(task), commit)
+
+
+def remove_scratch(project: Project, task: Task) -> None:
+    delete_folder(scratch_path(task))
     project.git.attempt("worktree", "remove", "--force", "--force", scratch_path(task))
 
 
-def _link_ignored(git: Git, scratch: str) -> None:
-    ignored = git.fields(
-        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-    )
-    for name in ignored:
+def link_ignored(project: Project, task: Task) -> list[str]:
+    """Lend the task's ignored files to the scratch worktree. Returns the links' names."""
+    if project.worktree(task) is None:
+        return []
+    listing = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
+    names = [name.removesuffix("/") for name in project.git_of(task).fields(*listing)]
+    for name in names:
         with suppress(OSError):
-            Path(scratch, name).symlink_to(Path(git.directory, name))
+            Path(scratch_path(task), name).symlink_to(Path(task.path, name))
+    return names
 
 
 def _stand_in_for(hooks: Path, folder: Path) -> None:
@@ -208,71 +227,12 @@ def _stand_in_for(hooks: Path, folder: Path) -> None:
             (folder / hook.name).chmod(0o700)
 
 
-def _check_out_of_the_way(project: Project, landing: Landing) -> None:
-    if (checkout := project.repository.on(landing.branch)) is None:
-        return
-    git = project.git.at(checkout.path)
-    incoming = git.fields("diff-tree", "-r", "-z", "--name-only", landing.before, landing.after)
-    status = git.fields("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
-    if files := sorted({entry[3:] for entry in status}.intersection(incoming)):
-        message = f"nothing was merged: it would overwrite your changes in {checkout.path}"
-        raise CodedError("checkout_has_changes", f"{message}: {some(files)}")
-
-
-def land(project: Project, task: Task, built: Built) -> Task:
-    """Move the base. `project` must be a fresh look."""
-    landing = built.landing
-    if landing.after != landing.before:
-        if project.branches.get(landing.branch) != landing.before:
-            message = f"{landing.branch} moved meanwhile, so nothing was merged; try again"
-            raise CodedError("base_moved", message)
-        _check_out_of_the_way(project, landing)
-        task = project.store.update(task, landing=landing)
-        try:
-            _fast_forward(project, landing)
-        except GitFailed as error:
-            if not _settle(project.again(), task):
-                raise CodedError("merge_failed", f"nothing was merged: {error}") from None
-    return project.store.update(task, landing=None, merged_at=built.work)
-
-
-def _fast_forward(project: Project, landing: Landing) -> None:
-    if checkout := project.repository.on(landing.branch):
-        git = project.git.at(checkout.path).using(f"branch.{landing.branch}.mergeOptions=")
-        careful = "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"
-        git.run("merge", "--quiet", "--ff-only", *careful, landing.after)
-    else:
-        # Unlike update-ref, this refuses a branch that somebody is rebasing.
-        alone = "--no-write-fetch-head", "--no-tags", "--no-recurse-submodules", "--no-auto-gc"
-        refspec = f"{landing.after}:refs/heads/{landing.branch}"
-        project.git.using("protocol.file.allow=always").run("fetch", "-q", *alone, ".", refspec)
-
-
-def _settle(project: Project, task: Task) -> bool:
-    """Whether an interrupted landing had moved the base. If not, its files are put back."""
-    if (landing := task.landing) is None:
-        return False
-    now = project.branches.get(landing.branch)
-    has_landed = now is not None and project.git.contains(now, landing.after)
-    if now == landing.before and (checkout := project.repository.on(landing.branch)):
-        # Git changes the files and then the branch. This keeps what the user has changed.
-        git = project.git.at(checkout.path)
-        locks = "index.lock", f"refs/heads/{landing.branch}.lock"
-        paths = [git.path("--git-path", each) for each in locks]
-        paths.append(os.path.join(project.repository.git_folder, "reftable/tables.list.lock"))
-        if any(map(os.path.exists, paths)):
-            return False  # git has outlived its server, and may yet finish
-        git.attempt("read-tree", "-m", "-u", landing.after, landing.before)
-    project.store.update(task, landing=None)
-    return has_landed
-
-
 def recover(project: Project, task: Task) -> None:
     """Clear up after a merge that was cut short. One that is under way holds the lock."""
     if task.landing or project.repository.at(scratch_path(task)):
         with suppress(CodedError), project.store.lock(task.name, patience=0):
-            _settle(project.again(), project.store.get(task.name) or task)
-            _remove_scratch(project, task)
+            settle(project.again(), project.store.get(task.name) or task)
+            remove_scratch(project, task)
 
 
 def follow_base(project: Project, task: Task, built: Built, snapshot: Snapshot) -> None:

@@ -1,14 +1,25 @@
 """A repository and its tasks, as git has them now."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 
 from herdrmux.errors import CodedError
-from herdrmux.system.git import Git, Repository, Worktree
+from herdrmux.system.git import Git, Repository, Worktree, private_folder
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.store import TaskStore
+
+
+def _mark(task: Task, worktree: str) -> Path:
+    return private_folder(Path(worktree)) / f"herdrmux-task-{task.created}"
+
+
+def mark_worktree(task: Task) -> None:
+    """The mark moves with it, and tells it from one of the user's that is on the task's branch."""
+    _mark(task, task.path).touch()
 
 
 def _with_main_checkout(repository: Repository) -> Repository:
@@ -92,6 +103,14 @@ class Project:
             if each.branch or not each.is_linked
         ]
 
+    def _is_own(self, task: Task, branch: str) -> bool:
+        """Its branch under a new name, or one made since. Any other is not ours to delete."""
+        words = "reflog", "show", "--date=unix", "--format=%gd %gs", f"refs/heads/{branch}", "--"
+        history = self.git.attempt(*words).output
+        times = re.findall(r"(?m)^\S+@\{([0-9]+)\} ", history)
+        is_newer = bool(times) and int(times[-1]) > task.created / 1e9
+        return is_newer or f"renamed refs/heads/{task.branch} to " in history
+
     def _follow_git(self, task: Task) -> Task | None:
         """Its worktree may have been moved by hand, its branch renamed, or both removed."""
         worktree = self.repository.at(task.path)
@@ -102,9 +121,14 @@ class Project:
             now = self.git.repository()
             worktree, moved = now.at(task.path), now.on(task.branch)
             has_branch = self.git.has_branch(task.branch)
-            if worktree and worktree.branch and not has_branch:
+            if (
+                worktree
+                and worktree.branch
+                and not has_branch
+                and self._is_own(task, worktree.branch)
+            ):
                 return self.store.update(task, branch=worktree.branch)
-            if not worktree and moved and moved.is_linked:
+            if not worktree and moved and _mark(task, moved.path).exists():
                 return self.store.update(task, path=moved.path)
             if not worktree and not has_branch:
                 self.store.forget(task)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypedDict
 
@@ -33,16 +34,21 @@ class Settings(NamedTuple):
     def digest(self) -> str:
         return hashlib.sha256(json.dumps(self.commands, sort_keys=True).encode()).hexdigest()
 
+    def _last_approved(self) -> dict[str, str]:
+        with suppress(FileNotFoundError, ValueError):
+            return dict(json.loads(self.approval.read_bytes()))
+        return {}
+
     def is_approved(self) -> bool:
-        is_noted = self.approval.exists() and self.approval.read_text() == self.digest
-        return is_noted or not self.commands
+        return self._last_approved() == self.commands
 
     def approve(self) -> None:
-        replace_file(self.approval, self.digest.encode())
+        replace_file(self.approval, json.dumps(self.commands).encode())
 
     def approved_command(self, name: str) -> str:
-        """Empty if the repository has none."""
-        if name in self.commands and not self.is_approved():
+        """Empty if the repository has none. That one has gone is a change like any other."""
+        approved = self._last_approved()
+        if approved != self.commands and name in self.commands | approved:
             message = (
                 f"the commands in {self.path} are new or have changed, so `{name}` was not run; "
                 "the user must read them with `herdrmux task approve`"

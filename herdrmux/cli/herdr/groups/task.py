@@ -1,5 +1,6 @@
 """`task`: from a prompt to a merged branch."""
 
+import base64
 import os
 import sys
 
@@ -57,9 +58,12 @@ def _list(call: VerbCall) -> None:
 
 
 def _diff(call: VerbCall) -> None:
-    result = send(call, "task.diff")
-    patch = result.get("patch", "")
-    call.show_text(result, wording.coloured_patch(patch) if call.is_for_a_person else patch)
+    if call.wants_json or sys.stdout.isatty():
+        result = send(call, "task.diff")
+        call.show_text(result, wording.coloured_patch(result["patch"]))
+    else:
+        result = send(call, "task.diff", exact=True)
+        sys.stdout.buffer.write(base64.b64decode(result["patch_base64"]))
 
 
 def _review(call: VerbCall) -> None:
@@ -83,14 +87,16 @@ def _sync(call: VerbCall) -> None:
 
 def _merge(call: VerbCall) -> None:
     drops_rivals = call.values.pop("drop_rivals", False)
-    result = asking.with_approval(call, lambda: send(call, "task.merge"))
+    result = asking.with_approval(call, lambda: asking.with_discarding(call, "task.merge"))
     if call.is_for_a_person:
         wording.say(wording.merged(result), *result["notes"])
     rivals, result["dropped"] = result["rivals"], []
     if rivals and (drops_rivals or asking.confirms(call, f"Drop {', '.join(rivals)}?")):
         for rival in rivals:
             try:
-                dropped = send(call, "task.drop", name=rival, cwd=result["repository"])
+                dropped = asking.with_discarding(
+                    call, "task.drop", name=rival, cwd=result["repository"]
+                )
                 result["dropped"].append(rival)
                 lines = [wording.dropped(dropped), *dropped["notes"]]
             except CodedError as error:
@@ -101,7 +107,7 @@ def _merge(call: VerbCall) -> None:
 
 
 def _drop(call: VerbCall) -> None:
-    result = send(call, "task.drop")
+    result = asking.with_discarding(call, "task.drop")
     _show(call, result, wording.dropped(result), *result["notes"])
 
 
@@ -116,7 +122,7 @@ def _approve(call: VerbCall) -> None:
     _show(call, settings | {"approved": True}, f"The commands in {settings['path']} {done}.")
 
 
-_TASK = Value("NAME")
+_TASK = Value("TASK")
 _WHICH = Argument(
     "name", _TASK, "the task; default: the one whose worktree this is", Count.OPTIONAL
 )
@@ -124,6 +130,7 @@ _CWD = Flag("--cwd", PATH, "a directory in the repository; default: this one")
 _STARTING = (Flag("--no-setup", None, "do not run the set-up", "setup", False), *FOCUS, _CWD)
 _LAST_TURN = Flag("--last-turn", None, "only what has changed since its agent's last turn began")
 _FORCE = Flag("--force", None, "even if its agent is at work")
+_DISCARD = Flag("--discard", None, "even if some of its files cannot be kept")
 _AGENTS = Value("KIND", lambda word: [KIND.read(word)], KIND.choices)
 
 GROUP = Group(
@@ -134,7 +141,12 @@ GROUP = Group(
             "Make a worktree, set it up, and start an agent on a prompt",
             _new,
             [
-                Argument("name", _TASK, "for it and its branch; left out, it asks", Count.OPTIONAL),
+                Argument(
+                    "name",
+                    Value("NAME"),
+                    "for it and its branch; left out, it asks",
+                    Count.OPTIONAL,
+                ),
                 Argument(
                     "command",
                     Value("COMMAND"),
@@ -190,6 +202,7 @@ GROUP = Group(
                 Flag("--keep", None, "let the task go on afterwards"),
                 Flag("--no-check", None, "do not run the check", "check", False),
                 Flag("--drop-rivals", None, "drop its rivals without asking"),
+                _DISCARD,
                 _FORCE,
                 _CWD,
             ],
@@ -213,14 +226,14 @@ GROUP = Group(
             "drop",
             "Remove a task, keeping its work for 30 days",
             _drop,
-            [_WHICH, _FORCE, _CWD],
-            "Files that git ignores are not kept.",
+            [_WHICH, _DISCARD, _FORCE, _CWD],
+            "Files that git ignores are kept too, up to 100 MiB, but not caches and packages.",
         ),
         Subcommand(
             "restore",
             "Bring back a task that was dropped",
             lambda call: _launch(call, "task.restore"),
-            [Argument("name", _TASK, "as `task list` shows it"), *_STARTING],
+            [Argument("name", Value("DROPPED"), "its name, as `task list` shows it"), *_STARTING],
         ),
         Subcommand(
             "start",

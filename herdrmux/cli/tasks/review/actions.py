@@ -67,12 +67,18 @@ class Actions:
         dialog = Dialog("That was not done", error.message.split("; "))
         if error.code == "agent_working":
             dialog.choices = {"F": ("do it anyway", partial(again, force=True))}
+        elif error.code == "task_has_unkept_work":
+            dialog.choices = {"F": ("do it anyway", partial(again, discard=True))}
         elif error.code == "merge_conflict":
             dialog.choices = {"S": ("have the agent resolve it", partial(self.sync, send=True))}
         elif error.code == "task_uncommitted":
             dialog.choices = {"y": ("commit it, and go on", partial(again, commit=True))}
         elif error.code == "check_failed":
             dialog = self._failed_check(error.message.split("\n"))
+            await self._load()
+            if self._review.task["behind"]:  # it failed together with the base's newer commits
+                then = partial(self._request, "Syncing", "task.sync", lambda _: self.check(True))
+                dialog.choices = {"S": ("sync, and send it to the agent", then)}
         elif error.code == "commands_not_approved":
             settings = await self._call("task.settings")
             given = {"digest": settings["digest"], "pane_id": own_pane(self._api)}

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable
 from functools import partial
 
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -31,21 +31,41 @@ from herdrmux.cli.tasks.review.actions import Actions
 from herdrmux.cli.tasks.review.drawing import STYLE, Picture, draw, place_of
 from herdrmux.cli.tasks.review.state import Dialog, Review
 
-_HELP = """\
-j k ↓ ↑      a line              c Enter   comment, or edit a comment
-Space b      a page              v         start a range of lines
-g G          the start, the end  x         delete a comment
-] [          a hunk              S         send all comments to the agent
-Tab S-Tab    a file              t         the whole task, or its last turn
-/ n N        search              w         side by side, or not
-C            run the check       U         bring the base in
-M            merge               D         drop
-r            read it again       q         close; comments are kept
-
+_MOVING_KEYS = [
+    "j k ↓ ↑    a line",
+    "Space b    a page",
+    "g G        the start, the end",
+    "] [        a hunk",
+    "Tab S-Tab  a file",
+    "/ n N      search",
+    "t          whole task, or last turn",
+    "w          side by side, or not",
+    "r          read it again",
+]
+_ACTING_KEYS = [
+    "c Enter    write or edit a comment",
+    "v          start a range of lines",
+    "x          delete a comment",
+    "S          send the comments",
+    "C          run the check",
+    "U          bring the base in",
+    "M          merge",
+    "D          drop",
+    "q          close; comments are kept",
+]
+_MORE_HELP = """
 Click a file or a line, or drag over a range. A second click comments.
 In a comment, Ctrl+J starts a new line."""
+_KEYS_WIDTH = 38
 _WHEEL = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
 _FAR = 1 << 30
+
+
+def _help(width: int) -> Dialog:
+    pairs = zip(_MOVING_KEYS, _ACTING_KEYS, strict=True)
+    beside = [left.ljust(_KEYS_WIDTH) + right for left, right in pairs]
+    keys = beside if width >= 2 * _KEYS_WIDTH + 2 else _MOVING_KEYS + _ACTING_KEYS
+    return Dialog("Keys", [*keys, _MORE_HELP])
 
 
 def run_review(call: VerbCall) -> list[str]:
@@ -134,7 +154,7 @@ class ReviewScreen(UIControl):
             "U": actions.sync,
             "M": actions.offer_merge,
             "D": actions.offer_drop,
-            "?": lambda: setattr(review, "dialog", Dialog("Keys", [_HELP])),
+            "?": lambda: setattr(review, "dialog", _help(get_app().output.get_size().columns)),
             "escape": self._step_back,
             "q c-c": self._close,
         }

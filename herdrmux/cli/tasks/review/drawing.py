@@ -126,10 +126,9 @@ def _footer(review: Review, width: int) -> Fragments:
         keys, last = [("↑↓", "extend"), ("c", "comment on these lines")], [("Esc", "cancel")]
     else:
         on_comment = review.row is not None and review.row.comment is not None
-        keys = (
-            [("c", "edit"), ("x", "delete")] if on_comment else [("c", "comment"), ("v", "range")]
-        )
+        keys = [("c", "edit" if on_comment else "comment")]
         keys += [("S", f"send {review.unsent}")] * bool(review.unsent)
+        keys += [("x", "delete") if on_comment else ("v", "range")]
         keys += [("C", "check"), ("M", "merge"), ("D", "drop"), ("Tab", "file"), ("]", "hunk")]
         keys, last = [*keys, ("/", "search")], [("?", "keys"), ("q", "close")]
     while keys and line_width(_keys(keys + last)) > width:
