@@ -45,7 +45,7 @@ def survey(project: Project, task: Task) -> Leftovers:
     # A folder that holds nothing but ignored files may be listed as well as they are.
     around = {parent for name in ignored for parent in Path(name).parents}
     own = (n for n in ignored if Path(n) not in around and not _is_replaceable(project, top, n))
-    room, too_large = MOST_IGNORED_BYTES, []
+    room, too_large = MOST_IGNORED_BYTES, list[str]()
     for size, name in sorted((_size(top / name), name) for name in own):
         room -= size
         (kept if room >= 0 else too_large).append(name)
