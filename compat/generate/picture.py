@@ -15,7 +15,7 @@ from compat.harness.repository import Checkout
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.colours import INDEXED, components, is_default
 
-SIZE, WIDE_SIZE = (124, 28), (170, 32)
+SIZE, WIDE_SIZE = (124, 32), (170, 30)
 _CELL_WIDTH, _CELL_HEIGHT, _PADDING, _TITLE_BAR = 9, 20, 14, 34
 _FONT = "'DejaVu Sans Mono',Menlo,Consolas,'Liberation Mono',monospace"
 _BACKGROUND, _FOREGROUND, _DIMMED = "#16181d", "#d8dee9", "#858b97"
@@ -33,6 +33,11 @@ _SCENE = (
     ("shop", "coupons", "Let a coupon lower the cart's total", "say Coupons work, with tests."),
     ("shop", "search", "Rank search results by stock, then by price", "work Refactoring"),
 )
+_LEAD_UP = """I have added the models Invoice and InvoiceLine, with their tests.
+
+All 214 tests pass.
+
+The migration adds two tables and an index. I will try it on staging first."""
 
 
 def _start(mux, checkouts, repository, name):
@@ -51,6 +56,9 @@ def _tell(mux, target, folder, told, deed, context):
     """The stand-in takes only its own verbs, so its transcript is given the words afterwards."""
     transcripts = mux.home / ".claude/projects/here"
     before = set(transcripts.iterdir())
+    if deed.startswith("run make"):
+        mux("agent", "prompt", mux.format("#{pane_id}", target), _LEAD_UP)
+        mux.wait_for_text("● The migration", target)
     mux("send-keys", "-t", target, deed, "Enter")
     (path,) = wait_until(lambda: {p for p in transcripts.iterdir() if p.stat().st_size} - before)
     stamps = {"sessionId": path.stem, "cwd": folder, "timestamp": time.time()}

@@ -7,7 +7,7 @@ import pytest
 
 from compat.agents.detection import bundled_library
 from herdrmux.agents.answers import read_draft, read_question
-from herdrmux.agents.conversation_screen import above_prompt_box
+from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.manifests.reader import check_patterns
@@ -230,3 +230,11 @@ def test_the_inbox_keeps_all_of_a_dialog_but_its_key_hints(key):
     shown = squeezed([*dialog.question, *(option.note for option in dialog.options)])
     assert shown.count("Gowith") == squeezed(question.lines).count("Gowith")
     assert not labels or not re.search("(?i)esctocancel", shown)
+
+
+@pytest.mark.parametrize("kind", ["claude", "codex", "gemini", "opencode", "qwen"])
+def test_what_led_up_to_a_question_is_told_from_it(kind):
+    screen = SCREENS[kind, "command approval"][1]
+    evidence = Evidence.of_text(f"I will make the marker.\n\n{screen}")
+    above = above_dialog(evidence, question_at(kind, "command approval").lines)
+    assert above[0] == "I will make the marker." and not re.search("Yes|Allow once", "".join(above))

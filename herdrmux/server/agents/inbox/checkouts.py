@@ -35,7 +35,10 @@ class Checkouts:
         self._reading: set[str] = set()
 
     def of(self, directory: str, change_number: int) -> CheckoutState:
-        """Lines are counted again only when an agent there has changed its state."""
+        """Lines are counted again only when an agent there has changed its state.
+
+        With a `change_number` of -1 they are not counted.
+        """
         known = self._known.get(directory, _Reading())
         is_due = self._loop.time() > known.fresh_until or change_number > known.counted_at
         if directory and is_due and directory not in self._reading:
@@ -51,7 +54,8 @@ class Checkouts:
 
     def _read(self, git: Git, known: _Reading, change_number: int) -> None:
         state = known.state._replace(branch=branch_of(git.directory))
-        if change_number > known.counted_at or state.branch != known.state.branch:
+        is_outdated = change_number > known.counted_at or state.branch != known.state.branch
+        if is_outdated and change_number >= 0:
             state = CheckoutState(state.branch, *(_changed_lines(git) if state.branch else ()))
         counted_at = max(change_number, known.counted_at)
         self._loop.call_soon_threadsafe(self._learn, git.directory, state, counted_at)
@@ -69,6 +73,10 @@ class Checkouts:
 def _changed_lines(git: Git) -> tuple[int, ...]:
     """In tracked files, since the last commit."""
     with suppress(GitFailed):
+        # Comparing files runs their filters, and nobody has said that this repository is trusted.
+        filters = git.attempt("config", "--show-scope", "--get-regexp", r"^filter\.").output
+        if re.search("(?m)^(local|worktree)", filters):
+            return ()
         words = "diff-index", "--numstat", "-M", "--ignore-submodules", "HEAD", "--"
         counts = re.findall(r"(?m)^(\d+)\t(\d+)\t", git.using("core.fsmonitor=false").run(*words))
         return tuple(sum(map(int, column)) for column in zip(*counts, strict=True))

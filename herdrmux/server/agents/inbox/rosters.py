@@ -86,7 +86,8 @@ class Rosters:
         is_named = not pane.window.options.flag("automatic-rename")
         given_name = pane.window.name if is_named and pane.window.name != agent.kind else ""
         account, usage = pane.tracking.account, pane.tracking.usage or Usage()
-        checkout = self._checkouts.of(directory, agent.change_number)
+        is_counted = link.session.workspace.task is None  # a task has its own count
+        checkout = self._checkouts.of(directory, agent.change_number if is_counted else -1)
         return AgentEntry(
             pane.id,
             link.session.id,
