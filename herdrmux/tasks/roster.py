@@ -9,6 +9,8 @@ from herdrmux.tasks.workspaces import setup_pane
 from herdrmux.wire.roster import SETUP, AgentEntry, TaskEntry
 from herdrmux.wire.tasks import describe_conflict
 
+_UNATTENDED = "It has changes to review, and no agent."
+
 
 def task_entry(board: TaskBoard, session: Session) -> TaskEntry | None:
     label, checkout = session.workspace.task, session.workspace.checkout
@@ -22,13 +24,14 @@ def task_entry(board: TaskBoard, session: Session) -> TaskEntry | None:
 
 
 def stand_in_entry(board: TaskBoard, session: Session) -> AgentEntry | None:
-    """For a task that has no agent yet, because it is being set up or has failed to start."""
+    """For a task with no agent: it is being set up, has failed to start, or has work to review."""
     label, panes = session.workspace.task, agents.panes_in(session)
     if label is None or not panes or any(pane.listed_agent for pane in panes):
         return None
     outlook, setup = board.outlook_of(session), setup_pane(session)
     problem = outlook.task.problem if outlook else ""
-    if not problem and setup is None:
+    has_work = outlook and outlook.standing.files and not outlook.is_merged
+    if not problem and setup is None and not has_work:
         return None
     pane = setup or session.current.window.active
     place = place_of(Target.of_link(pane.window.links[0], pane))
@@ -36,4 +39,4 @@ def stand_in_entry(board: TaskBoard, session: Session) -> AgentEntry | None:
     entry = AgentEntry(pane.id, session.id, place, SETUP, label.name, "working", since)
     if problem and (setup is None or setup.exit):
         return entry._replace(state="done", condition="failed", summary=problem)
-    return entry
+    return entry if setup else entry._replace(kind="task", state="idle", summary=_UNATTENDED)

@@ -28,6 +28,11 @@ def test_the_inbox_shows_conflicts_and_failed_set_ups_and_opens_the_review(shop)
     terminal.type("d")
     terminal.wait_for("+blue")
     terminal.type("Dy")
+    terminal.wait_for("It has changes to review, and no agent.")
+
+    terminal.type("d")
+    terminal.wait_for("+red")
+    terminal.type("Dy")
     terminal.wait_for("No agent is running")
 
     shop.refusal("new", "broken")

@@ -282,6 +282,18 @@ def test_a_failed_check_goes_to_the_agent_on_request(shop):
     assert shop.listed()["a"]["check"]["is_stale"] and shop("check", "a")["passed"]
 
 
+def test_names_that_look_like_formats_or_settings_stay_names(shop):
+    shop.main("switch", "--create", "x=y;z")
+    name = "#{pid}$(a)%s.é"
+    made = shop.new(name, agents=["claude"])
+    made.commit({"--force": ""}, "\x1b[2J #{pid}")
+    shop.main("tag", name)
+    assert list(shop.listed()) == [name] and "#{pid}$(a)%s" in shop.mux("ls", "-F#S")
+    assert shop("merge", name, force=True)["into"] == "x=y;z"
+    assert shop.main("log", "-1", "--format=%s") == f"Merge branch '{name}'"
+    assert shop("restore", name)["tasks"][0]["branch"] == name
+
+
 def test_tasks_work_in_a_bare_layout_in_a_submodule_and_around_one(shop):
     mux, main = shop.mux, shop.main
     main("clone", "--bare", ".", mux.home / "site/.bare")

@@ -167,6 +167,18 @@ def test_a_hook_that_adds_everything_commits_no_link_to_ignored_files(bench):
 def test_a_nested_repository_is_not_merged_as_a_bare_name(bench):
     Checkout.make(bench, bench.work.path / "vendored")
     assert "vendored is a repository" in bench.refusal()
+    bench.work.commit({})
+    assert "vendored is a repository" in bench.refusal()
+    bench.work("config", "--file=.gitmodules", "submodule.v.path", "vendored")
+    bench.merge()
+
+
+def test_a_signature_that_fails_merges_nothing(bench):
+    bench.work.commit({"new": ""})
+    bench.main("config", "commit.gpgSign", "true")
+    bench.main("config", "gpg.program", "false")
+    before = bench.state()
+    assert "failed to sign" in bench.refusal() and bench.state() == before
 
 
 def test_files_that_no_commit_holds_come_back(bench):

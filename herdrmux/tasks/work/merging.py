@@ -78,7 +78,8 @@ def examine(project: Project, task: Task, plan: MergePlan) -> tuple[Snapshot, bo
         message = f"{task.name} has uncommitted work; --commit takes it along"
         raise CodedError("task_uncommitted", message)
     git, base = project.git, project.branches[plan.into]
-    if stray := _stray_repositories(git, task, snapshot):
+    start = fork_point(git, task, base, snapshot.commit)
+    if stray := _stray_repositories(git, start, snapshot.tree):
         advice = "make it a submodule, ignore it, or remove its .git"
         message = f"{some(stray)} is a repository, whose files would not be merged; {advice}"
         raise CodedError("task_has_repository", message)
@@ -95,13 +96,13 @@ def examine(project: Project, task: Task, plan: MergePlan) -> tuple[Snapshot, bo
     return snapshot, tree != git.run("rev-parse", f"{base}^{{tree}}")
 
 
-def _stray_repositories(git: Git, task: Task, snapshot: Snapshot) -> list[str]:
+def _stray_repositories(git: Git, start: str, tree: str) -> list[str]:
     """Git would commit only the name of such a one's head, which nobody could fetch."""
-    listing = git.fields("diff-tree", "-r", "-z", "--diff-filter=AT", snapshot.head, snapshot.tree)
+    listing = git.fields("diff-tree", "-r", "-z", "--diff-filter=AT", start, tree)
     pairs = zip(listing[::2], listing[1::2], strict=True)
     if not (links := [name for entry, name in pairs if entry.split()[1] == "160000"]):
         return []
-    known = git.at(task.path).attempt("config", "-z", "--file=.gitmodules", "--list").output
+    known = git.attempt("config", "-z", f"--blob={tree}:.gitmodules", "--list").output
     return [name for name in links if f".path\n{name}\0" not in known]
 
 
