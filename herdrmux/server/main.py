@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 
+from herdrmux.late import load_all
 from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.assembly import Assembly
@@ -19,6 +20,8 @@ log = logging.getLogger(__name__)
 
 async def serve(starter: socket.socket, takes_over: bool) -> None:
     """Between a handoff's arrival and its commit, nothing here may wait."""
+    if takes_over:  # while the old server still serves, and can go on if this fails
+        load_all()
     python_plugins = PythonPlugins(plugin_log := Log())
     arrival = arrive_by_handoff(starter) if takes_over else await arrive_from_keeper(starter)
     keeper, settings = arrival.keeper, arrival.keeper.holdings.settings

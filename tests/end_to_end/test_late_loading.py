@@ -69,6 +69,20 @@ def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
     wait_until(lambda: "every module is loaded" in mux.log)
 
 
+def test_a_build_with_a_broken_late_module_takes_nothing_over(bare_mux):
+    inject(
+        bare_mux,
+        "import sys\n"
+        "class Broken:\n"
+        "    def find_spec(name, *_):\n"
+        "        if name == 'herdrmux.api.methods.tabs': raise ImportError('it is broken')\n"
+        "if '--take-over' in sys.orig_argv: sys.meta_path.insert(0, Broken)",
+    )
+    before = bare_mux("new", "-dPF#{pid}", "cat")
+    assert "it is broken" in bare_mux.run("upgrade-server").stderr
+    assert bare_mux.format("#{pid}") == before
+
+
 def test_the_client_paints_before_it_loads_its_event_loop(mux):
     spy_on(mux, "client", b"the first picture")
     mux("new", "-d", "echo the first picture; cat")
