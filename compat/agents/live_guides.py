@@ -1,0 +1,51 @@
+"""Follow the guides with real agents: python -m compat.agents.live_guides LIVE [GUIDE...]
+
+LIVE is as for compat.agents.live_badges. Each guide starts from a new HOME, with Claude Code and
+Codex on the scripted model. A GUIDE is a_day_with_agents, scripting or tasks.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from compat.guides import walks
+from compat.guides.agent import REPLIES
+from compat.guides.reader import ROOT
+from compat.harness import Server
+from herdrmux.system.sockets import named_socket
+
+GUIDES = ("a_day_with_agents", "scripting", "tasks")
+PATIENCE = 180
+
+
+def inside(guide):
+    with Server() as mux:
+        programs = f"{Path(mux.executable).parent}:{os.environ['PATH']}"
+        mux.env = {**os.environ, "PATH": programs, "TERM": "xterm-256color", "SHELL": "/bin/sh"}
+        mux.home, mux.argv = Path.cwd(), [mux.executable]
+        mux.socket = Path(named_socket("herdrmux", os.environ["TMUX_TMPDIR"]))
+        try:
+            getattr(walks, guide)(mux, PATIENCE)
+        finally:
+            for terminal in mux.terminals:
+                print(*filter(None, terminal.emulator.screen.text()), sep="\n", end="\n\n")
+        assert "Traceback" not in mux.log, mux.log
+    print(f"{guide}: ok")
+
+
+def main(live, *guides):
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as script:
+        json.dump(REPLIES, script)
+        script.flush()
+        isolate = [live, "isolate", "--script", script.name, "-e", f"PYTHONPATH={ROOT}", "--"]
+        module = [sys.executable, "-m", "compat.agents.live_guides", "--inside"]
+        return sum(bool(subprocess.call([*isolate, *module, each])) for each in guides or GUIDES)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
+    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))

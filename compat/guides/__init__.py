@@ -1,0 +1,1 @@
+"""The guides in docs/guides, followed as a reader would follow them."""
