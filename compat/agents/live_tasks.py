@@ -1,8 +1,7 @@
 """Three tasks with real agents: python -m compat.agents.live_tasks LIVE
 
-LIVE is as for compat.agents.live_badges. It is the walk-through of docs/guides/tasks.md: Claude
-Code, Codex and Gemini each take a task from `new` to merged or dropped. Once the repository has
-been made, git is only asked what came of it.
+LIVE is as for compat.agents.live_badges. Claude Code, Codex and Gemini each take a task from `new`
+to merged or dropped. Once the repository has been made, git is only asked what came of it.
 """
 
 import json

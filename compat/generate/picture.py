@@ -1,4 +1,4 @@
-"""Make the pictures of the inbox: python -m compat.generate.picture [docs]
+"""Make the pictures of the inbox: python -m compat.generate.picture [FOLDER]
 
 They are the screen of a real client of a real server. The agents in the panes are stand-ins, so
 that the pictures can be made anywhere, with no account.
@@ -159,7 +159,7 @@ def as_svg(screen, title):
     )
 
 
-def main(folder=Path(__file__).parents[2] / "docs"):
+def main(folder=Path(__file__).parents[2] / "docs/pictures"):
     with Server() as mux:
         arrange(mux)
         terminal = mux.terminal("attach", "-t", "search", columns=WIDE_SIZE[0], rows=WIDE_SIZE[1])

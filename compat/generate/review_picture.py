@@ -1,4 +1,4 @@
-"""Make the picture of the review: python -m compat.generate.review_picture [docs/review.svg]
+"""Make the picture of the review: python -m compat.generate.review_picture [FILE]
 
 It is the screen of a real review of a real worktree. The agent is a stand-in.
 """
@@ -56,7 +56,7 @@ def arrange(mux):
     return terminal
 
 
-def main(path=Path(__file__).parents[2] / "docs/review.svg"):
+def main(path=Path(__file__).parents[2] / "docs/pictures/review.svg"):
     with Server() as mux:
         mux.env["COLORTERM"] = "truecolor"
         title = "The review of a task: its files, its diff side by side, a conflict and a comment"
