@@ -37,7 +37,7 @@ class GuideAgent(resuming_agent.ResumingAgent):
 
     def end_turn(self, text, status=200):
         self.said.append(f"● {text}")
-        self.answer(text, isApiErrorMessage=status != 200)
+        self.reply(text, isApiErrorMessage=status != 200)
 
 
 def main():

@@ -51,21 +51,21 @@ class RecordingAgent(stand_in_agent.Agent):
         with (self.folder / f"projects/here/{self.id}.jsonl").open("a") as file:
             print(json.dumps({"type": kind, "message": message, **stamps, **more}), file=file)
 
-    def answer(self, text, **more):
+    def reply(self, text, **more):
         usage = {"input_tokens": 100, "output_tokens": 20}
         message = {"id": str(uuid.uuid4()), "model": "mock", "content": text, "usage": usage}
         self.record("assistant", {**message, "stop_reason": "end_turn"}, **more)
 
     def leave_running(self, **job):
         self.record("user", {"content": [{"type": "tool_result"}]}, toolUseResult=job)
-        self.answer("It runs.")
+        self.reply("It runs.")
 
     def finish_subagent(self):
         while not Path("go").exists():
             time.sleep(0.05)
         notice = "<task-notification><task-id>sub</task-id><status>completed</status>"
         self.record("user", {"content": notice})
-        self.answer("It has reported.")
+        self.reply("It has reported.")
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")
@@ -75,13 +75,13 @@ class RecordingAgent(stand_in_agent.Agent):
             return None
         self.record("user", {"content": text})
         if verb == "say":
-            self.answer(rest)
+            self.reply(rest)
         elif verb == "big":
-            self.answer(BIG)
+            self.reply(BIG)
         elif verb in ("fail", "quota"):
             error = {"isApiErrorMessage": True, "error": "rate_limit" * (verb == "quota")}
             error["quotaLimits"] = {"resetsAt": time.time() + float(rest or 60)}
-            threading.Timer(_LATE_SECONDS, self.answer, [ERROR], error).start()
+            threading.Timer(_LATE_SECONDS, self.reply, [ERROR], error).start()
         elif verb == "serve":
             self.leave_running(backgroundTaskId="server")
             words = base64.b64encode(b"1 shell still running").decode()

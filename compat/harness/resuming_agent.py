@@ -61,14 +61,14 @@ class ResumingAgent(recording_agent.RecordingAgent):
             records = map(json.loads, self._path(self.id).read_text().splitlines())
             said = (each["message"]["content"] for each in records if each["type"] == "user")
             self.record("user", {"content": text})
-            return self.answer("; ".join(said))
+            return self.reply("; ".join(said))
         if verb == "cron":
             self.record("user", {"content": text})
             return self.leave_running(humanSchedule="hourly", recurring=True, id="cron")
         if verb == "limit" or (Path.home() / "limited").exists():
             self.record("user", {"content": text})
             lifts = {"resetsAt": time.time() + (float(rest) if verb == "limit" else 1)}
-            return self.answer("429", isApiErrorMessage=True, error="rate_limit", quotaLimits=lifts)
+            return self.reply("429", isApiErrorMessage=True, error="rate_limit", quotaLimits=lifts)
         if verb == "spawn":
             subprocess.Popen(["sleep", "500"])
             text = "say spawned"

@@ -78,7 +78,7 @@ def test_a_sleeper_keeps_its_place_and_wakes_for_a_prompt_keys_or_a_look(mux, ag
     terminal = mux.terminal("attach", "-t", "other", columns=160)
     terminal.wait_for("[other]")
     terminal.type("\x02G")
-    terminal.wait_for("z asleep")
+    terminal.wait_for("Asleep")
     assert len(agents.starts()) == 3
     mux("switch-client", "-t", "a")
     assert agents.starts(4)[3]["argv"][-1] == "--restricted"
