@@ -136,7 +136,7 @@ class PaneMode(ABC):
     held_input="input.held",
     plugin="extension.plugin",
     takes_right_clicks="extension.takes_right_clicks",
-    transient="window options emulator process piped modes agent_slot.on_keys",
+    transient="window options emulator process piped modes agent_slot.on_keys agent_slot.leftovers",
 )
 @dataclass(eq=False)
 class Pane:
