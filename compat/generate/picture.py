@@ -26,7 +26,12 @@ _ARMS |= {"┬": "lrd", "┴": "lru"}
 
 # Repository, name, what the agent was told, and what it does then. The shop's agents have tasks.
 _SCENE = (
-    ("billing", "migrate", "Add invoices", "run make migrate DB=staging # Add the invoice tables"),
+    (
+        "billing",
+        "migrate",
+        "Add invoices to the billing service",
+        "run make migrate DB=staging # Add the invoice tables",
+    ),
     ("billing", "flaky", "Find out why test_retries fails one time in ten", "work Bisecting"),
     ("handbook", "changelog", "Bring the changelog up to date", "say It has 14 new entries."),
     ("shop", "deps", "Move to Node 22", "run npm install vite@latest # Update the bundler"),
@@ -61,6 +66,7 @@ def _tell(mux, target, folder, told, deed, context):
         mux.wait_for_text("● The migration", target)
     mux("send-keys", "-t", target, deed, "Enter")
     (path,) = wait_until(lambda: {p for p in transcripts.iterdir() if p.stat().st_size} - before)
+    wait_until(lambda: deed in path.read_text())
     stamps = {"sessionId": path.stem, "cwd": folder, "timestamp": time.time()}
     reply = {"id": "1", "model": "stand-in", "usage": {"input_tokens": context}}
     if deed.startswith("say "):
@@ -87,9 +93,14 @@ def arrange(mux):
     mux("pane", "report-metadata", mux.format("#{pane_id}", "search:"), *port)
 
 
-def open_inbox(terminal):
-    terminal.type("\x02G")
-    terminal.wait_until(lambda: all(each in terminal.text for each in ("approve", "+42", "Rank")))
+def _once_shown(terminal, *texts):
+    """The screen, when a whole frame has them all."""
+
+    def text():
+        return "".join(words for _, _, words, _ in _cells(terminal.screen))
+
+    terminal.wait_until(lambda: all(each in text() for each in texts))
+    return terminal.screen
 
 
 def _colour(colour, default):
@@ -164,14 +175,15 @@ def main(folder=Path(__file__).parents[2] / "docs/pictures"):
         arrange(mux)
         terminal = mux.terminal("attach", "-t", "search", columns=WIDE_SIZE[0], rows=WIDE_SIZE[1])
         terminal.wait_for("Refactoring")
-        open_inbox(terminal)
+        terminal.type("\x02G")
+        screen = _once_shown(terminal, "approve", "214 tests", "+42", "Rank")
         title = "The inbox on a wide screen: the agents at the left, and a question at the right"
-        Path(folder, "inbox-wide.svg").write_text(as_svg(terminal.screen, title))
+        Path(folder, "inbox-wide.svg").write_text(as_svg(screen, title))
         terminal.resize(*SIZE)
         mux("agent-sidebar")
-        terminal.wait_until(lambda: "port: 5173" in terminal.text and "search]" in terminal.text)
+        screen = _once_shown(terminal, "approve", "port: 5173", "search]")
         title = "herdrmux with its sidebar, its inbox and badges in the status line"
-        Path(folder, "inbox.svg").write_text(as_svg(terminal.screen, title))
+        Path(folder, "inbox.svg").write_text(as_svg(screen, title))
 
 
 if __name__ == "__main__":

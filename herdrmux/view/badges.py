@@ -26,7 +26,7 @@ BADGES: dict[str, tuple[str, str]] = {
     ASLEEP: ("fg=colour252,bg=colour238", "z asleep"),
     AgentState.BLOCKED: ("fg=colour231,bg=colour160,bold", "! blocked"),
     AgentState.DONE: ("fg=colour231,bg=colour26,bold", "✓ done"),
-    AgentState.WORKING: ("fg=colour16,bg=colour220", "● working"),
+    AgentState.WORKING: ("fg=colour16,bg=colour184", "● working"),
     AgentState.IDLE: ("fg=colour252,bg=colour238", "○ idle"),
     AgentState.UNKNOWN: ("fg=colour252,bg=colour238", "? agent"),
 }

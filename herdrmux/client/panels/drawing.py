@@ -11,14 +11,15 @@ from herdrmux.client.widget_cells import lay_out
 from herdrmux.wire.screen_protocol import Widget
 
 # The background is the terminal's own, and may be dark or light. No grey reads on both once it is
-# reduced to 8 or 16 colours, so faint text is dimmed instead.
+# reduced to 8 or 16 colours, so faint text is dimmed instead. The other colours were chosen for
+# what they are reduced to as well: gold, for one, would become red.
 _STYLE = Style.from_dict(
     {
         "frame": "dim",
         "faint": "dim",
         "strong": "bold",
         "machine": "ansimagenta",
-        "key": "#0087af bold",
+        "key": "#008787 bold",
         "problem": "ansired bold",
         "success": "ansigreen bold",
         "added": "ansigreen",
@@ -28,7 +29,7 @@ _STYLE = Style.from_dict(
         "selected": "bg:#303030 #eeeeee",
         "selected faint": "#bcbcbc nodim",
         "selected machine": "#ffafff",
-        "selected key": "#5fd7ff",
+        "selected key": "#5fd7d7",
         "selected problem": "#ff8787",
         "selected added": "#87ff87",
         "selected removed": "#ff8787",
@@ -38,7 +39,7 @@ _STYLE = Style.from_dict(
         "badge exited": "bg:#870000 #ffffff bold",
         "badge limited": "bg:#8700af #ffffff bold",
         "badge done": "bg:#005fd7 #ffffff bold",
-        "badge working": "bg:#ffd700 #000000",
+        "badge working": "bg:#d7d700 #000000",
     }
 )
 

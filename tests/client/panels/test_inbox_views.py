@@ -8,7 +8,7 @@ from herdrmux.client.panels.drawing import Canvas
 from herdrmux.client.panels.lines import line_width, wrapped
 from herdrmux.client.panels.sidebar import sidebar_items
 from herdrmux.client.panels.views.keys import KEYS
-from herdrmux.client.panels.wording import MARKS
+from herdrmux.client.panels.wording import MARKS, badge
 from herdrmux.terminal.colours import DEFAULT, to_16
 from herdrmux.terminal.width import text_width
 from herdrmux.wire.roster import CONDITIONS, TaskEntry
@@ -132,11 +132,13 @@ def test_nothing_is_told_by_colour_alone_or_lost_on_a_light_or_dark_background(t
     for state in CONDITIONS:
         team.agent(state, "done", condition=state, added=1)
     team.size = WIDE
+    working, blocked = (Canvas().draw([[badge(s)]])[0].row[0].style for s in ("working", "blocked"))
+    assert to_16(working.bg) != to_16(blocked.bg)
     styles = {run.style for strip in Canvas().draw(team.page.lines) for run in strip.row}
     for style in styles:
         ink, paper = to_16(style.fg), to_16(style.bg)
         if paper == DEFAULT:
-            assert ink not in (0, 7, 90, 97)  # black, white and the greys
+            assert ink not in (0, 4, 7, 90, 97)  # black, dark blue, white and the greys
         else:
             assert ink != DEFAULT and ink % 90 != paper % 90
 

@@ -72,7 +72,7 @@ class AgentsView:
             figures = self._figure_line(listed, room - least, is_narrow)
             left = room - line_width(figures)
             name = name if line_width(name) <= left and not is_narrow else name[:-1]
-            is_beside = height == 2 and gist.text and left - line_width(name) > _LEAST_NAME
+            is_beside = height == 2 and gist.text and not is_narrow
             start = [*name, Piece("", "  "), *place] if is_beside else name
             below = [line for line in ([gist], place) if line_width(line)][: height - 1]
         head = [Piece("", " "), *fitted_line(start, room - line_width(figures)), *figures]
