@@ -153,4 +153,4 @@ def test_the_sidebar_takes_columns_and_clicks(mux):
 
     terminal.type("\x02B")
     terminal.wait_until(lambda: terminal.lines[0] == "typed")
-    assert mux.format("#{window_width}", "work:") == "80"
+    mux.wait_for_format("#{window_width}", "80", "work:")

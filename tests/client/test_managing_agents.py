@@ -42,6 +42,9 @@ def test_agents_are_managed_and_earlier_conversations_resumed_from_the_inbox(mux
     found = mux.json("agent", "history", "invoices", "--limit=1")["conversations"]
     assert [each["id"] for each in found] == [resumed["argv"][-1]]
     assert mux.api("agent.history", query="invoices", limit=1)["conversations"] == found
+    listing = mux.terminal("agent", "history", "on the invoices", columns=200)
+    listing.wait_for(f"herdrmux agent resume claude {found[0]['id']} --cwd {shop.path}")
+    assert listing.wait_for_exit() == 0
     mux("agent", "history", "--clear")
     assert not list(mux.home.rglob("index*.db"))
 
