@@ -48,7 +48,7 @@ def start_on_pty(request: Spawn, file_limit: tuple[int, int]) -> PtyChild:
         except (OSError, ValueError):
             os._exit(1)
 
-    columns, rows = request["size"]
+    (columns, rows), parent = request["size"], os.getpid()
     try:
         child: PtyChild = PtyChild.spawn(
             ["/bin/sh"],
@@ -58,6 +58,8 @@ def start_on_pty(request: Spawn, file_limit: tuple[int, int]) -> PtyChild:
         )
         child.tty = os.fsdecode(os.read(name_reader, 1024))
     finally:
+        if os.getpid() != parent:  # ptyprocess has raised in the child, as on a hung-up pty
+            os._exit(1)
         os.close(name_reader)
         os.close(name_writer)
     return child
