@@ -49,19 +49,19 @@ def start_on_pty(request: Spawn, file_limit: tuple[int, int]) -> PtyChild:
             os._exit(1)
 
     (columns, rows), parent = request["size"], os.getpid()
-    try:
-        child: PtyChild = PtyChild.spawn(
-            ["/bin/sh"],
-            preexec_fn=become_program,
-            dimensions=(rows, columns),
-            pass_fds=[name_writer],
-        )
-        child.tty = os.fsdecode(os.read(name_reader, 1024))
-    finally:
-        if os.getpid() != parent:  # ptyprocess has raised in the child, as on a hung-up pty
-            os._exit(1)
-        os.close(name_reader)
-        os.close(name_writer)
+    with open(name_reader, "rb", buffering=0) as name:
+        try:
+            child: PtyChild = PtyChild.spawn(
+                ["/bin/sh"],
+                preexec_fn=become_program,
+                dimensions=(rows, columns),
+                pass_fds=[name_writer],
+            )
+        finally:
+            if os.getpid() != parent:  # ptyprocess has raised in the child, as on a hung-up pty
+                os._exit(1)
+            os.close(name_writer)  # or a child that died before it wrote would be waited for
+        child.tty = os.fsdecode(name.readall())
     return child
 
 
