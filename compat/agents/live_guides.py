@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import uuid
 from pathlib import Path
 
 from compat.guides import walks
@@ -18,10 +19,13 @@ from compat.harness import Server
 from herdrmux.system.sockets import named_socket
 
 GUIDES = ("a_day_with_agents", "scripting", "tasks")
-PATIENCE = 180
+PATIENCE = 120
 
 
 def inside(guide):
+    # Codex names a socket in /tmp after its folder, which two runs at once must not share.
+    folder = Path.home() / f".codex-{uuid.uuid4().hex[:8]}"
+    os.environ["CODEX_HOME"] = str((Path.home() / ".codex").rename(folder))
     with Server() as mux:
         programs = f"{Path(mux.executable).parent}:{os.environ['PATH']}"
         mux.env = {**os.environ, "PATH": programs, "TERM": "xterm-256color", "SHELL": "/bin/sh"}
