@@ -71,7 +71,7 @@ def a_day_with_agents(mux, patience=30):
     reader.press(terminal, "q")
 
     assert "docs" in reader.run("Name them")
-    reader.run("Try another idea")
+    assert "is asleep" in reader.run("Try another idea")
     assert agents(mux)["docs"]["asleep"] and "other" in agents(mux)
     reader.press(terminal, PREFIX, "d")
     reader.finish(terminal)

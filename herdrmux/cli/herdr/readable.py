@@ -25,7 +25,8 @@ def agent_line(agent: Json) -> str:
     ending = f"; its last turn: {outcome}" if isinstance(outcome, str) and outcome != "ok" else ""
     if outcome is None and agent["agent_status"] == "done":
         ending = "; nothing tells how its turn ended"
-    return cell_text(f"{who} in {agent['pane_id']} is {agent['agent_status']}{ending}.")
+    state = next(filter(agent.get, ("asleep", "suspended")), agent["agent_status"])
+    return cell_text(f"{who} in {agent['pane_id']} is {state}{ending}.")
 
 
 def _prompted(result: Json) -> list[str]:
