@@ -94,7 +94,7 @@ def build_core(builder: Builder) -> dict[Path, str]:
         raise BuildError("Python's headers are not installed")
     is_macos = sys.platform == "darwin"
     linking = ["-bundle", "-undefined", "dynamic_lookup"] if is_macos else ["-shared", "-fPIC"]
-    # Without -O3, older compilers fill a row's pens one at a time.
+    # Without -O3, older compilers fill a row's style ids one at a time.
     command = compiler("-O3", "-DNDEBUG", "-fwrapv", "-fno-strict-aliasing", *linking)
     facts = command, CYTHON_FLAGS, version("cython"), sys.version
 

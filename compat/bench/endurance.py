@@ -36,7 +36,7 @@ class Trial:
     """A server under load, with a client attached. Commands come from this process, to be cheap."""
 
     def __init__(self, mux, counters, chance):
-        self.mux, self.chance, self._errands = mux, chance, ThreadPoolExecutor(1)
+        self.mux, self.chance, self._side_work = mux, chance, ThreadPoolExecutor(1)
         mux("new", "-d", *LISTENER)
         self.listeners = [self._open(*LISTENER) for _ in range(LISTENERS - 1)]
         self.counters = [self._open("bash", "-c", COUNTER) for _ in range(counters)]
@@ -66,10 +66,10 @@ class Trial:
         return None
 
     def reach_a_random_moment(self):
-        """Returns the errand that may be under way, which the blow may cut short."""
-        errand = self._errands.submit(self._open_and_close)
+        """Returns the work that may be under way, which the blow may cut short."""
+        side_work = self._side_work.submit(self._open_and_close)
         time.sleep(self.chance.random() * _MOMENT_SECONDS)
-        return errand
+        return side_work
 
     def _open_and_close(self):
         with suppress(Failure):
@@ -103,10 +103,10 @@ class Trial:
 def upgrades(trial, rounds):
     descriptors = None
     for number in range(rounds):
-        old, errand, word = trial.server(), trial.reach_a_random_moment(), f"u{number}u"
+        old, side_work, word = trial.server(), trial.reach_a_random_moment(), f"u{number}u"
         trial.terminal.type(f"{word}\r")
         trial("upgrade-server")
-        errand.result()
+        side_work.result()
         assert trial.server() not in (old, None)
         trial.check(word)
         descriptors = descriptors or trial.descriptors()
@@ -126,7 +126,7 @@ def kills(trial, rounds):
     while left:
         blow = trial.chance.choice(["server", "server", "keeper", "loading"][: 3 + (left > 1)])
         server, keeper = trial.server(), keeper_pid(trial.mux)
-        errand, word = trial.reach_a_random_moment(), f"k{left}k"
+        side_work, word = trial.reach_a_random_moment(), f"k{left}k"
         os.kill(keeper if blow == "keeper" else server, signal.SIGKILL)
         if blow == "keeper":
             wait_until(lambda keeper=keeper: keeper_pid(trial.mux) != keeper)
@@ -135,7 +135,7 @@ def kills(trial, rounds):
             blows.append("server")
         blows.append(blow)
         left = rounds - len(blows)
-        errand.result()
+        side_work.result()
         wait_until(trial.server)
         trial.terminal.type(f"{word}\r")
         trial.check(word)

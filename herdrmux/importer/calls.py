@@ -28,7 +28,7 @@ _IS_LENT = f"#{{?{diversion.PROGRAM},1,0}}"
 _LENDING_SECONDS = 10.0
 
 
-class Call(NamedTuple):
+class BridgedCall(NamedTuple):
     words: list[str]
     directory: str
 
@@ -57,7 +57,7 @@ class Calls:
     def _fact(self, pane: str, template: str) -> str:
         return self._tmux.text("display-message", "-p", "-t", pane, template)
 
-    def _find(self, name: str, pid: str) -> Call | None:
+    def _find(self, name: str, pid: str) -> BridgedCall | None:
         """tmux passes on no arguments, so they are read from its client, which is waiting.
 
         There is none if the caller is outside tmux, and was only given the latest session.
@@ -68,7 +68,9 @@ class Calls:
                 words = process.cmdline()
                 if name in words and os.path.basename(words[0]).startswith("tmux"):
                     rest = words[words.index(name) :]
-                    return Call(list(takewhile(lambda word: word != ";", rest)), process.cwd())
+                    return BridgedCall(
+                        list(takewhile(lambda word: word != ";", rest)), process.cwd()
+                    )
         return None
 
     def refuse(self, name: str, pid: str) -> None:

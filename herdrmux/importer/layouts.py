@@ -21,7 +21,7 @@ _USUAL_SIZE = (80, 24)
 Pair = tuple[int, int]
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     start: Pair
     size: Pair
 
@@ -29,10 +29,10 @@ class Box(NamedTuple):
         return self.start[axis] + self.size[axis]
 
 
-def boxes_in(layout: str) -> dict[int, Box]:
+def boxes_in(layout: str) -> dict[int, Rectangle]:
     """By pane, in the layout's order."""
     leaves = (map(int, leaf) for leaf in _LEAF.findall(layout))
-    return {pane: Box((x, y), (width, height)) for width, height, x, y, pane in leaves}
+    return {pane: Rectangle((x, y), (width, height)) for width, height, x, y, pane in leaves}
 
 
 def floating_in(layout: str) -> list[int]:
@@ -51,7 +51,7 @@ def read_layout(layout: str, panes: list[int]) -> CellOutline | None:
     return None
 
 
-def from_boxes(boxes: Mapping[int, Box], whole: Box) -> CellOutline | None:
+def from_boxes(boxes: Mapping[int, Rectangle], whole: Rectangle) -> CellOutline | None:
     """Cut wherever no pane is crossed. None if they overlap, or do not fit."""
     if min(whole.size) < 1:
         return None
@@ -69,7 +69,9 @@ def from_boxes(boxes: Mapping[int, Box], whole: Box) -> CellOutline | None:
         parts = [
             from_boxes(
                 {pane: box for pane, box in boxes.items() if first <= box.start[axis] < after},
-                Box(_with(whole.start, axis, first), _with(whole.size, axis, after - first - 1)),
+                Rectangle(
+                    _with(whole.start, axis, first), _with(whole.size, axis, after - first - 1)
+                ),
             )
             for first, after in pairwise([whole.start[axis], *cuts, whole.end(axis) + 1])
         ]
@@ -83,7 +85,7 @@ def _with(pair: Pair, axis: int, value: int) -> Pair:
     return (pair[0], value) if axis else (value, pair[1])
 
 
-def gap_among(boxes: list[Box], size: Pair) -> Box:
+def gap_among(boxes: list[Rectangle], size: Pair) -> Rectangle:
     """Where a zoomed pane belongs: it says that it fills the window."""
 
     def is_free(x: int, y: int) -> bool:
@@ -94,7 +96,7 @@ def gap_among(boxes: list[Box], size: Pair) -> Box:
     left, top = next(((x, y) for y in tops for x in lefts if is_free(x, y)), (0, 0))
     width = next(n for n in range(1, size[0] + 1) if not is_free(left + n, top))
     height = next(n for n in range(1, size[1] + 1) if not is_free(left, top + n))
-    return Box((left, top), (max(1, width - 1), max(1, height - 1)))
+    return Rectangle((left, top), (max(1, width - 1), max(1, height - 1)))
 
 
 def stacked(panes: list[int], size: Pair) -> CellOutline:

@@ -105,7 +105,7 @@ def _window(number: int, rows: list[Row], panes: list[PaneOutline]) -> SeenWindo
     root = layouts.read_layout(layout, list(boxes)) if boxes.keys() == by_pane.keys() else None
     if not by_pane.keys() - floating <= boxes.keys():
         boxes = {
-            pane: layouts.Box(
+            pane: layouts.Rectangle(
                 _pair(row, "pane_left", "pane_top"), _pair(row, "pane_width", "pane_height")
             )
             for pane, row in by_pane.items()

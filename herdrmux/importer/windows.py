@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from herdrmux.importer.found import Found
-from herdrmux.importer.layouts import Box, Pair, from_boxes, stacked
+from herdrmux.importer.layouts import Pair, Rectangle, from_boxes, stacked
 from herdrmux.model.saving.outline import CellOutline, PaneOutline, WindowOutline
 
 
@@ -15,7 +15,7 @@ class SeenWindow:
     panes: list[PaneOutline]
     recent: list[int]
     layout: CellOutline | None  # if its string could be read
-    boxes: dict[int, Box]
+    boxes: dict[int, Rectangle]
     floating: list[int]
     zoomed: bool
     keeps_name: bool = False
@@ -46,7 +46,9 @@ def add_windows(found: Found, windows: list[SeenWindow]) -> None:
 def _tiled_part(found: Found, window: SeenWindow) -> WindowOutline:
     tiled, root = window.tiled, None if window.floating else window.layout
     if root is None and set(tiled) <= set(window.boxes):
-        root = from_boxes({each: window.boxes[each] for each in tiled}, Box((0, 0), window.size))
+        root = from_boxes(
+            {each: window.boxes[each] for each in tiled}, Rectangle((0, 0), window.size)
+        )
     if root is None:
         root = stacked(tiled, window.size)
         if len(tiled) > 1:

@@ -42,7 +42,7 @@ class Block:
     @classmethod
     def of(cls, rows: Rows, is_named: bool = True) -> Block:
         """Without a name of its own, the same rows always give the same data."""
-        content = "\n".join(rows.text), "\n".join(rows.pens), rows.palette
+        content = "\n".join(rows.text), "\n".join(rows.style_ids), rows.palette
         return cls((_ids.randbytes(8) if is_named else bytes(8)).hex(), rows.flags, content)
 
     @classmethod
@@ -112,22 +112,22 @@ class Block:
             sections = _sections(content)
             links, clusters = json.loads(bytes(sections[_NAMES]))
             text = str(sections[_TEXT], "utf-8", _ANY_CODE)
-            run_pens = str(sections[_RUN_PENS], "utf-8", _ANY_CODE)
-            pens = "".join(map(mul, run_pens, sections[_RUN_LENGTHS]))
+            run_style_ids = str(sections[_RUN_PENS], "utf-8", _ANY_CODE)
+            style_ids = "".join(map(mul, run_style_ids, sections[_RUN_LENGTHS]))
             palette = Palette(StyleTable(bytes(sections[_STYLES]), links), clusters)
         else:
-            text, pens, palette = content
-        return Rows(text.split("\n"), pens.split("\n"), self.flags, palette)
+            text, style_ids, palette = content
+        return Rows(text.split("\n"), style_ids.split("\n"), self.flags, palette)
 
     def lines(self) -> list[Line]:
         return self.rows().lines()
 
-    def _packed(self, text: str, pens: str, palette: Palette) -> bytes:
-        run_pens, run_lengths, styles, links = palette.styles.pack(pens)
+    def _packed(self, text: str, style_ids: str, palette: Palette) -> bytes:
+        run_style_ids, run_lengths, styles, links = palette.styles.pack(style_ids)
         sections = (
             self.flags,
             text.encode(errors=_ANY_CODE),
-            run_pens.encode(errors=_ANY_CODE),
+            run_style_ids.encode(errors=_ANY_CODE),
             run_lengths,
             styles,
             json.dumps([links, palette.clusters_in(text)]).encode(),

@@ -31,7 +31,7 @@ def is_ready(screen: Screen) -> bool:
     """Whether the cursor starts a blank row at the foot of the scrolling region."""
     cursor, grid, y = screen.cursor, screen.grid, screen.cursor.y
     at_foot = y == screen.margins.bottom and cursor.x == 0
-    return at_foot and not (grid.text[y] or grid.pens[y] or grid.flags[y])
+    return at_foot and not (grid.text[y] or grid.style_ids[y] or grid.flags[y])
 
 
 def print_lines(screen: Screen, lines: str) -> bool:
@@ -53,19 +53,21 @@ def print_lines(screen: Screen, lines: str) -> bool:
     rows.pop()
 
     if len(parts) == 1 and last_pen.id == PLAIN_PEN:
-        pens = [""] * len(rows)
+        style_ids = [""] * len(rows)
     else:
         sequence = list(accumulate(parts[1::2], getitem, initial=last_pen))
         ids, last_pen = list(map(_pen_id, sequence)), sequence[-1]
-        pens, pens_at_line_ends = _cut_pens("".join(map(mul, ids, map(len, pieces))), rows)
-        erasing = ids if erases else pens_at_line_ends
+        style_ids, style_ids_at_line_ends = _cut_style_ids(
+            "".join(map(mul, ids, map(len, pieces))), rows
+        )
+        erasing = ids if erases else style_ids_at_line_ends
         if any(palette.pen(palette.styles[pen]).eraser != PLAIN_PEN for pen in set(erasing)):
             return False  # blank cells would take a background colour
 
     flags = bytearray(len(rows))
     if max(map(len, rows)) > screen.columns:
-        rows, pens, flags = _wrap(rows, pens, screen.columns)
-    screen.grid.scroll_in(*screen.margins, rows, pens, flags)
+        rows, style_ids, flags = _wrap(rows, style_ids, screen.columns)
+    screen.grid.scroll_in(*screen.margins, rows, style_ids, flags)
     screen.pen = last_pen
     return True
 
@@ -100,31 +102,31 @@ def _to_cells(pieces: list[str], palette: Palette) -> list[str] | None:
     return cells.split("\0")
 
 
-def _cut_pens(pens: str, rows: list[str]) -> tuple[list[str], list[str]]:
-    row_pens, at_line_ends, start = [], [], 0
+def _cut_style_ids(style_ids: str, rows: list[str]) -> tuple[list[str], list[str]]:
+    row_style_ids, at_line_ends, start = [], [], 0
     for length in map(len, rows):
         end = start + length
-        row_pens.append(pens[start:end])
-        at_line_ends.append(pens[end])
+        row_style_ids.append(style_ids[start:end])
+        at_line_ends.append(style_ids[end])
         start = end + 2
-    return row_pens, at_line_ends
+    return row_style_ids, at_line_ends
 
 
 def _wrap(
-    lines: list[str], line_pens: list[str], width: int
+    lines: list[str], line_style_ids: list[str], width: int
 ) -> tuple[list[str], list[str], bytearray]:
-    rows, pens, flags = [], [], bytearray()
-    for line, pen in zip(lines, line_pens, strict=True):
+    rows, style_ids, flags = [], [], bytearray()
+    for line, pen in zip(lines, line_style_ids, strict=True):
         start = 0
         if len(line) > width:
             points = range(width, len(line), width) if line.isascii() else wrap_points(line, width)
             for end in points:
                 rows.append(line[start:end])
-                pens.append(pen[start:end])
+                style_ids.append(pen[start:end])
                 flags.append(WRAPPED)
                 start = end
             line, pen = line[start:], pen[start:]
         rows.append(line)
-        pens.append(pen)
+        style_ids.append(pen)
         flags.append(0)
-    return rows, pens, flags
+    return rows, style_ids, flags

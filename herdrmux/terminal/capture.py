@@ -69,7 +69,7 @@ def _allocated_cells(line: Line, width: int) -> int:
     if not line.text.isascii():
         ends += [used - 1] if line.text[-1] in FILLERS or not line.text[-2:].isascii() else []
     size = 0
-    for end in sorted([*ends, len(line.pens.rstrip(PLAIN_PEN))]):
+    for end in sorted([*ends, len(line.style_ids.rstrip(PLAIN_PEN))]):
         if end > size:
             size = quarter if end < quarter else half if end < half else max(end, width)
     return size

@@ -19,11 +19,11 @@ class DrawnRows:
         old, self._drawn = self._drawn, new
         known = {}
         if old is not None and old.palette is new.palette:
-            if old.text == new.text and old.pens == new.pens:
+            if old.text == new.text and old.style_ids == new.style_ids:
                 return self._rows
-            known = dict(zip(zip(old.text, old.pens, strict=True), self._rows, strict=True))
+            known = dict(zip(zip(old.text, old.style_ids, strict=True), self._rows, strict=True))
         self._rows = [
             known.get(cells) or self._finish(new.line(y).runs(0, self._width))
-            for y, cells in enumerate(zip(new.text, new.pens, strict=True))
+            for y, cells in enumerate(zip(new.text, new.style_ids, strict=True))
         ]
         return self._rows

@@ -28,9 +28,9 @@ class Grid(ScreenRows):
 
     def set_rows(self, parts: Sequence[Rows], height: int) -> None:
         """The parts in turn, cut or padded to a height."""
-        text, pens, flags, _ = Rows.joined(parts, self.palette).cut(0, height)
+        text, style_ids, flags, _ = Rows.joined(parts, self.palette).cut(0, height)
         blank = [""] * (height - len(flags))
-        self.write_all(text + blank, pens + blank, flags.ljust(height, b"\0"))
+        self.write_all(text + blank, style_ids + blank, flags.ljust(height, b"\0"))
 
     def set_lines(self, lines: Sequence[Line]) -> None:
         self.set_rows([Rows.of(lines, self.palette)], len(lines))

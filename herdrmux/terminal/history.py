@@ -49,13 +49,13 @@ class History:
         self._parts: list[Part] = []
         self._starts: list[int] = []  # the stable number of each part's first row
         self._text: list[str] = []
-        self._pens: list[str] = []
+        self._style_ids: list[str] = []
         self._flags = bytearray()
         self._packed_until = 0
         self._to_compress: list[Block] = []
         self._opened: dict[Block, Rows] = {}
 
-    def scroll_in(self, text: list[str], pens: list[str], flags: bytes | bytearray) -> None:
+    def scroll_in(self, text: list[str], style_ids: list[str], flags: bytes | bytearray) -> None:
         """Add rows. As in tmux, a full history loses its oldest tenth at a time."""
         count = len(text)
         size, limit = self.size + count, self.limit
@@ -65,7 +65,7 @@ class History:
             size -= min(drops, count) * step
         self.size = max(size, 0)
         self.restorable = min(self.restorable + count, self.size)
-        self._add(text, pens, flags)
+        self._add(text, style_ids, flags)
 
     def extend(self, rows: Rows) -> None:
         """Add rows whatever the limit: a resize must lose nothing."""
@@ -79,7 +79,7 @@ class History:
             self._reopen_last_block()
         keep = len(self._text) - count
         rows = self._loose(keep)
-        del self._text[keep:], self._pens[keep:], self._flags[keep:]
+        del self._text[keep:], self._style_ids[keep:], self._flags[keep:]
         self.total -= count
         self.size -= count
         self.restorable = max(self.restorable - count, 0)
@@ -88,12 +88,12 @@ class History:
     def clear(self) -> None:
         self.size = self.restorable = 0
         self._parts, self._starts, self._opened = [], [], {}
-        self._text, self._pens, self._flags = [], [], bytearray()
+        self._text, self._style_ids, self._flags = [], [], bytearray()
 
     @property
     def stored_size(self) -> int:
         packed = sum(block.stored_size for part in self._parts for block in part.blocks)
-        return packed + sum(map(len, (*self._text, *self._pens)))
+        return packed + sum(map(len, (*self._text, *self._style_ids)))
 
     def compress_a_block(self) -> int:
         """Returns about how many bytes that has freed."""
@@ -112,7 +112,9 @@ class History:
         """Row `index`, counted from the oldest."""
         loose = index - self.size + len(self._text)
         if loose >= 0:
-            return Line(self._text[loose], self._pens[loose], self._flags[loose], self._palette)
+            return Line(
+                self._text[loose], self._style_ids[loose], self._flags[loose], self._palette
+            )
         first, block = self.block_at(index)
         if block not in self._opened:
             # Two are kept, since a view may lie across them.
@@ -221,11 +223,11 @@ class History:
 
     def _loose(self, start: int, end: int | None = None) -> Rows:
         flags = bytes(self._flags[start:end])
-        return Rows(self._text[start:end], self._pens[start:end], flags, self._palette)
+        return Rows(self._text[start:end], self._style_ids[start:end], flags, self._palette)
 
-    def _add(self, text: list[str], pens: list[str], flags: bytes | bytearray) -> None:
+    def _add(self, text: list[str], style_ids: list[str], flags: bytes | bytearray) -> None:
         self._text += text
-        self._pens += pens
+        self._style_ids += style_ids
         self._flags += flags
         self.total += len(text)
         if len(self._text) >= BLOCK_ROWS:
@@ -242,7 +244,7 @@ class History:
             self._starts.append(first + dead)
             first += part.rows
             self.has_new_blocks = True
-        del self._text[:count], self._pens[:count], self._flags[:count]
+        del self._text[:count], self._style_ids[:count], self._flags[:count]
         self._drop_dead_parts()
         self._pack(bisect_right(self._starts, self.total - _UNPACKED_ROWS) - 1)
 
@@ -292,7 +294,7 @@ class History:
             self._settle(len(self._parts) - 1)
         self._starts.pop()
         rows = Rows.joined([self._parts.pop().blocks[0].rows()], self._palette)
-        self._text[:0], self._pens[:0], self._flags[:0] = rows[:3]
+        self._text[:0], self._style_ids[:0], self._flags[:0] = rows[:3]
 
 
 def _as_parts(rows: Rows) -> list[Part]:

@@ -76,8 +76,8 @@ class Palette:
         self.styles = StyleTable() if styles is None else styles
         self.clusters = clusters or {}
         self.has_joiner = False  # some cluster would take the next character in
-        self.cached = 0  # how many answers its pens and its cell table hold
-        self._pens: dict[Style, Pen] = {}
+        self.cached = 0  # how many answers its style ids and its cell table hold
+        self._style_ids: dict[Style, Pen] = {}
         self._cluster_ids = {cluster: cell for cell, cluster in self.clusters.items()}
         self._next_cluster = max(map(ord, self.clusters), default=_FIRST_CLUSTER - 1) + 1
 
@@ -90,9 +90,9 @@ class Palette:
         return _CellTable(self)
 
     def pen(self, style: Style) -> Pen:
-        pen = self._pens.get(style)
+        pen = self._style_ids.get(style)
         if pen is None:
-            pen = self._pens[style] = Pen(self, style)
+            pen = self._style_ids[style] = Pen(self, style)
         return pen
 
     def cells(self, cluster: str, width: int) -> str:
@@ -126,17 +126,17 @@ class Palette:
         text = cells.replace(FILLER, "").replace(TAB_FILLER, "")
         return _CLUSTER.sub(lambda match: self.clusters[match[0]], text) if self.clusters else text
 
-    def adopt(self, text: str, pens: str, source: Palette) -> tuple[str, str]:
-        """Cells and pens interned in `source`, interned here instead. Line breaks pass through."""
+    def adopt(self, text: str, style_ids: str, source: Palette) -> tuple[str, str]:
+        """Cells and style ids interned in `source`, interned here. Line breaks pass through."""
         if source is self:
-            return text, pens
+            return text, style_ids
         if source.clusters and not text.isascii():
             text = _CLUSTER.sub(lambda match: self.cells(source.clusters[match[0]], 1), text)
-        return text, self.styles.adopt(pens, source.styles)
+        return text, self.styles.adopt(style_ids, source.styles)
 
     def retire(self) -> None:
         """Nothing more will be drawn with it. With no cycles, it goes when its last row does."""
-        for pen in self._pens.values():
+        for pen in self._style_ids.values():
             pen.clear()
-        self._pens.clear()
+        self._style_ids.clear()
         vars(self).pop("cell_table", None)

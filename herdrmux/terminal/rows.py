@@ -19,63 +19,67 @@ class Rows(NamedTuple):
     """The fields of `Line`, each for every row."""
 
     text: list[str]
-    pens: list[str]
+    style_ids: list[str]
     flags: bytes
     palette: Palette
 
     @classmethod
     def of(cls, lines: Sequence[Line], palette: Palette) -> Rows:
-        rows = [palette.adopt(line.text, line.pens, line.palette) for line in lines]
+        rows = [palette.adopt(line.text, line.style_ids, line.palette) for line in lines]
         flags = bytes(line.flags for line in lines)
-        return cls([text for text, _ in rows], [pens for _, pens in rows], flags, palette)
+        return cls([text for text, _ in rows], [style_ids for _, style_ids in rows], flags, palette)
 
     @classmethod
     def joined(cls, parts: Sequence[Rows], palette: Palette) -> Rows:
         text: list[str] = []
-        pens: list[str] = []
+        style_ids: list[str] = []
         for part in parts:
             if part.palette is palette or not part.flags:
                 text += part.text
-                pens += part.pens
+                style_ids += part.style_ids
             else:
-                adopted = palette.adopt("\n".join(part.text), "\n".join(part.pens), part.palette)
+                adopted = palette.adopt(
+                    "\n".join(part.text), "\n".join(part.style_ids), part.palette
+                )
                 text += adopted[0].split("\n")
-                pens += adopted[1].split("\n")
-        return cls(text, pens, b"".join(part.flags for part in parts), palette)
+                style_ids += adopted[1].split("\n")
+        return cls(text, style_ids, b"".join(part.flags for part in parts), palette)
 
     def cut(self, start: int, end: int | None = None) -> Rows:
-        return Rows(self.text[start:end], self.pens[start:end], self.flags[start:end], self.palette)
+        return Rows(
+            self.text[start:end], self.style_ids[start:end], self.flags[start:end], self.palette
+        )
 
     def line(self, y: int) -> Line:
-        return Line(self.text[y], self.pens[y], self.flags[y], self.palette)
+        return Line(self.text[y], self.style_ids[y], self.flags[y], self.palette)
 
     def lines(self) -> list[Line]:
-        return list(map(Line, self.text, self.pens, self.flags, repeat(self.palette)))
+        return list(map(Line, self.text, self.style_ids, self.flags, repeat(self.palette)))
 
     def rewrapped(self, width: int) -> Rows:
         text: list[str] = []
-        pens: list[str] = []
+        style_ids: list[str] = []
         flags = bytearray()
         for start, end in line_extents(self.flags):
-            cells, pen = self.text[start], self.pens[start]
+            cells, pen = self.text[start], self.style_ids[start]
             if end - start > 1:
                 cells, pen = self._unwrapped(start, end)
             flags.append(self.flags[start] & ~WRAPPED)
             if len(cells) <= width:
                 text.append(cells)
-                pens.append(pen)
+                style_ids.append(pen)
             else:
                 pieces = list(pairwise((0, *wrap_points(cells, width), len(cells))))
                 text += [cells[left:right] for left, right in pieces]
-                pens += [pen[left:right] for left, right in pieces]
+                style_ids += [pen[left:right] for left, right in pieces]
                 flags[-1] |= WRAPPED
                 flags += bytes([WRAPPED]) * (len(pieces) - 1)
             flags[-1] = flags[-1] & ~WRAPPED | self.flags[end - 1] & WRAPPED
-        return Rows(text, pens, bytes(flags), self.palette)
+        return Rows(text, style_ids, bytes(flags), self.palette)
 
     def _unwrapped(self, start: int, end: int) -> tuple[str, str]:
-        text, pens = self.text[start:end], self.pens[start:end]
-        sized = zip(pens, map(len, text), strict=True) if any(pens) else ()
+        text, style_ids = self.text[start:end], self.style_ids[start:end]
+        sized = zip(style_ids, map(len, text), strict=True) if any(style_ids) else ()
         return "".join(text), "".join([pen[:size].ljust(size) for pen, size in sized]).rstrip(" ")
 
 

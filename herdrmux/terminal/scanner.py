@@ -54,7 +54,7 @@ class Scanner:
         # Text, colours, jumps and erasures make up most of what full-screen programs print, so
         # their simple cases are done here, on local copies of the cursor and pen, with no call.
         screen, steps, cursor = self._screen, self._dispatcher.steps, self._screen.cursor
-        rows, pens = screen.grid.text, screen.grid.pens
+        rows, style_ids = screen.grid.text, screen.grid.style_ids
         columns, lines = screen.columns, screen.lines
         x, y, pen, simple = cursor.x, cursor.y, screen.pen, screen.is_simple
         pieces = iter(parts)
@@ -64,8 +64,8 @@ class Scanner:
                 end = x + size
                 if end < columns and simple and text.isascii() and row.isascii():
                     rows[y] = f"{row[:x].ljust(x)}{text}{row[end:]}"
-                    row = pens[y]
-                    pens[y] = f"{row[:x].ljust(x)}{pen.id * size}{row[end:]}"
+                    row = style_ids[y]
+                    style_ids[y] = f"{row[:x].ljust(x)}{pen.id * size}{row[end:]}"
                     x = end
                 else:
                     cursor.x, cursor.y, screen.pen = x, y, pen
@@ -83,9 +83,9 @@ class Scanner:
                 continue
             if shortcut is ERASE:
                 row = rows[y]
-                fits = 0 < x < columns and len(row) <= columns and len(pens[y]) <= columns
+                fits = 0 < x < columns and len(row) <= columns and len(style_ids[y]) <= columns
                 if fits and pen.eraser == PLAIN_PEN and row.isascii():
-                    rows[y], pens[y] = row[:x].ljust(len(row)), pens[y][:x]
+                    rows[y], style_ids[y] = row[:x].ljust(len(row)), style_ids[y][:x]
                     continue
             elif shortcut is not None and simple and shortcut[0] < lines and shortcut[1] < columns:
                 y, x = shortcut

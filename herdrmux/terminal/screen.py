@@ -49,7 +49,7 @@ class Snapshot(NamedTuple):
     """The screen at one moment, for drawing."""
 
     text: list[str]
-    pens: list[str]
+    style_ids: list[str]
     palette: Palette
     cursor: tuple[int, int] | None  # None if hidden
 
@@ -58,7 +58,7 @@ class Snapshot(NamedTuple):
         return len(self.text)
 
     def line(self, y: int) -> Line:
-        return Line(self.text[y], self.pens[y], 0, self.palette)
+        return Line(self.text[y], self.style_ids[y], 0, self.palette)
 
 
 class Screen(pyte.Screen):
@@ -116,8 +116,8 @@ class Screen(pyte.Screen):
     @property
     def stored_size(self) -> int:
         """About how many bytes its rows and its history take."""
-        text, pens, _ = self.grid.read_all()
-        return self.history.stored_size + sum(map(len, text + pens))
+        text, style_ids, _ = self.grid.read_all()
+        return self.history.stored_size + sum(map(len, text + style_ids))
 
     def clear(self) -> None:
         """Blank every row, with none entering history."""
@@ -135,8 +135,8 @@ class Screen(pyte.Screen):
             return self._before_update
         grid, visible = self.grid, modes.CURSOR_VISIBLE in self.mode
         cursor = (min(self.cursor.x, self.columns - 1), self.cursor.y) if visible else None
-        text, pens, _ = grid.read_all()
-        return Snapshot(text, pens, grid.palette, cursor)
+        text, style_ids, _ = grid.read_all()
+        return Snapshot(text, style_ids, grid.palette, cursor)
 
     def synchronize(self, on: bool) -> None:
         self.updates_begun += on and modes.SYNCHRONIZED not in self.mode
@@ -243,7 +243,7 @@ class Screen(pyte.Screen):
         if not width:
             return False
         width = min(width, self.columns - x)
-        grid.put(x, cursor.y, cell.ljust(width, FILLER), line.pens[x : x + 1] or PLAIN_PEN)
+        grid.put(x, cursor.y, cell.ljust(width, FILLER), line.style_ids[x : x + 1] or PLAIN_PEN)
         cursor.x = x + width
         return True
 
@@ -368,11 +368,11 @@ class Screen(pyte.Screen):
             return
         cursor.x = min((stop for stop in self.tabstops if x < stop < last), default=last)
         width = cursor.x - x
-        text, pens, _ = grid.row(cursor.y)
-        pens = pens[x : cursor.x].ljust(width)
-        blank = not text[x : cursor.x].strip(" ") and pens == pens[0] * width
+        text, style_ids, _ = grid.row(cursor.y)
+        style_ids = style_ids[x : cursor.x].ljust(width)
+        blank = not text[x : cursor.x].strip(" ") and style_ids == style_ids[0] * width
         if blank and width <= WIDEST_CELL:
-            grid.put(x, cursor.y, "\t".ljust(width, TAB_FILLER), pens[0])
+            grid.put(x, cursor.y, "\t".ljust(width, TAB_FILLER), style_ids[0])
 
     def tab_back(self, count: int = 0) -> None:
         x = min(self.cursor.x, self.columns - 1)

@@ -9,7 +9,7 @@ from herdrmux.terminal.style_table import PLAIN_PEN
 
 @prefer_compiled
 class ScreenRows:
-    """Row `y` is `text[y]`, `pens[y]` and `flags[y]`; see `Line`. The three are edited in place.
+    """Row `y` is `text[y]`, `style_ids[y]` and `flags[y]`; see `Line`. All are edited in place.
 
     An `eraser` is the pen id that blank cells get, which carries the current background.
     """
@@ -18,7 +18,7 @@ class ScreenRows:
         self.width, self.history = width, history
         self.keeps_history = history.limit > 0
         self.text = [""] * height
-        self.pens = [""] * height
+        self.style_ids = [""] * height
         self.flags = bytearray(height)
 
     @property
@@ -26,13 +26,13 @@ class ScreenRows:
         return len(self.text)
 
     def row(self, y: int) -> tuple[str, str, int]:
-        return self.text[y], self.pens[y], self.flags[y]
+        return self.text[y], self.style_ids[y], self.flags[y]
 
     def read_all(self) -> tuple[list[str], list[str], bytes]:
-        return self.text[:], self.pens[:], bytes(self.flags)
+        return self.text[:], self.style_ids[:], bytes(self.flags)
 
-    def write_all(self, text: list[str], pens: list[str], flags: bytes) -> None:
-        self.text[:], self.pens[:], self.flags[:] = text, pens, flags
+    def write_all(self, text: list[str], style_ids: list[str], flags: bytes) -> None:
+        self.text[:], self.style_ids[:], self.flags[:] = text, style_ids, flags
 
     def mark(self, y: int, flags: int) -> None:
         self.flags[y] |= flags
@@ -44,9 +44,9 @@ class ScreenRows:
             self._cut(x, y)
             self._cut(end, y)
             text = self.text[y]
-        pens = self.pens[y]
+        style_ids = self.style_ids[y]
         self.text[y] = f"{text[:x].ljust(x)}{cells}{text[end:]}"
-        self.pens[y] = f"{pens[:x].ljust(x)}{pen * len(cells)}{pens[end:]}"
+        self.style_ids[y] = f"{style_ids[:x].ljust(x)}{pen * len(cells)}{style_ids[end:]}"
 
     def erase(self, x: int, end: int, y: int, eraser: str) -> None:
         """Blank cells of one row. The row keeps its length, which joined captures show."""
@@ -60,19 +60,19 @@ class ScreenRows:
                 self._cut(end, y)
                 text = self.text[y]
             self.text[y] = f"{text[:x].ljust(min(end, len(text)))}{text[end:]}"
-        pens = self.pens[y]
-        if eraser == PLAIN_PEN and end >= len(pens):
-            self.pens[y] = pens[:x]
+        style_ids = self.style_ids[y]
+        if eraser == PLAIN_PEN and end >= len(style_ids):
+            self.style_ids[y] = style_ids[:x]
         else:
-            self.pens[y] = f"{pens[:x].ljust(x)}{eraser * (end - x)}{pens[end:]}"
+            self.style_ids[y] = f"{style_ids[:x].ljust(x)}{eraser * (end - x)}{style_ids[end:]}"
 
     def insert_cells(self, x: int, y: int, count: int, eraser: str) -> None:
         width = self.width
         self._cut(x, y)
         self._cut(width - count, y)
-        text, pens = self.text[y].ljust(width), self.pens[y].ljust(width)
+        text, style_ids = self.text[y].ljust(width), self.style_ids[y].ljust(width)
         self.text[y] = text[:x] + " " * count + text[x : width - count]
-        self.pens[y] = pens[:x] + eraser * count + pens[x : width - count]
+        self.style_ids[y] = style_ids[:x] + eraser * count + style_ids[x : width - count]
 
     def delete_cells(self, x: int, y: int, count: int, eraser: str) -> None:
         width = self.width
@@ -83,9 +83,9 @@ class ScreenRows:
         self._cut(x + count, y)
         self._cut(width, y)
         used = len(self.text[y])
-        text, pens = self.text[y].ljust(width), self.pens[y].ljust(width)
+        text, style_ids = self.text[y].ljust(width), self.style_ids[y].ljust(width)
         self.text[y] = (text[:x] + text[x + count : width]).ljust(min(used, width))
-        self.pens[y] = pens[:x] + pens[x + count : width] + eraser * count
+        self.style_ids[y] = style_ids[:x] + style_ids[x + count : width] + eraser * count
 
     def clear_rows(self, start: int, end: int, eraser: str) -> None:
         if start < end:
@@ -116,11 +116,11 @@ class ScreenRows:
         self._retire(top, count)
 
     def scroll_in(
-        self, top: int, bottom: int, text: list[str], pens: list[str], flags: bytearray
+        self, top: int, bottom: int, text: list[str], style_ids: list[str], flags: bytearray
     ) -> None:
         """Print whole rows at the blank foot of a region, scrolling once for each."""
         self.text[bottom:bottom] = text
-        self.pens[bottom:bottom] = pens
+        self.style_ids[bottom:bottom] = style_ids
         self.flags[bottom:bottom] = flags
         self._retire(top, len(text))
         if not self.keeps_history:
@@ -129,12 +129,12 @@ class ScreenRows:
     def _retire(self, top: int, count: int) -> None:
         rows = slice(top, top + count)
         if self.keeps_history:
-            self.history.scroll_in(self.text[rows], self.pens[rows], self.flags[rows])
-        del self.text[rows], self.pens[rows], self.flags[rows]
+            self.history.scroll_in(self.text[rows], self.style_ids[rows], self.flags[rows])
+        del self.text[rows], self.style_ids[rows], self.flags[rows]
 
     def _replace_rows(self, start: int, end: int, blanks: int, eraser: str) -> None:
         self.text[start:end] = [""] * blanks
-        self.pens[start:end] = ["" if eraser == PLAIN_PEN else eraser * self.width] * blanks
+        self.style_ids[start:end] = ["" if eraser == PLAIN_PEN else eraser * self.width] * blanks
         self.flags[start:end] = bytes(blanks)
 
     def _unwrap(self, y: int) -> None:
@@ -148,7 +148,7 @@ class ScreenRows:
         text = self.text[y]
         start, end = straddling(text, x)
         if start < end:
-            blank, pens = " " * (end - start), self.pens[y]
+            blank, style_ids = " " * (end - start), self.style_ids[y]
             self.text[y] = text[:start] + blank + text[end:]
-            if len(pens) > start:
-                self.pens[y] = pens[:start] + blank + pens[end:]
+            if len(style_ids) > start:
+                self.style_ids[y] = style_ids[:start] + blank + style_ids[end:]

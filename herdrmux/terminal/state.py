@@ -135,13 +135,13 @@ def _save_rows(rows: Rows) -> Data:
     """They carry only the styles and clusters that they use."""
     palette = Palette()
     text, _ = palette.adopt("\n".join(rows.text), "", rows.palette)
-    pens = "\n".join(rows.pens)
+    style_ids = "\n".join(rows.style_ids)
     codes = chain(range(ord(PLAIN_PEN), 0xD800), count(0xE000))  # JSON would pair surrogates up
-    ids = dict(zip(sorted(set(PLAIN_PEN + pens) - {"\n"}), map(chr, codes), strict=False))
-    pens = pens.translate(str.maketrans(ids))
+    ids = dict(zip(sorted(set(PLAIN_PEN + style_ids) - {"\n"}), map(chr, codes), strict=False))
+    style_ids = style_ids.translate(str.maketrans(ids))
     styles = {new: rows.palette.styles[old] for old, new in ids.items()}
     tables = {"styles": styles, "clusters": palette.clusters}
-    return {"text": text, "pens": pens, "flags": rows.flags.hex(), **tables}
+    return {"text": text, "pens": style_ids, "flags": rows.flags.hex(), **tables}
 
 
 def _load_rows(data: Data | str) -> Rows:
@@ -150,8 +150,8 @@ def _load_rows(data: Data | str) -> Rows:
         return rows.cut(0, len(rows.flags))
     palette, flags = Palette(clusters=dict(data["clusters"])), bytes.fromhex(data["flags"])
     ids = {ord(pen): palette.styles.intern(Style(*style)) for pen, style in data["styles"].items()}
-    text, pens = data["text"].split("\n"), data["pens"].translate(ids).split("\n")
-    return Rows(text, pens, flags, palette).cut(0, len(flags))
+    text, style_ids = data["text"].split("\n"), data["pens"].translate(ids).split("\n")
+    return Rows(text, style_ids, flags, palette).cut(0, len(flags))
 
 
 def _load_cursor(fields: list[Any]) -> SavedCursor:

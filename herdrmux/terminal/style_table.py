@@ -8,7 +8,7 @@ import struct
 from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.style import PLAIN, Style
 
-# A space, so that `ljust` pads a row's text and its pens alike. Other ids count up from it.
+# A space, so that `ljust` pads a row's text and its style ids alike. Other ids count up from it.
 PLAIN_PEN = " "
 
 # Foreground, background, underline colour, attributes, and a position in a list of links.
@@ -31,16 +31,18 @@ class StyleTable(dict[str, Style]):
             self[pen] = style
         return pen
 
-    def adopt(self, pens: str, source: StyleTable) -> str:
-        """Pens of another table as pens of this one. Line breaks pass through."""
-        return pens.translate({ord(old): self.intern(source[old]) for old in set(pens) - {"\n"}})
+    def adopt(self, style_ids: str, source: StyleTable) -> str:
+        """Style ids of another table as those of this one. Line breaks pass through."""
+        return style_ids.translate(
+            {ord(old): self.intern(source[old]) for old in set(style_ids) - {"\n"}}
+        )
 
-    def pack(self, pens: str) -> tuple[str, bytes, bytes, list[str]]:
+    def pack(self, style_ids: str) -> tuple[str, bytes, bytes, list[str]]:
         """Pens as runs: the id of each and its length. Then a table of just those ids, as the
         constructor takes it. Line breaks pass through."""
-        runs = _RUN.findall(pens)
-        run_pens = "".join([pen for _, pen in runs])
-        used = dict.fromkeys(PLAIN_PEN + run_pens.replace("\n", ""))
+        runs = _RUN.findall(style_ids)
+        run_style_ids = "".join([pen for _, pen in runs])
+        used = dict.fromkeys(PLAIN_PEN + run_style_ids.replace("\n", ""))
         links = {"": 0}
         packed = b"".join(
             _PACKED_STYLE.pack(*self[pen][:4], links.setdefault(self[pen].link, len(links)))
@@ -48,4 +50,4 @@ class StyleTable(dict[str, Style]):
         )
         renumbered = {ord(pen): code for code, pen in enumerate(used, ord(PLAIN_PEN))}
         lengths = bytes([len(run) for run, _ in runs])
-        return run_pens.translate(renumbered), lengths, packed, list(links)
+        return run_style_ids.translate(renumbered), lengths, packed, list(links)

@@ -5,9 +5,9 @@ from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.reports import Report
 from herdrmux.agents.state import SETTLE_SECONDS, AgentState, Observation
-from herdrmux.agents.transcripts.binding import Candidate, Claimant, bind
+from herdrmux.agents.transcripts.binding import CandidateTranscript, Claimant, bind
 from herdrmux.agents.transcripts.digest import Account
-from herdrmux.agents.transcripts.entries import Prompt
+from herdrmux.agents.transcripts.entries import UserMessage
 from herdrmux.agents.turns import BEGUN_SECONDS, OWED_SECONDS
 from herdrmux.errors import CodedError
 from herdrmux.model.operations import agents
@@ -283,7 +283,10 @@ def test_a_hooks_question_ends_with_its_dialog(scene):
 
 def test_keys_at_a_dialog_are_not_taken_for_a_prompt(scene):
     scene.start("codex")
-    keys, neighbours = scene.pane.tracking.keys, [Candidate("B", "", [Prompt(11, "run it")])]
+    keys, neighbours = (
+        scene.pane.tracking.keys,
+        [CandidateTranscript("B", "", [UserMessage(11, "run it")])],
+    )
 
     def bound_after(answer):
         scene.see("blocked", certain=True)

@@ -13,9 +13,9 @@ from compat.agents.detection import bundled_library
 from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.keystrokes import Keystrokes, Submission
 from herdrmux.agents.outcomes import Ending
-from herdrmux.agents.transcripts.binding import Candidate, Claimant, bind
+from herdrmux.agents.transcripts.binding import CandidateTranscript, Claimant, bind
 from herdrmux.agents.transcripts.digest import Digest
-from herdrmux.agents.transcripts.entries import Job, JobsEnded, Prompt
+from herdrmux.agents.transcripts.entries import BackgroundJob, JobsEnded, UserMessage
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.readers import READERS
 from herdrmux.agents.transcripts.record import Record
@@ -38,7 +38,7 @@ def turns_of(kind):
     digest, turns, seen = Digest(), {}, set()
     for entry in entries_of(kind):
         digest.take([entry])
-        if isinstance(entry, Prompt):
+        if isinstance(entry, UserMessage):
             word = entry.text.split()[-1]
             word += "-denied" * (word in seen)
             seen.add(word)
@@ -71,7 +71,7 @@ def test_a_usage_limit_is_told_from_a_bad_key(kind):
 @pytest.mark.parametrize("kind", ["claude", "copilot", "qwen"])
 def test_background_jobs_start_and_end(kind):
     entries = entries_of(kind)
-    jobs = {entry.id: entry.kind for entry in entries if isinstance(entry, Job)}
+    jobs = {entry.id: entry.kind for entry in entries if isinstance(entry, BackgroundJob)}
     ended = {jobs.get(entry.id) for entry in entries if isinstance(entry, JobsEnded)}
     assert (set(jobs.values()), ended - {None}) == ({"shell", "subagent"}, {"subagent"})
 
@@ -118,7 +118,7 @@ def pane(*submissions, conversation=""):
 
 
 def file(name, *prompts, directory="/here"):
-    return Candidate(name, directory, [Prompt(*each) for each in prompts])
+    return CandidateTranscript(name, directory, [UserMessage(*each) for each in prompts])
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from compat.agents.detection import bundled_library
 from herdrmux.agents.typing import answering, prompting
 from herdrmux.agents.typing.answering import Answer, meaning_of
 from herdrmux.agents.typing.echo import has_appeared, is_ours
-from herdrmux.agents.typing.machine import ENTER, Machine, Paste
+from herdrmux.agents.typing.machine import ENTER, PasteText, TypingMachine
 from herdrmux.agents.typing.sight import Sight, sight_of
 from herdrmux.errors import CodedError
 from herdrmux.terminal.emulator import Emulator
@@ -56,7 +56,7 @@ class Agent:
             self.draft = "somebody else's thought "
 
     def take(self, move):
-        if isinstance(move, Paste):
+        if isinstance(move, PasteText):
             if not self.options or (self.options, self.selected) == (QUESTION, 2):
                 self.draft += move.text
         elif move.key == "Escape":
@@ -106,7 +106,7 @@ class Agent:
 
     def run(self, write):
         """Whether the script succeeded."""
-        script = write(machine := Machine(self.sight()))
+        script = write(machine := TypingMachine(self.sight()))
         while self.now < 600:
             try:
                 move = machine.step(script, self.sight())

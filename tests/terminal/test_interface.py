@@ -6,10 +6,10 @@ from pathlib import Path
 import herdrmux
 
 PACKAGE = Path(herdrmux.__file__).parent
-PRIVATE = {"grid", "palette", "pen", "pens"}
+PRIVATE = {"grid", "palette", "pen", "style_ids"}
 
 
-def test_nothing_outside_the_emulator_reads_its_grid_palette_or_pens():
+def test_nothing_outside_the_emulator_reads_its_grid_palette_or_style_ids():
     readers = [
         f"{path.relative_to(PACKAGE)}:{node.lineno}"
         for path in PACKAGE.rglob("*.py")

@@ -7,12 +7,12 @@ from herdrmux.agents.detection.regions import Evidence, Lines
 from herdrmux.terminal.screen import Screen
 
 
-class Leftovers(NamedTuple):
+class LeftoverRows(NamedTuple):
     rows: Lines  # above the cursor
     scrolled: int  # the rows that had gone into history by then
 
     @classmethod
-    def of(cls, screen: Screen) -> "Leftovers":
+    def of(cls, screen: Screen) -> "LeftoverRows":
         return cls(Evidence.of(screen).lines[: screen.cursor.y], screen.history.total)
 
     def evidence_below(self, screen: Screen) -> Evidence | None:

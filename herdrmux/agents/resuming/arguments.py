@@ -8,7 +8,7 @@ from herdrmux.agents.manifests.manifest import Resuming, Words
 
 
 @dataclass
-class Arguments:
+class SortedArguments:
     groups: list[Words] = field(default_factory=list)  # that are kept: each a flag and its values
     conversation: str = ""  # that they name
     forks: bool = False  # they ask for a copy of it
@@ -22,7 +22,7 @@ class Arguments:
 
 def read_arguments(
     resuming: Resuming, words: Sequence[str], was_prompted: bool = False
-) -> Arguments:
+) -> SortedArguments:
     """`was_prompted` says that a first prompt is known to be among them."""
     return _Reader(resuming).read(list(words), was_prompted)
 
@@ -40,7 +40,7 @@ class _Reader:
     """The manifest's own lines show which flags and verbs choose a conversation."""
 
     def __init__(self, resuming: Resuming) -> None:
-        self._resuming, self._found = resuming, Arguments()
+        self._resuming, self._found = resuming, SortedArguments()
         self._naming = set(resuming.conversation_options)
         self._dropped = {*resuming.drop_switches, *resuming.drop_options, *self._naming}
         self._verbs: set[str] = set()
@@ -56,7 +56,7 @@ class _Reader:
         self._unknown: list[Words] = []  # flags of which it is not known how many words they take
         self._operands: list[str] = []
 
-    def read(self, words: list[str], was_prompted: bool) -> Arguments:
+    def read(self, words: list[str], was_prompted: bool) -> SortedArguments:
         while words:
             word = words.pop(0)
             if word == "--":

@@ -33,7 +33,7 @@ class AgentLaunch:
     is_followed: bool = False  # this server has seen every key that it was sent
 
 
-class Command(NamedTuple):
+class SeenCommand(NamedTuple):
     pid: int  # of the process that it made
     program: Words
     arguments: Words
@@ -42,7 +42,7 @@ class Command(NamedTuple):
 
 def command_of(
     lineage: Sequence[Process], manifest: Manifest, arguments: Sequence[str] | None
-) -> Command:
+) -> SeenCommand:
     """`lineage` is the agent and its ancestors in the pane, the nearest first.
 
     There are no `arguments` if only HERDR_AGENT says that it is an agent. A wrapper may be a
@@ -53,7 +53,7 @@ def command_of(
     argv = tuple(outermost.argv)
     if outermost is agent and arguments is not None:
         program = argv[: len(_trimmed(argv)) - len(arguments)]
-        return Command(agent.pid, program, argv[len(program) :])
+        return SeenCommand(agent.pid, program, argv[len(program) :])
     places = [
         at + 1
         for at, word in enumerate(argv)
@@ -64,10 +64,10 @@ def command_of(
     if outermost is agent and script:
         places = [at + 1]
     if len(places) == 1:
-        return Command(outermost.pid, argv[: places[0]], argv[places[0] :])
+        return SeenCommand(outermost.pid, argv[: places[0]], argv[places[0] :])
     wrapper = program_name(argv[0] if argv else outermost.name)
     doubt = f"it ran under {wrapper}, which may have restricted it"
-    return Command(agent.pid, (manifest.command,), tuple(arguments or ()), doubt)
+    return SeenCommand(agent.pid, (manifest.command,), tuple(arguments or ()), doubt)
 
 
 def _is_plain(parent: Process) -> bool:

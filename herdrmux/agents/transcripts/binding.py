@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from herdrmux.agents.keystrokes import TAIL_LENGTH, Submission
-from herdrmux.agents.transcripts.entries import Prompt
+from herdrmux.agents.transcripts.entries import UserMessage
 
 # An agent that is still loading, or in mid-turn, records a prompt late.
 LATEST_SECONDS = 60.0
@@ -17,10 +17,10 @@ ROUNDING_SECONDS = 0.002
 _ROW_LETTERS = 24
 
 
-class Candidate(NamedTuple):
+class CandidateTranscript(NamedTuple):
     id: str
     directory: str  # or its hash; empty if it is not recorded
-    prompts: Sequence[Prompt]
+    prompts: Sequence[UserMessage]
 
 
 class Claimant(NamedTuple):
@@ -31,13 +31,17 @@ class Claimant(NamedTuple):
     conversation: str = ""  # that it has so far
 
 
-def unrecorded(submissions: Sequence[Submission], prompts: Sequence[Prompt]) -> list[Submission]:
+def unrecorded(
+    submissions: Sequence[Submission], prompts: Sequence[UserMessage]
+) -> list[Submission]:
     """Those since the last one that is among the prompts."""
     recorded = [n for n, each in enumerate(submissions) if _recording(each, prompts)]
     return list(submissions[max(recorded, default=-1) + 1 :])
 
 
-def bind(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict[int, str]:
+def bind(
+    claimants: Sequence[Claimant], candidates: Sequence[CandidateTranscript]
+) -> dict[int, str]:
     """The new conversation of each claimant, by its position, that the evidence leaves only one."""
     options = fitting(claimants, candidates)
     bound: dict[int, str] = {}
@@ -49,7 +53,9 @@ def bind(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict
     return bound
 
 
-def fitting(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> dict[int, set[str]]:
+def fitting(
+    claimants: Sequence[Claimant], candidates: Sequence[CandidateTranscript]
+) -> dict[int, set[str]]:
     """The conversations that have recorded each claimant's prompt."""
     prompts = {candidate.id: candidate.prompts for candidate in candidates}
     taken = {
@@ -67,7 +73,9 @@ def fitting(claimants: Sequence[Claimant], candidates: Sequence[Candidate]) -> d
     }
 
 
-def _options(claimant: Claimant, own: Sequence[Prompt], free: Sequence[Candidate]) -> set[str]:
+def _options(
+    claimant: Claimant, own: Sequence[UserMessage], free: Sequence[CandidateTranscript]
+) -> set[str]:
     hashes = (
         hashlib.sha256(each.encode(errors="replace")).hexdigest() for each in claimant.directories
     )
@@ -79,7 +87,7 @@ def _options(claimant: Claimant, own: Sequence[Prompt], free: Sequence[Candidate
     return set()
 
 
-def _recording(submission: Submission, prompts: Sequence[Prompt]) -> Prompt | None:
+def _recording(submission: Submission, prompts: Sequence[UserMessage]) -> UserMessage | None:
     for prompt in prompts:
         delay = prompt.time - submission.time + ROUNDING_SECONDS
         if 0 <= delay <= LATEST_SECONDS and _was_typed(submission.typed, prompt.text):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind, Opened, Prompt
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind, Opened, UserMessage
 
 _KEPT_PROMPTS = 8
 _INSTRUCTION_LENGTH, _TELLING_LENGTH = 200, 12
@@ -23,23 +23,23 @@ class Account:
     started: float = 0  # the last turn
     ending: Ending | None = None  # none while that turn goes on
     usage: Usage | None = None  # none until the whole has been read
-    jobs: tuple[Job, ...] = ()  # that the running process has started, and not seen end
+    jobs: tuple[BackgroundJob, ...] = ()  # that the running process has started, and not seen end
     is_unwritten: bool = False  # it is known which it will be, but it holds nothing yet
     is_contested: bool = False  # its turn is recorded, but it is not known in which
     prompt: str = ""  # see `Digest.instruction`
 
-    def running(self, kind: JobKind, now: float) -> list[Job]:
+    def running(self, kind: JobKind, now: float) -> list[BackgroundJob]:
         return [job for job in self.jobs if job.kind is kind and (job.until or now) >= now]
 
 
 class Digest:
     def __init__(self) -> None:
         self.opened: Opened | None = None
-        self.prompts: deque[Prompt] = deque(maxlen=_KEPT_PROMPTS)
+        self.prompts: deque[UserMessage] = deque(maxlen=_KEPT_PROMPTS)
         self.started = 0.0
         self.ending: Ending | None = None
         self.usage = Usage()
-        self.jobs: dict[str, Job] = {}
+        self.jobs: dict[str, BackgroundJob] = {}
         self._message = ""
         self._parts: dict[str, str] = {}  # of the turn's last message that has text
         self._counted: dict[str, Usage] = {}
@@ -56,31 +56,31 @@ class Digest:
             match entry:
                 case Opened():
                     self.opened = self.opened or entry
-                case Prompt() | entries.Woken():
+                case UserMessage() | entries.Woken():
                     self.started, self.ending, self._parts = entry.time, None, {}
-                    if isinstance(entry, Prompt) and entry not in self.prompts:
+                    if isinstance(entry, UserMessage) and entry not in self.prompts:
                         self.prompts.append(entry)
-                case entries.Answer() | entries.Continued():
+                case entries.ModelMessage() | entries.Continued():
                     self._go_on(entry)
                 case Ending():
                     answer = entry.answer or "".join(self._parts.values())
                     self.ending = replace(entry, answer=answer)
                 case entries.Used():
                     self._count(entry)
-                case Job():
+                case BackgroundJob():
                     self.jobs[entry.id] = entry
                 case entries.JobsEnded():
                     jobs = self.jobs.values()
                     self.jobs = {j.id: j for j in jobs if j.id != entry.id and j.kind != entry.kind}
 
-    def _go_on(self, entry: entries.Answer | entries.Continued) -> None:
+    def _go_on(self, entry: entries.ModelMessage | entries.Continued) -> None:
         ending = self.ending
         if ending and ending.outcome is not Outcome.OK and entry.time < ending.time:
             return  # an earlier message, written again
         if ending and isinstance(entry, entries.Continued):
             self._parts = {}
         self.ending = None
-        if isinstance(entry, entries.Answer) and entry.text:
+        if isinstance(entry, entries.ModelMessage) and entry.text:
             if not entry.message or entry.message != self._message:
                 self._message, self._parts = entry.message, {}
             self._parts[entry.part] = entry.text

@@ -16,7 +16,7 @@ class Opened(NamedTuple):
     is_subagent: bool = False
 
 
-class Prompt(NamedTuple):
+class UserMessage(NamedTuple):
     """The user's message. It starts a turn."""
 
     time: float
@@ -29,7 +29,7 @@ class Woken(NamedTuple):
     time: float
 
 
-class Answer(NamedTuple):
+class ModelMessage(NamedTuple):
     """The model's message, or one part of it. A part that comes again replaces itself."""
 
     time: float
@@ -57,7 +57,7 @@ class JobKind(StrEnum):
     WAKE_UP = "wake-up"
 
 
-class Job(NamedTuple):
+class BackgroundJob(NamedTuple):
     """Something that outlives the turn that started it."""
 
     kind: JobKind
@@ -73,4 +73,14 @@ class JobsEnded(NamedTuple):
     kind: JobKind | None = None
 
 
-Entry = Opened | Prompt | Woken | Answer | Continued | Ending | Used | Job | JobsEnded
+Entry = (
+    Opened
+    | UserMessage
+    | Woken
+    | ModelMessage
+    | Continued
+    | Ending
+    | Used
+    | BackgroundJob
+    | JobsEnded
+)

@@ -7,7 +7,7 @@ from herdrmux.agents.answers import Question
 from herdrmux.agents.choices import asks_yes_or_no, is_write_in, looks_like_dialog
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.typing.echo import has_appeared
-from herdrmux.agents.typing.machine import REACTION_SECONDS, Machine, Paste, Press, Steps
+from herdrmux.agents.typing.machine import REACTION_SECONDS, PasteText, Press, Steps, TypingMachine
 from herdrmux.agents.typing.prompting import KEY_SECONDS, enter_when_shown
 from herdrmux.agents.typing.sight import Sight
 from herdrmux.errors import CodedError
@@ -47,7 +47,9 @@ def declines(answer: Answer, asked: Question | None) -> bool:
     return bool(asked.options or asked.approve)
 
 
-def give(machine: Machine, asked: Question | None, answer: Answer, deaf: float = 0) -> Steps[None]:
+def give(
+    machine: TypingMachine, asked: Question | None, answer: Answer, deaf: float = 0
+) -> Steps[None]:
     """`asked` is what the user saw. `deaf` is how long a new dialog may ignore keys."""
     if answer.how == "say" and not answer.text.strip():
         raise CodedError("agent_answer_unavailable", "the answer is empty; choose an option")
@@ -95,7 +97,7 @@ def _changed() -> CodedError:
     return CodedError("agent_answer_failed", "the question changed midway; the rest was not sent")
 
 
-def _press(machine: Machine, keys: Words, what: str) -> Steps[None]:
+def _press(machine: TypingMachine, keys: Words, what: str) -> Steps[None]:
     asked = machine.sight.question
     if not keys or asked is None:
         raise _unavailable(what)
@@ -107,7 +109,7 @@ def _press(machine: Machine, keys: Words, what: str) -> Steps[None]:
         yield Press(key)
 
 
-def _choose(machine: Machine, index: int) -> Steps[None]:
+def _choose(machine: TypingMachine, index: int) -> Steps[None]:
     """An option for one's own words is left ready to take them."""
     asked, what = machine.sight.question, f"choose option {index + 1}"
     if asked is None or not 0 <= index < len(asked.options) or not asked.options[index].keys:
@@ -138,7 +140,7 @@ def _choose(machine: Machine, index: int) -> Steps[None]:
     raise _changed()
 
 
-def _say(machine: Machine, text: str) -> Steps[None]:
+def _say(machine: TypingMachine, text: str) -> Steps[None]:
     asked = machine.sight.question
     write_in = write_in_of(asked) if asked else None
 
@@ -162,12 +164,12 @@ def _say(machine: Machine, text: str) -> Steps[None]:
     before, sight = machine.sight.rows, machine.sight
     # Where letters are keys, one that does not show is the last.
     first = text if sight.takes_pastes or sight.is_line_mode else text[0]
-    yield Paste(first)
+    yield PasteText(first)
     if first != text:
         yield from machine.until(lambda s: is_lost(s) or s.rows != before, REACTION_SECONDS)
         if is_lost(machine.sight) or not has_appeared(before, machine.sight.rows, first):
             raise _not_shown()
-        yield Paste(text[1:])
+        yield PasteText(text[1:])
 
     def shows(sight: Sight) -> bool:
         return has_appeared(before, sight.rows, text)

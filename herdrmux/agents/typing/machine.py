@@ -19,7 +19,7 @@ READ_SECONDS = 30.0
 REACTION_SECONDS = 5.0
 
 
-class Paste(NamedTuple):
+class PasteText(NamedTuple):
     text: str
 
 
@@ -28,11 +28,11 @@ class Press(NamedTuple):
 
 
 ENTER = Press("Enter")
-Move = Paste | Press
+Move = PasteText | Press
 Steps = Generator[Move | None, None, T]
 
 
-class Machine:
+class TypingMachine:
     def __init__(self, sight: Sight) -> None:
         self.sight = sight
 

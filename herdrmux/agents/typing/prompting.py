@@ -8,7 +8,14 @@ from herdrmux.agents.detection.regions import Lines
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.typing.echo import follows_other_text, has_appeared, is_ours
-from herdrmux.agents.typing.machine import ENTER, REACTION_SECONDS, Machine, Paste, Press, Steps
+from herdrmux.agents.typing.machine import (
+    ENTER,
+    REACTION_SECONDS,
+    PasteText,
+    Press,
+    Steps,
+    TypingMachine,
+)
 from herdrmux.agents.typing.sight import Sight
 from herdrmux.errors import CodedError
 
@@ -28,7 +35,7 @@ class Overtaken(CodedError):
     """A dialog or a draft came first. The prompt could be tried again once that has gone."""
 
 
-def submit(machine: Machine, text: str, steady: float = 0) -> Steps[None]:
+def submit(machine: TypingMachine, text: str, steady: float = 0) -> Steps[None]:
     """`steady` is how long the agent must first show no dialog: at its start, one may follow."""
     if not (yield from machine.keeps(lambda sight: not sight.may_be_asking, steady)):
         raise Overtaken("agent_blocked", "the agent is waiting for an answer; nothing was sent")
@@ -39,17 +46,17 @@ def submit(machine: Machine, text: str, steady: float = 0) -> Steps[None]:
         message = "the agent takes no pastes, so line breaks and control codes would be keys"
         raise CodedError("invalid_agent_prompt", f"{message}; nothing was sent")
     before = machine.sight.rows
-    yield Paste(text)
+    yield PasteText(text)
     yield from confirm(machine, text, before)
 
 
-def draft(machine: Machine, text: str) -> Steps[None]:
+def draft(machine: TypingMachine, text: str) -> Steps[None]:
     if machine.sight.may_be_asking:
         raise CodedError("agent_blocked", "the agent is waiting for an answer; nothing was sent")
-    yield Paste(text if machine.sight.takes_pastes else " ".join(text.split()))
+    yield PasteText(text if machine.sight.takes_pastes else " ".join(text.split()))
 
 
-def confirm(machine: Machine, text: str, before: Lines) -> Steps[None]:
+def confirm(machine: TypingMachine, text: str, before: Lines) -> Steps[None]:
     """Enter, for a text that is pasted already. An empty `text` stands for whatever the box has."""
     may_pass_for_dialog = looks_like_dialog(text.splitlines())
 
@@ -74,7 +81,7 @@ def confirm(machine: Machine, text: str, before: Lines) -> Steps[None]:
 
 
 def enter_when_shown(
-    machine: Machine, shows: Callable[[Sight], bool], is_lost: Callable[[Sight], bool]
+    machine: TypingMachine, shows: Callable[[Sight], bool], is_lost: Callable[[Sight], bool]
 ) -> Steps[bool]:
     """Whether Enter was pressed."""
 
@@ -91,7 +98,7 @@ def enter_when_shown(
     return True
 
 
-def interrupt(machine: Machine, keys: Words, has_draft: bool) -> Steps[None]:
+def interrupt(machine: TypingMachine, keys: Words, has_draft: bool) -> Steps[None]:
     """Only while it works: at its prompt, the same keys may end it or rewind it.
 
     `has_draft` says that somebody has typed since the last prompt.
@@ -119,7 +126,7 @@ def interrupt(machine: Machine, keys: Words, has_draft: bool) -> Steps[None]:
         yield from _clear(machine)
 
 
-def _clear(machine: Machine) -> Steps[None]:
+def _clear(machine: TypingMachine) -> Steps[None]:
     """What the agent has put back, which would stand in the way of every later prompt."""
     unchanged = 0
     for _ in range(_MOST_CLEARING_KEYS):

@@ -28,7 +28,7 @@ from herdrmux.model.operations.notifying import notify
 from herdrmux.model.operations.panes import is_running, reset_pane
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import AgentPrompt
-from herdrmux.model.panes.revival import Revival, Stage
+from herdrmux.model.panes.revival import Revival, RevivalStage
 from herdrmux.model.world import World
 from herdrmux.system import processes
 from herdrmux.system.launches.first_command import launcher_command
@@ -77,11 +77,11 @@ class Journey:
         try:
             with self._watches.following(self._pane, self._changed.set, output=True):
                 await reload_manifests(self._world)
-                if revival.stage is Stage.LEAVING:
+                if revival.stage is RevivalStage.LEAVING:
                     await self._leave()
-                if revival.stage is Stage.CALLED:
+                if revival.stage is RevivalStage.CALLED:
                     await self._await_launcher()
-                if revival.stage is Stage.WAITING:
+                if revival.stage is RevivalStage.WAITING:
                     await self._await_turn()
                     await self._start()
                 await self._await_agent()
@@ -130,10 +130,10 @@ class Journey:
             revival.keeps_keys = False
             shells.type_command(pane, " " + " ".join(shells.quote(shell, word) for word in command))
             revival.keeps_keys = True
-            revivals.advance(world, pane, revival, Stage.CALLED)
+            revivals.advance(world, pane, revival, RevivalStage.CALLED)
             return
         revival.keeps_keys = False  # the shell's start-up files may ask for a password
-        revivals.advance(world, pane, revival, Stage.CALLED)
+        revivals.advance(world, pane, revival, RevivalStage.CALLED)
         session, original = home_of_window(pane.window), pane.launch
         reset_pane(world, pane)
         pane.launch = plan_launch(session, revival.agent.directory)
@@ -155,7 +155,7 @@ class Journey:
 
         def has_called() -> bool:
             nonlocal prompted
-            if revival.stage is not Stage.CALLED:
+            if revival.stage is not RevivalStage.CALLED:
                 return True
             self._check_pane()
             if not (shells.shows_prompt(pane) and shells.waiting_shell(pane)):
@@ -203,7 +203,7 @@ class Journey:
             pane_notices.scroll_away(world, pane)
         if manifest is not None:
             revivals.await_arrival(world, pane, manifest.id, _READY_SECONDS)
-        revivals.advance(world, pane, revival, Stage.STARTING)
+        revivals.advance(world, pane, revival, RevivalStage.STARTING)
 
     async def _await_agent(self) -> None:
         world, pane, revival = self._world, self._pane, self.revival

@@ -6,7 +6,7 @@ from herdrmux.agents.state import AgentState
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.revival import Stage
+from herdrmux.model.panes.revival import RevivalStage
 from herdrmux.model.world import World
 from herdrmux.system.launches.reading import read_launch
 
@@ -44,7 +44,7 @@ class LaunchRecorder:
         if process is None or pane.process is None or manifest is None:
             return
         launch, revival = read_launch(process, pane.process.pid, manifest, library), slot.revival
-        if revival and revival.stage is Stage.STARTING and revival.agent.program:
+        if revival and revival.stage is RevivalStage.STARTING and revival.agent.program:
             program = revival.agent.program
             if revival.argv[: len(program)] == program:  # we know better than a process that hides
                 arguments, directory = revival.argv[len(program) :], revival.agent.directory

@@ -31,7 +31,7 @@ from herdrmux.model.operations.agents import check_agent_name
 from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.windows import create_window
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.revival import Revival, Stage
+from herdrmux.model.panes.revival import Revival, RevivalStage
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.system import processes
@@ -45,7 +45,7 @@ class LaunchOrders(TypedDict):
     unset: list[str]
 
 
-def new_revival(world: World, agent: SavedAgent, stage: Stage) -> Revival:
+def new_revival(world: World, agent: SavedAgent, stage: RevivalStage) -> Revival:
     return Revival(agent, os.urandom(4).hex(), stage, world.clock())
 
 
@@ -76,7 +76,7 @@ class Revivals:
         if pane.agent is not None and pane.agent.state.is_busy:
             with suppress(CodedError):
                 await self._helpers.typist.interrupt(pane)
-        revival = new_revival(self._world, self._resumable(pane), Stage.LEAVING)
+        revival = new_revival(self._world, self._resumable(pane), RevivalStage.LEAVING)
         if draft := readiness.look(self._world, pane).draft:
             revival.typed = f"\x1b[200~{draft}\x1b[201~"
         await self._leave(pane, revival)
@@ -88,7 +88,7 @@ class Revivals:
         agent = self._resumable(pane)
         if reason := hindrances.why_not_idle(self._world, pane):
             raise CodedError("agent_not_idle", f"agent {readiness.name_of(pane)} {reason}")
-        revival = new_revival(self._world, replace(agent, asleep=True), Stage.LEAVING)
+        revival = new_revival(self._world, replace(agent, asleep=True), RevivalStage.LEAVING)
         revival.screen = pane_notices.last_screen(pane)
         await self._leave(pane, revival)
 
@@ -109,7 +109,7 @@ class Revivals:
         if revival is not None:
             pane_notices.hide_sleeper(self._world, pane, revival)
             revivals.give_up_place(self._world, pane)
-            if revival.stage is Stage.STARTING and pane.tracking.process is None:
+            if revival.stage is RevivalStage.STARTING and pane.tracking.process is None:
                 processes.signal_with_children(revival.pid, signal.SIGTERM)
         return revival is not None and pane.tracking.process is None
 
@@ -182,14 +182,14 @@ class Revivals:
                 self.wake(pane)
             if pane.tracking.asleep:
                 pane_notices.show_sleeper(world, pane, revival)
-            revivals.advance(world, pane, revival, Stage.WAITING)
+            revivals.advance(world, pane, revival, RevivalStage.WAITING)
         return pane, revival
 
     def orders(
         self, pane: Pane, revival: Revival, present: Mapping[str, str]
     ) -> LaunchOrders | None:
         """None while the launcher is to wait."""
-        if revival.stage is not Stage.STARTING:
+        if revival.stage is not RevivalStage.STARTING:
             is_wanted = pane.agent_slot.revival is revival and not pane.closed
             return None if is_wanted else {"argv": [], "cwd": "", "env": {}, "unset": []}
         agent = revival.agent
@@ -224,7 +224,7 @@ class Revivals:
         size, launch = launching.window_size(world, session), plan_launch(session, agent.directory)
         index, title = max(session.links) + 1, agent.name or None
         pane = create_window(world, session, index, size, launch=launch, name=title).window.active
-        revivals.keep_place(world, pane, revival := new_revival(world, agent, Stage.CALLED))
+        revivals.keep_place(world, pane, revival := new_revival(world, agent, RevivalStage.CALLED))
         command = launcher_command(world.facts.socket_path, revival.ticket)
         try:
             await self._helpers.launcher.start(pane, session, {}, command)
@@ -265,7 +265,7 @@ class Revivals:
 
     def _respawned(self, event: Event) -> None:
         revival = event.pane.agent_slot.revival if event.pane else None
-        if event.pane and revival and revival.stage is not Stage.CALLED:
+        if event.pane and revival and revival.stage is not RevivalStage.CALLED:
             self.dismiss(event.pane)
 
     def _closed(self, event: Event) -> None:

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import replace
 
-from herdrmux.agents.typing.machine import Machine, Move, Paste, Steps
+from herdrmux.agents.typing.machine import Move, PasteText, Steps, TypingMachine
 from herdrmux.api import readiness
 from herdrmux.api.pane_io.keys import as_paste, check_takes_input
 from herdrmux.language.key_names import parse_key
@@ -42,12 +42,12 @@ async def soon(holds: Callable[[], object], seconds: float) -> bool:
 async def run(
     world: World,
     pane: Pane,
-    write: Callable[[Machine], Steps[None]],
+    write: Callable[[TypingMachine], Steps[None]],
     on_move: Callable[[Move], None] = lambda move: None,
 ) -> None:
     """For whoever holds the pane. Raises CodedError."""
     arrived, sight = pane.tracking.arrived, readiness.look(world, pane)
-    script = write(machine := Machine(sight))
+    script = write(machine := TypingMachine(sight))
     while True:
         try:
             move = machine.step(script, sight)
@@ -64,7 +64,7 @@ async def run(
 
 def _make(world: World, pane: Pane, move: Move) -> None:
     check_takes_input(pane)
-    if isinstance(move, Paste):
+    if isinstance(move, PasteText):
         manifest = manifest_of(world, pane)
         focus = _FOCUS_IN if manifest and manifest.prompt.needs_focus else ""
         pane.send(focus + as_paste(pane, move.text))

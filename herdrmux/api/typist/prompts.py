@@ -9,7 +9,7 @@ from contextvars import Context
 
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.typing import prompting
-from herdrmux.agents.typing.machine import ENTER, Machine, Move, Paste, Steps
+from herdrmux.agents.typing.machine import ENTER, Move, PasteText, Steps, TypingMachine
 from herdrmux.api import readiness
 from herdrmux.api.pane_io.keys import check_takes_input
 from herdrmux.api.pane_io.watches import Watches
@@ -128,7 +128,7 @@ class Prompts:
         before = pane.screen.text()
 
         def follow(move: Move) -> None:
-            if isinstance(move, Paste):
+            if isinstance(move, PasteText):
                 prompt.was_pasted = True
                 advance(self._world, pane, prompt, "pasted")
             elif move == ENTER:
@@ -149,14 +149,14 @@ class Prompts:
                     pane.input.unsent = unsent_after("", printable(prompt.text))
                 self.fail(pane, prompt, error)
 
-    def _script(self, machine: Machine, pane: Pane, prompt: AgentPrompt) -> Steps[None]:
+    def _script(self, machine: TypingMachine, pane: Pane, prompt: AgentPrompt) -> Steps[None]:
         """It ends early if the prompt is cancelled."""
         for move in self._steps(machine, pane, prompt):
             if not prompt.is_unsent:
                 return
             yield move
 
-    def _steps(self, machine: Machine, pane: Pane, prompt: AgentPrompt) -> Steps[None]:
+    def _steps(self, machine: TypingMachine, pane: Pane, prompt: AgentPrompt) -> Steps[None]:
         if prompt.stage == "pasted" or (prompt.was_pasted and machine.sight.draft):
             yield from prompting.confirm(machine, prompt.text, [])
             return

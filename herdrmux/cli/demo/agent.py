@@ -76,7 +76,7 @@ class DemoAgent(StandIn):
         return f"{super().frame()}\x1b]7501;state={busy or self._state}:msg={message}\x1b\\"
 
 
-def _write(part: story.Part) -> None:
+def _write(part: story.Role) -> None:
     for name, text in part.files.items():
         Path(name).write_text(text)
 

@@ -127,7 +127,7 @@ class _Demo:
             *(";", "set-hook", "-g", "client-attached", "agent-sidebar on") * has_sidebar,
         )
 
-    def _start_task(self, part: story.Part) -> None:
+    def _start_task(self, part: story.Role) -> None:
         where = {"name": part.task, "cwd": str(self._repository)}
         self._api.call("task.new", **where, agents=["stand-in"], prompt=part.prompt)
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Part(NamedTuple):
+class Role(NamedTuple):
     task: str
     prompt: str
     files: dict[str, str]  # as its agent leaves them
@@ -39,9 +39,9 @@ def price_of(item):
 REPOSITORY = "shop"
 FILES = {"cart.py": _CART, "prices.py": _PRICES}
 
-ASKING = Part(
+ASKING = Role(
     "coupons", "Add coupons to the cart", {"cart.py": _CART_WITH_COUPONS, "coupons.py": _COUPONS}
 )
-FAILING = Part("taxes", "Add sales tax", {"prices.py": _PRICES.replace("[item]", "[item] * 1.2")})
-WORKING = Part("search", "Speed up the search", {})
+FAILING = Role("taxes", "Add sales tax", {"prices.py": _PRICES.replace("[item]", "[item] * 1.2")})
+WORKING = Role("search", "Speed up the search", {})
 PARTS = (ASKING, FAILING, WORKING)

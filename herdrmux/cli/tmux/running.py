@@ -9,13 +9,13 @@ from herdrmux.cli.launcher import converse
 from herdrmux.cli.tmux.flags import Invocation
 
 
-class Answer(NamedTuple):
+class CommandResult(NamedTuple):
     status: int
     output: str
     errors: str
 
 
-def ask(invocation: Invocation, socket_path: str, command: Sequence[str]) -> Answer:
+def ask(invocation: Invocation, socket_path: str, command: Sequence[str]) -> CommandResult:
     """As `tmux COMMAND` with no terminal and no input. Raises Failure if there is no server.
 
     Commands that start a server (`start-server`, `new-session`) do so, with the invocation's `-f`.
@@ -32,4 +32,4 @@ def ask(invocation: Invocation, socket_path: str, command: Sequence[str]) -> Ans
         )
         output.seek(0)
         errors.seek(0)
-        return Answer(status, os.fsdecode(output.read()), os.fsdecode(errors.read()))
+        return CommandResult(status, os.fsdecode(output.read()), os.fsdecode(errors.read()))

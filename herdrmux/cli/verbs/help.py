@@ -10,7 +10,7 @@ from herdrmux.cli.failure import Failure
 from herdrmux.cli.herdr.declarations import Argument, Count, Subcommand, Value
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.verbs.declaring import Options, verb
-from herdrmux.cli.verbs.manual import Passage, read_passages, render
+from herdrmux.cli.verbs.manual import ManualEntry, read_passages, render
 from herdrmux.system.paths import data_path
 
 _TOPICS = Argument("topics", Value("NAME"), "a verb, command, option or hook", Count.ANY_WORDS)
@@ -31,7 +31,7 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     return 0
 
 
-def _entries(passages: list[Passage], topic: str) -> list[Passage]:
+def _entries(passages: list[ManualEntry], topic: str) -> list[ManualEntry]:
     """Those of this name or alias; else all whose names start with it."""
     named = [
         (name, passage)

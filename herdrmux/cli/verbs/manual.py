@@ -12,7 +12,7 @@ _MARGIN, _ENTRY_MARGIN = " " * 4, " " * 8
 
 
 @dataclass
-class Passage:
+class ManualEntry:
     """A heading, an entry with its description, or a paragraph."""
 
     kind: str  # the request that began it: SH, SS, TP, PP or EX
@@ -36,14 +36,14 @@ def _wrap(text: str, width: int, margin: str) -> list[str]:
     )
 
 
-def read_passages(page: str) -> list[Passage]:
-    passages = [Passage("PP")]
+def read_passages(page: str) -> list[ManualEntry]:
+    passages = [ManualEntry("PP")]
     for line in page.splitlines():
         request, _, rest = line[1:].partition(" ") if line[:1] == "." else ("", "", line)
         if request in ("SH", "SS"):
-            passages.append(Passage(request, _text(request, rest)))
+            passages.append(ManualEntry(request, _text(request, rest)))
         elif request in ("TP", "PP", "EX", "EE"):
-            passages.append(Passage(request.replace("EE", "PP")))
+            passages.append(ManualEntry(request.replace("EE", "PP")))
         elif request in ("", "B", "I", *_ALTERNATING):
             last = passages[-1]
             if last.kind == "TP" and not last.head:
@@ -60,5 +60,5 @@ def _text(request: str, text: str) -> str:
     return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1], ""), text)
 
 
-def render(passages: list[Passage], width: int) -> str:
+def render(passages: list[ManualEntry], width: int) -> str:
     return "\n\n".join("\n".join(passage.lines(width)) for passage in passages) + "\n"

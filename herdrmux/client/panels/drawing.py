@@ -44,7 +44,7 @@ _STYLE = Style.from_dict(
 )
 
 
-class Canvas:
+class PanelCanvas:
     """prompt_toolkit lays out a line again only if it reads differently."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from herdrmux.wire.history import PastConversation, unpack_conversations
 from herdrmux.wire.roster import HISTORY
 
 
-class Found(NamedTuple):
+class FoundConversation(NamedTuple):
     feed: RosterFeed
     past: PastConversation
 
@@ -34,8 +34,8 @@ class _Searched:
 class HistorySearch:
     def __init__(self, feeds: Sequence[RosterFeed], query: str = "") -> None:
         self.query = LineEditor(query, len(query))
-        self.listed: list[Found] = []
-        self.selected: Found | None = None
+        self.listed: list[FoundConversation] = []
+        self.selected: FoundConversation | None = None
         self.reopening: RosterFeed | None = None
         self._feeds = feeds
         self._searched: dict[RosterFeed, _Searched] = {}
@@ -104,7 +104,7 @@ class HistorySearch:
     def _list(self) -> None:
         """Each machine's best comes first."""
         ranked = [
-            ((rank, -past.time), Found(feed, past))
+            ((rank, -past.time), FoundConversation(feed, past))
             for feed, each in self._searched.items()
             for rank, past in enumerate(each.found)
         ]

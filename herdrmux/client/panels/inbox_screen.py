@@ -3,7 +3,7 @@
 import time
 
 from herdrmux.client.covering import WidgetRow
-from herdrmux.client.panels.drawing import Canvas
+from herdrmux.client.panels.drawing import PanelCanvas
 from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.panels.lines import tap_at
 from herdrmux.client.panels.views.page import Page, lay_out_page
@@ -13,7 +13,7 @@ _WHEEL_LINES = 3
 
 class InboxScreen:
     def __init__(self, inbox: Inbox) -> None:
-        self._inbox, self._canvas, self._page = inbox, Canvas(), Page()
+        self._inbox, self._canvas, self._page = inbox, PanelCanvas(), Page()
 
     def draw(self, left: int, columns: int, rows: int) -> list[WidgetRow]:
         rows -= rows >= 12  # the last is the status line's

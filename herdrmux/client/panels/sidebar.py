@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from herdrmux.client.painter import WireRow
 from herdrmux.client.panels import wording
-from herdrmux.client.panels.drawing import Canvas
+from herdrmux.client.panels.drawing import PanelCanvas
 from herdrmux.client.panels.feed import Listed, RosterFeed, Spot
 from herdrmux.client.panels.lines import Line, Piece, age, fitted_line, line_width, restyled
 from herdrmux.wire.roster import SETUP, TROUBLES, TaskEntry
@@ -23,7 +23,7 @@ class Sidebar:
     def __init__(self) -> None:
         self.is_on, self.width = False, 0
         self.rows: list[WireRow] = []
-        self._canvas, self._drawn = Canvas(), list[Line]()
+        self._canvas, self._drawn = PanelCanvas(), list[Line]()
         self._spots: list[Spot | None] = []
         self._first = 0
 

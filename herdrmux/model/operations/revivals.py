@@ -10,7 +10,7 @@ from herdrmux.agents.tracking import PendingLaunch
 from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.agents import changing, pane_of_agent
 from herdrmux.model.pane import Pane
-from herdrmux.model.panes.revival import Revival, Stage
+from herdrmux.model.panes.revival import Revival, RevivalStage
 from herdrmux.model.world import World
 
 
@@ -39,7 +39,7 @@ def keep_place(world: World, pane: Pane, revival: Revival) -> None:
             known.resume = ResumeCommand(agent.source, agent.kind, agent.command)
 
 
-def advance(world: World, pane: Pane, revival: Revival, stage: Stage) -> None:
+def advance(world: World, pane: Pane, revival: Revival, stage: RevivalStage) -> None:
     revival.stage, revival.since = stage, world.clock()
     world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 

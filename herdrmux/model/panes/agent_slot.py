@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from herdrmux.agents.detection.leftovers import Leftovers
+from herdrmux.agents.detection.leftovers import LeftoverRows
 from herdrmux.agents.resuming.launch import AgentLaunch
 from herdrmux.agents.resuming.saved import SavedAgent
 from herdrmux.agents.state import AgentStatus
@@ -18,7 +18,7 @@ class AgentSlot:
     status: AgentStatus | None = None
     tracking: Tracking = field(default_factory=Tracking)  # what `status` is derived from
     exited: AgentStatus | None = None  # the last of one that left in trouble, until it is seen
-    leftovers: Leftovers | None = None  # of the last one, until the next has drawn itself
+    leftovers: LeftoverRows | None = None  # of the last one, until the next has drawn itself
     resumed: SavedAgent | None = None  # one that could not be brought back here
     launch: AgentLaunch | None = None  # of the agent's process
     revival: Revival | None = None

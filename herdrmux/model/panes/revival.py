@@ -12,7 +12,7 @@ from herdrmux.agents.resuming.saved import SavedAgent
 from herdrmux.stored import stored
 
 
-class Stage(StrEnum):
+class RevivalStage(StrEnum):
     LEAVING = "leaving"  # the old process is being ended
     CALLED = "called"  # the shell has been given the launcher
     WAITING = "waiting"  # the launcher is there, until the agent's turn comes or it is woken
@@ -26,7 +26,7 @@ class Stage(StrEnum):
 class Revival:
     agent: SavedAgent
     ticket: str  # by which the launcher asks for its orders
-    stage: Stage
+    stage: RevivalStage
     since: float  # in this stage
     is_restore: bool = False
     is_urgent: bool = True  # somebody waits for it, so it does not wait for its turn

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from herdrmux.agents.detection.identify import AgentProcess, identify, program_name
-from herdrmux.agents.detection.leftovers import Leftovers
+from herdrmux.agents.detection.leftovers import LeftoverRows
 from herdrmux.agents.detection.reading import (
     SlowRule,
     printable,
@@ -173,7 +173,7 @@ class AgentWatch:
                 return is_back
             if group is not None and processes.descends_from(group, known.pid):
                 return False  # it has lent the terminal to a child, such as an editor
-            pane.agent_slot.leftovers = None if found else Leftovers.of(pane.screen)
+            pane.agent_slot.leftovers = None if found else LeftoverRows.of(pane.screen)
             self._lose(pane, not processes.is_stopped(known.pid), keep_status=found is not None)
         if found is not None:
             agents.agent_arrived(self._world, pane, found)

@@ -13,7 +13,7 @@ from herdrmux.model.operations.closing import kill_pane
 from herdrmux.model.operations.input import keyboard_mode
 from herdrmux.model.operations.panes import show_last_line
 from herdrmux.model.pane import Bridge, Exit, Pane
-from herdrmux.model.panes.revival import Stage
+from herdrmux.model.panes.revival import RevivalStage
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target, target_of_window
 from herdrmux.model.variables.context import FormatContext
@@ -168,7 +168,10 @@ class Panes:
             world.clock(), None if killed else code, -code if killed and code else None, pid
         )
         policy = pane.options.text("remain-on-exit")
-        if pane.agent_slot.revival is not None and pane.agent_slot.revival.stage is Stage.LEAVING:
+        if (
+            pane.agent_slot.revival is not None
+            and pane.agent_slot.revival.stage is RevivalStage.LEAVING
+        ):
             world.publish(EventName.AGENT_DESCRIBED, pane=pane)  # a shell takes the agent's place
         elif policy == "on" or (policy == "failed" and code != 0):
             context = self._formats.at(

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from herdrmux.errors import CodedError
 from herdrmux.system.history import reading
-from herdrmux.system.history.reading import Progress, Shelf, Source
+from herdrmux.system.history.reading import Progress, Shelf, ShelvedConversation
 from herdrmux.system.paths import make_private_folder, state_folder
 from herdrmux.wire.history import PastConversation, pattern_of, terms_of
 
@@ -116,7 +116,7 @@ def _connect() -> sqlite3.Connection:
 
 
 def _update(shelves: list[Shelf], report: Callable[[int], None]) -> None:
-    sources: dict[tuple[str, str], Source] = {}
+    sources: dict[tuple[str, str], ShelvedConversation] = {}
     unreadable = set()
     for shelf in shelves:
         try:
@@ -156,7 +156,7 @@ def _forget(database: sqlite3.Connection, keys: list[int]) -> None:
         database.commit()
 
 
-def _take(database: sqlite3.Connection, source: Source) -> None:
+def _take(database: sqlite3.Connection, source: ShelvedConversation) -> None:
     known = f"select key, {_PROGRESS} from conversation where path = ? and part = ?"
     key, *fields = database.execute(known, (source.path, source.part)).fetchone() or (None,)
     progress = Progress(*fields)

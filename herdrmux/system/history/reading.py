@@ -10,7 +10,7 @@ from pathlib import Path
 from stat import S_ISREG
 from typing import BinaryIO, NamedTuple
 
-from herdrmux.agents.transcripts.entries import Answer, Entry, Opened, Prompt
+from herdrmux.agents.transcripts.entries import Entry, ModelMessage, Opened, UserMessage
 from herdrmux.agents.transcripts.readers import READERS
 from herdrmux.system.transcripts import opencode_database
 from herdrmux.system.transcripts.json_lines import parsed
@@ -28,7 +28,7 @@ class Shelf(NamedTuple):
     resumes_by_path: bool = False
 
 
-class Source(NamedTuple):
+class ShelvedConversation(NamedTuple):
     """One conversation on a shelf."""
 
     shelf: Shelf
@@ -52,22 +52,22 @@ class Progress:
     checksum: int = 0  # of the bytes just before that
 
 
-def sources_on(shelf: Shelf) -> list[Source]:
+def sources_on(shelf: Shelf) -> list[ShelvedConversation]:
     """Raises OSError if a database is there but cannot be read."""
     if shelf.reader == "opencode":
         rows = opencode_database.listing(shelf.files) if os.path.exists(shelf.files) else []
-        return [Source(shelf, shelf.files, *row) for row in rows]
+        return [ShelvedConversation(shelf, shelf.files, *row) for row in rows]
     found = []
     for path in glob.iglob(shelf.files.replace("{id}", "*").replace("{short_id}", "*")):
         with suppress(OSError):
             status = os.stat(path)
             if S_ISREG(status.st_mode) and path.isprintable():
                 stamp = f"{status.st_size} {status.st_mtime_ns}"
-                found.append(Source(shelf, path, "", stamp, status.st_size))
+                found.append(ShelvedConversation(shelf, path, "", stamp, status.st_size))
     return found
 
 
-def has_only_grown(source: Source, progress: Progress) -> bool:
+def has_only_grown(source: ShelvedConversation, progress: Progress) -> bool:
     """Whether reading may go on where it stopped. Raises OSError."""
     if source.part or source.size <= progress.offset:
         return False
@@ -75,7 +75,7 @@ def has_only_grown(source: Source, progress: Progress) -> bool:
         return _checksum(file, progress.offset) == progress.checksum
 
 
-def messages_of(source: Source, progress: Progress) -> Iterator[str]:
+def messages_of(source: ShelvedConversation, progress: Progress) -> Iterator[str]:
     """Those after `progress`, which it keeps up to date. Raises OSError."""
     entries: Iterable[Entry] = _appended(source, progress)
     if source.part:
@@ -86,9 +86,9 @@ def messages_of(source: Source, progress: Progress) -> Iterator[str]:
         if isinstance(entry, Opened) and not progress.id:
             progress.id, progress.is_subagent = storable(entry.id), entry.is_subagent
             progress.directory = storable(_directory(source.path, entry.directory))
-        elif isinstance(entry, Prompt | Answer) and entry.text not in ("", last):
+        elif isinstance(entry, UserMessage | ModelMessage) and entry.text not in ("", last):
             last, progress.time = entry.text, max(entry.time, progress.time)
-            if isinstance(entry, Prompt) and not progress.title:
+            if isinstance(entry, UserMessage) and not progress.title:
                 progress.title = " ".join(storable(last[:_TITLE_LENGTH]).split())
             yield storable(last)
         if progress.is_subagent:
@@ -97,7 +97,7 @@ def messages_of(source: Source, progress: Progress) -> Iterator[str]:
         progress.id = source.path
 
 
-def _appended(source: Source, progress: Progress) -> Iterator[Entry]:
+def _appended(source: ShelvedConversation, progress: Progress) -> Iterator[Entry]:
     """A line that is half written is left for later."""
     read = READERS[source.shelf.reader]
     with open(source.path, "rb") as file:

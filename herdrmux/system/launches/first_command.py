@@ -20,7 +20,7 @@ _ONLY_SHELL = re.compile(
 )
 
 
-class Invocation(NamedTuple):
+class ShellInvocation(NamedTuple):
     argv: list[str]
     environment: dict[str, str]
 
@@ -32,7 +32,7 @@ def launcher_command(socket_path: str, ticket: str) -> list[str]:
 
 def running_first(
     launch: Launch, command: Sequence[str], environment: Mapping[str, str]
-) -> Invocation:
+) -> ShellInvocation:
     """`launch` is what the pane would run otherwise."""
     shell, files = _shell_of(launch)
     name, line = os.path.basename(shell), shlex.join(command)
@@ -43,18 +43,18 @@ def running_first(
         return {**variables, variable: value, "HERDRMUX_REPLACED": environment.get(variable, "")}
 
     if name == "bash":
-        return Invocation([shell, "--rcfile", f"{_STARTUP}/bashrc", "-i"], variables)
+        return ShellInvocation([shell, "--rcfile", f"{_STARTUP}/bashrc", "-i"], variables)
     if name == "zsh":
-        return Invocation([shell, *login], replacing("ZDOTDIR", _STARTUP))
+        return ShellInvocation([shell, *login], replacing("ZDOTDIR", _STARTUP))
     if name == "fish":
         as_job = f"status job-control full; {line}; status job-control interactive"
-        return Invocation([shell, *login, f"--init-command={as_job}"], {})
+        return ShellInvocation([shell, *login, f"--init-command={as_job}"], {})
     if name in _READS_ENV:
-        return Invocation([shell, "-i"], replacing("ENV", f"{_STARTUP}/shrc"))
+        return ShellInvocation([shell, "-i"], replacing("ENV", f"{_STARTUP}/shrc"))
     # Here the command comes before the user's files, and is no job of their shell.
     words = launch.argv
     then = words if len(words) > 1 else (launch.shell, *(("-c", *words) if words else ["-l"]))
-    return Invocation(["/bin/sh", "-c", f'trap : INT; {line}; exec "$@"', "sh", *then], {})
+    return ShellInvocation(["/bin/sh", "-c", f'trap : INT; {line}; exec "$@"', "sh", *then], {})
 
 
 def _shell_of(launch: Launch) -> tuple[str, str]:

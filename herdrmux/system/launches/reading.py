@@ -10,7 +10,7 @@ import psutil
 from herdrmux.agents.detection.identify import AgentProcess, identify, script_of
 from herdrmux.agents.manifests.library import Library
 from herdrmux.agents.manifests.manifest import Manifest, Words
-from herdrmux.agents.resuming.launch import AgentLaunch, Command, command_of
+from herdrmux.agents.resuming.launch import AgentLaunch, SeenCommand, command_of
 from herdrmux.system import processes
 from herdrmux.system.processes import ProcessInfo
 
@@ -38,14 +38,16 @@ def read_launch(
     return AgentLaunch(agent.pid, program, command.arguments, directory, variables, doubt)
 
 
-def _command(agent: AgentProcess, pane_pid: int, manifest: Manifest, library: Library) -> Command:
+def _command(
+    agent: AgentProcess, pane_pid: int, manifest: Manifest, library: Library
+) -> SeenCommand:
     lineage: list[ProcessInfo] = []
     for _, each in processes.lineage(agent.pid):
         lineage.append(each)
         if each.pid == pane_pid:
             break
     if not lineage or not lineage[0].argv:
-        return Command(agent.pid, (), agent.arguments, "its command could not be read")
+        return SeenCommand(agent.pid, (), agent.arguments, "its command could not be read")
     own, runtime = lineage[0], os.path.basename(processes.executable(agent.pid))
     is_renamed = _RUNTIME.match(runtime) and not _RUNTIME.search(os.path.basename(own.argv[0]))
     if is_renamed and not any(own.argv[1:]):
@@ -64,7 +66,7 @@ def _command(agent: AgentProcess, pane_pid: int, manifest: Manifest, library: Li
     return _without_script(command) if is_renamed else command
 
 
-def _wrapper_of(command: Command, manifest: Manifest) -> str | None:
+def _wrapper_of(command: SeenCommand, manifest: Manifest) -> str | None:
     """The script, under the agent's name, that set HERDR_AGENT and then became this program."""
     path = shutil.which(manifest.command, path=processes.environment_value(command.pid, "PATH"))
     if path is None or command.doubt or not script_of(command.program)[0]:
@@ -81,7 +83,7 @@ def _had_no_arguments(own: ProcessInfo) -> bool:
     return len(" ".join(own.argv)) == len(f"node {script}")
 
 
-def _without_script(command: Command) -> Command:
+def _without_script(command: SeenCommand) -> SeenCommand:
     """A wrapper that gives Node its own name will name the script again."""
     for at, word in enumerate(command.arguments):
         if re.fullmatch(r"/.*\.[cm]?js", word):

@@ -152,7 +152,7 @@ def bind_by_prompts(agents: Sequence[tuple[Locator, Sequence[Submission]]], now:
     for transcript in own.values():
         found.pop(transcript.path, None)  # the same file, under its path
     candidates = {
-        name: binding.Candidate(name, _directory(each), list(each.digest.prompts))
+        name: binding.CandidateTranscript(name, _directory(each), list(each.digest.prompts))
         for name, each in (own | found).items()
         if name not in claimed
     }

@@ -40,7 +40,7 @@ def _query(path: str, statement: str, *values: object) -> list[Any]:
         raise OSError(0, str(error)) from None
 
 
-class Session:
+class OpencodeSession:
     def __init__(self, path: str, opened: Opened, since: float = 0) -> None:
         self.id, self.path, self.digest = opened.id, path, Digest()
         self.is_whole = self.is_current = False
@@ -74,14 +74,14 @@ class Database:
     def find(self, conversation: str) -> Transcript | None:
         with suppress(OSError):
             for row in _query(self._path, _SESSIONS + "id = ?", conversation):
-                return Session(self._path, Opened(*row))
+                return OpencodeSession(self._path, Opened(*row))
         return None
 
     def recent(self, since: float) -> list[Transcript]:
         found: list[Transcript] = []
         with suppress(OSError):
             for row in _query(self._path, _SESSIONS + "time_updated >= ?", int(since * 1000)):
-                found.append(Session(self._path, Opened(*row), since))
+                found.append(OpencodeSession(self._path, Opened(*row), since))
                 found[-1].advance()
         return found
 

@@ -20,7 +20,7 @@ from herdrmux.tasks.scripts import ScriptResult, run_script
 from herdrmux.tasks.work import dropping, landing, making, merging, syncing
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.settings import SETTINGS_FILE, read_settings
-from herdrmux.tasks.work.snapshots import Snapshot, edited_since, take_snapshot
+from herdrmux.tasks.work.snapshots import WorktreeSnapshot, edited_since, take_snapshot
 from herdrmux.tasks.workspaces import close_workspace
 
 _TEARDOWN_SECONDS = 120
@@ -67,7 +67,12 @@ async def _command(project: Project, name: str) -> str:
 
 
 async def _run_check(
-    api: Api, launcher: TaskLauncher, project: Project, task: Task, command: str, before: Snapshot
+    api: Api,
+    launcher: TaskLauncher,
+    project: Project,
+    task: Task,
+    command: str,
+    before: WorktreeSnapshot,
 ) -> ScriptResult:
     project.git_of(task)  # which refuses a worktree that has gone
     result = await _run(api, launcher, project, task, task, command)
@@ -181,7 +186,9 @@ async def merge(
         if not force:
             check_no_agent_works(api.world, task.path)
 
-    async def check_and_land(project: Project, task: Task) -> tuple[merging.Built, Snapshot]:
+    async def check_and_land(
+        project: Project, task: Task
+    ) -> tuple[merging.Built, WorktreeSnapshot]:
         check_agents()
         snapshot, is_due = await off_loop(merging.examine, project, task, plan)
         if not keep:

@@ -20,7 +20,7 @@ from herdrmux.tasks.projects import holding, open_project
 from herdrmux.tasks.records import Stage, Task
 from herdrmux.tasks.work import dropping, making
 from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.settings import Settings, read_settings
+from herdrmux.tasks.work.settings import RepositorySettings, read_settings
 from herdrmux.tasks.workspaces import open_workspace
 
 
@@ -59,7 +59,7 @@ async def new(
     return await _launch(api, board, launcher, project, made, focus)
 
 
-async def _settings_for(project: Project, sets_up: bool) -> Settings:
+async def _settings_for(project: Project, sets_up: bool) -> RepositorySettings:
     settings = await off_loop(read_settings, project)
     if sets_up:
         await off_loop(settings.approved_command, "setup")

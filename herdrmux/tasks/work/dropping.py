@@ -21,7 +21,7 @@ KEPT_DAYS = 30
 _REFS = "refs/herdrmux/dropped"
 
 
-class Dropped(NamedTuple):
+class DroppedTask(NamedTuple):
     """Its commit holds the files. The parents are the task's head, and then its index."""
 
     task: Task
@@ -113,7 +113,7 @@ def delete_folder(folder: str) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def dropped_tasks(project: Project) -> list[Dropped]:
+def dropped_tasks(project: Project) -> list[DroppedTask]:
     """The newest first. Those whose time is up are let go."""
     listing = project.git.run("for-each-ref", "--format=%(refname) %(parent) %(subject)", _REFS)
     found = []
@@ -121,7 +121,7 @@ def dropped_tasks(project: Project) -> list[Dropped]:
         with suppress(ValueError, TypeError, KeyError):  # a ref that somebody else put there
             ref, head, index, text = line.split(" ", 3)
             note = json.loads(text)
-            each = Dropped(store.decode(note["task"]), ref, head, index, float(note["when"]))
+            each = DroppedTask(store.decode(note["task"]), ref, head, index, float(note["when"]))
             if each.expires < time.time():
                 delete_folder(str(leftovers.folder_of(project, each.task)))
                 project.git.attempt("update-ref", "-d", ref)

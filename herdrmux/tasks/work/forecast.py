@@ -15,7 +15,7 @@ from herdrmux.system.git import Git, GitFailed
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.changes import FileChange, changed_files
 from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.snapshots import Snapshot, loose_commit, take_snapshot
+from herdrmux.tasks.work.snapshots import WorktreeSnapshot, loose_commit, take_snapshot
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -95,7 +95,7 @@ class Conflict(NamedTuple):
 @dataclass
 class Outlook:
     task: Task
-    snapshot: Snapshot
+    snapshot: WorktreeSnapshot
     standing: Standing
     is_merged: bool
     problem: str
@@ -136,7 +136,7 @@ def fork_point(git: Git, task: Task, base: str, commit: str) -> str:
 
 
 class _Seen(NamedTuple):
-    snapshot: Snapshot
+    snapshot: WorktreeSnapshot
     when: float
     problem: str = ""
 
@@ -201,7 +201,9 @@ class Forecaster:
                 return _Seen(take_snapshot(project, task), time.monotonic())
             except (GitFailed, OSError) as error:
                 head = project.branches.get(task.branch, task.start)
-                return _Seen(Snapshot(head, "", head), 0, f"its files cannot be read: {error}")
+                return _Seen(
+                    WorktreeSnapshot(head, "", head), 0, f"its files cannot be read: {error}"
+                )
 
         tasks = sorted(project.tasks, key=urgency)
         self._seen = dict(zip((t.created for t in tasks), pool.map(read, tasks), strict=True))
@@ -256,7 +258,7 @@ def _stand(git: Git, task: Task, work: str, base: str, can_merge: bool) -> Stand
     return Standing(base, ahead, behind, files, conflicts, result, footprint, not brought)
 
 
-def _is_merged(git: Git, task: Task, snapshot: Snapshot, standing: Standing) -> bool:
+def _is_merged(git: Git, task: Task, snapshot: WorktreeSnapshot, standing: Standing) -> bool:
     """By us or by hand, in any way that left the base with all of its work."""
     if snapshot.commit == task.merged_at or (standing.files and standing.adds_nothing):
         return True

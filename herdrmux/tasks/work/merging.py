@@ -20,7 +20,7 @@ from herdrmux.tasks.work.dropping import delete_folder
 from herdrmux.tasks.work.forecast import fork_point, merge_in_memory, why_no_forecast
 from herdrmux.tasks.work.landing import check_out_of_the_way, check_settled, settle
 from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.snapshots import Snapshot, edited_since, take_snapshot
+from herdrmux.tasks.work.snapshots import WorktreeSnapshot, edited_since, take_snapshot
 from herdrmux.wire.tasks import some
 
 Strategy = Literal["merge", "squash", "rebase"]
@@ -48,7 +48,7 @@ def unresolved_files(git: Git) -> list[str]:
     )
 
 
-def settled_snapshot(project: Project, task: Task) -> Snapshot:
+def settled_snapshot(project: Project, task: Task) -> WorktreeSnapshot:
     """Refuses a task that is in the middle of something."""
     if worktree := project.worktree(task):
         git = project.git_of(task)
@@ -67,7 +67,7 @@ def _has_markers(path: Path) -> bool:
     return path.is_file() and bool(_CONFLICT_MARKER.search(path.read_bytes()))
 
 
-def examine(project: Project, task: Task, plan: MergePlan) -> tuple[Snapshot, bool]:
+def examine(project: Project, task: Task, plan: MergePlan) -> tuple[WorktreeSnapshot, bool]:
     """Refuses all that it can before the check. The flag says that the base lacks some work."""
     if plan.into not in project.branches or plan.into == task.branch:
         message = f"{plan.into[:200]} is no branch to merge into; name one with --into"
@@ -106,7 +106,7 @@ def _stray_repositories(git: Git, start: str, tree: str) -> list[str]:
     return [name for name in links if f".path\n{name}\0" not in known]
 
 
-def check_unchanged(project: Project, task: Task, checked: Snapshot) -> None:
+def check_unchanged(project: Project, task: Task, checked: WorktreeSnapshot) -> None:
     now = take_snapshot(project, task)
     if now.head != checked.head or edited_since(project.git, checked, now):
         message = f"{task.name} changed while it was being merged, so nothing was merged"
@@ -119,7 +119,9 @@ def _conflict(task: Task, plan: MergePlan, files: Sequence[str]) -> CodedError:
     return CodedError("merge_conflict", message)
 
 
-def build(project: Project, task: Task, plan: MergePlan, snapshot: Snapshot, is_due: bool) -> Built:
+def build(
+    project: Project, task: Task, plan: MergePlan, snapshot: WorktreeSnapshot, is_due: bool
+) -> Built:
     if (base := project.branches.get(plan.into)) is None:
         raise CodedError("invalid_base", f"nothing was merged: {plan.into} has gone")
     if not is_due:
@@ -236,7 +238,7 @@ def recover(project: Project, task: Task) -> None:
             remove_scratch(project, task)
 
 
-def follow_base(project: Project, task: Task, built: Built, snapshot: Snapshot) -> None:
+def follow_base(project: Project, task: Task, built: Built, snapshot: WorktreeSnapshot) -> None:
     """A task that is kept goes on from the result, so that its work is not merged twice."""
     if project.worktree(task) is None or project.head(task) != snapshot.head:
         return

@@ -24,7 +24,7 @@ class _Keys(TypedDict, total=False):
     agent: str | None
 
 
-class Settings(NamedTuple):
+class RepositorySettings(NamedTuple):
     path: str
     agent: str
     commands: dict[str, str]
@@ -57,7 +57,7 @@ class Settings(NamedTuple):
         return self.commands.get(name, "")
 
 
-def read_settings(project: Project) -> Settings:
+def read_settings(project: Project) -> RepositorySettings:
     paths = [Path(each.path, SETTINGS_FILE) for each in project.own_checkouts]
     path = next(filter(Path.exists, paths), Path(project.repository.main.path, SETTINGS_FILE))
     try:
@@ -75,4 +75,4 @@ def read_settings(project: Project) -> Settings:
     }
     key = hashlib.sha256(os.fsencode(project.repository.git_folder)).hexdigest()[:32]
     approval = state_folder() / "approved-commands" / key
-    return Settings(str(path), (keys.get("agent") or "").strip(), commands, approval)
+    return RepositorySettings(str(path), (keys.get("agent") or "").strip(), commands, approval)

@@ -20,7 +20,7 @@ _NOBODY = {
 }
 
 
-class Snapshot(NamedTuple):
+class WorktreeSnapshot(NamedTuple):
     head: str
     tree: str
     commit: str  # the head itself if nothing is uncommitted
@@ -31,12 +31,12 @@ class Snapshot(NamedTuple):
         return self.commit == self.head
 
 
-def take_snapshot(project: Project, task: Task, strict: bool = False) -> Snapshot:
+def take_snapshot(project: Project, task: Task, strict: bool = False) -> WorktreeSnapshot:
     """Unless `strict`, a file that git cannot add is passed over."""
     head = project.head(task)
     committed = project.git.run("rev-parse", f"{head}^{{tree}}")
     if project.worktree(task) is None:
-        return Snapshot(head, committed, head)
+        return WorktreeSnapshot(head, committed, head)
     git = project.git_of(task)
     private = private_folder(Path(task.path))
     with copy_of_index(git) as aside:
@@ -46,11 +46,11 @@ def take_snapshot(project: Project, task: Task, strict: bool = False) -> Snapsho
     with suppress(FileNotFoundError):
         merging = (private / "MERGE_HEAD").read_text().split()
     if tree == committed and not merging:
-        return Snapshot(head, tree, head)
-    return Snapshot(head, tree, loose_commit(git, tree, [head, *merging]), merging)
+        return WorktreeSnapshot(head, tree, head)
+    return WorktreeSnapshot(head, tree, loose_commit(git, tree, [head, *merging]), merging)
 
 
-def edited_since(git: Git, before: Snapshot, after: Snapshot) -> bool:
+def edited_since(git: Git, before: WorktreeSnapshot, after: WorktreeSnapshot) -> bool:
     """New files do not count: a check leaves such things lying about."""
     return bool(git.run("diff-tree", "-r", "--diff-filter=a", before.tree, after.tree))
 

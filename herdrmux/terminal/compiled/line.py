@@ -26,17 +26,17 @@ _Run = cython.declare(object, style.Run)
 _new_tuple = cython.declare(object, tuple.__new__)
 
 
-def style_spans(pens: str, palette: object, start: Size, end: Size) -> list:
+def style_spans(style_ids: str, palette: object, start: Size, end: Size) -> list:
     styles: StyleTable = palette.styles
     spans = []
     while start < end:
-        stop: Size = _span_end(pens, start, end)
-        spans.append((start, stop, styles.style_of(_at(pens, start))))
+        stop: Size = _span_end(style_ids, start, end)
+        spans.append((start, stop, styles.style_of(_at(style_ids, start))))
         start = stop
     return spans
 
 
-def shown_runs(text: str, pens: str, palette: object, start: Size, end: Size) -> list:
+def shown_runs(text: str, style_ids: str, palette: object, start: Size, end: Size) -> list:
     styles: StyleTable = palette.styles
     runs = []
     if not 0 <= start < end:
@@ -51,7 +51,7 @@ def shown_runs(text: str, pens: str, palette: object, start: Size, end: Size) ->
     codes = cython.cast(cython.pointer[Code], zeroed(end - start, cython.sizeof(Code)))
     try:
         while start < end:
-            stop: Size = _span_end(pens, start, end)
+            stop: Size = _span_end(style_ids, start, end)
             size: Size = 0
             has_cluster: cython.bint = False
             x: Size
@@ -62,7 +62,7 @@ def shown_runs(text: str, pens: str, palette: object, start: Size, end: Size) ->
                 has_cluster |= is_cluster(cell)
                 codes[size] = cell
                 size += cell != FILLER
-            shown, pen = as_string(codes, size), _at(pens, start)
+            shown, pen = as_string(codes, size), _at(style_ids, start)
             shown = palette.decode(shown) if has_cluster else shown
             run = _new_tuple(_Run, (shown, stop - start, styles.style_of(pen)))
             runs.append(style.shown(run) if styles.entry(pen).attrs & _LINE_DRAWING else run)
@@ -76,7 +76,7 @@ def shown_runs(text: str, pens: str, palette: object, start: Size, end: Size) ->
 @cython.inline
 @cython.exceptval(check=False)
 def _at(codes: str, x: Size) -> Code:
-    """Beyond their ends, text has spaces, and so do pens."""
+    """Beyond their ends, text has spaces, and so do style ids."""
     if not 0 <= x < len(codes):
         return PLAIN_PEN
     return PyUnicode_READ(PyUnicode_KIND(codes), PyUnicode_DATA(codes), x)
@@ -84,8 +84,8 @@ def _at(codes: str, x: Size) -> Code:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _span_end(pens: str, start: Size, end: Size) -> Size:
-    pen: Code = _at(pens, start)
-    while start < end and _at(pens, start) == pen:
+def _span_end(style_ids: str, start: Size, end: Size) -> Size:
+    pen: Code = _at(style_ids, start)
+    while start < end and _at(style_ids, start) == pen:
         start += 1
     return start

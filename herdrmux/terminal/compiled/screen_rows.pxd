@@ -1,10 +1,10 @@
 from herdrmux.terminal.compiled.common cimport Code
 
-# As in a `Line`, cells beyond `text_size` are spaces, and pens beyond `pens_size` are plain.
+# As in a `Line`, cells beyond `text_size` are spaces, and ids beyond `style_ids_size` are plain.
 cdef struct Row:
     Code* text
-    Code* pens
-    Py_ssize_t text_size, pens_size, room
+    Code* style_ids
+    Py_ssize_t text_size, style_ids_size, room
     unsigned char flags
     bint is_dirty  # its strings are out of date
     Py_ssize_t number  # where its strings are kept
@@ -16,8 +16,8 @@ cdef class ScreenRows:
     cdef readonly object history
     cdef Row* _storage
     cdef Row** _order
-    cdef list _text, _pens
-    cdef list _retired_text, _retired_pens
+    cdef list _text, _style_ids
+    cdef list _retired_text, _retired_style_ids
     cdef bytearray _retired_flags
     cdef bint _is_history_unwrapped  # and has had no row since
 

@@ -30,7 +30,7 @@ class ScreenRows:
     def __init__(self, width: Size, height: Size, history: object):
         self.width, self.history = width, history
         self.keeps_history = history.limit > 0
-        self._retired_text, self._retired_pens, self._retired_flags = [], [], bytearray()
+        self._retired_text, self._retired_style_ids, self._retired_flags = [], [], bytearray()
         self._allocate(height)
 
     def __dealloc__(self):
@@ -41,25 +41,25 @@ class ScreenRows:
     def row(self, y: Size) -> tuple:
         row: cython.pointer[Row] = self.at(y)
         self._refresh(row)
-        return self._text[row.number], self._pens[row.number], row.flags
+        return self._text[row.number], self._style_ids[row.number], row.flags
 
     def read_all(self) -> tuple:
-        text, pens, flags = [], [], bytearray()
+        text, style_ids, flags = [], [], bytearray()
         y: Size
         for y in range(self.height):
             row: cython.pointer[Row] = self._order[y]
             self._refresh(row)
             text.append(self._text[row.number])
-            pens.append(self._pens[row.number])
+            style_ids.append(self._style_ids[row.number])
             flags.append(row.flags)
-        return text, pens, bytes(flags)
+        return text, style_ids, bytes(flags)
 
-    def write_all(self, text: list, pens: list, flags: bytes):
+    def write_all(self, text: list, style_ids: list, flags: bytes):
         self._allocate(len(flags))
         self._is_history_unwrapped = False  # a resize moves rows to and from it
         y: Size
         for y in range(self.height):
-            _load(self._order[y], text[y], pens[y])
+            _load(self._order[y], text[y], style_ids[y])
             self._order[y].flags = flags[y]
 
     def mark(self, y: Size, flags: cython.uchar):
@@ -112,7 +112,7 @@ class ScreenRows:
         _pad_text(row, x)
         memcpy(row.text + x, cells, size * cython.sizeof(Code))
         row.text_size = max(row.text_size, end)
-        _set_pens(row, x, end, pen)
+        _set_style_ids(row, x, end, pen)
         return 0
 
     @cython.cfunc
@@ -122,7 +122,7 @@ class ScreenRows:
             return self.blank_rows(y, y + 1, eraser)
         _prepare(row, x, end)
         fill(row.text, x, min(end, row.text_size), SPACE)
-        _set_pens(row, x, end, eraser)
+        _set_style_ids(row, x, end, eraser)
         return 0
 
     @cython.cfunc
@@ -133,11 +133,11 @@ class ScreenRows:
         _reserve(row, width)
         _prepare(row, x, width - count)
         _pad_text(row, width)
-        _pad_pens(row, width)
+        _pad_style_ids(row, width)
         _move_cells(row, x, x + count, width - count - x)
         fill(row.text, x, x + count, SPACE)
-        fill(row.pens, x, x + count, eraser)
-        row.text_size = row.pens_size = width
+        fill(row.style_ids, x, x + count, eraser)
+        row.text_size = row.style_ids_size = width
         return 0
 
     @cython.cfunc
@@ -150,11 +150,11 @@ class ScreenRows:
         _prepare(row, width, width)
         used: Size = min(row.text_size, width)
         _pad_text(row, width)
-        _pad_pens(row, width)
+        _pad_style_ids(row, width)
         _move_cells(row, x + count, x, width - count - x)
         fill(row.text, width - count, width, SPACE)
-        fill(row.pens, width - count, width, eraser)
-        row.text_size, row.pens_size = max(used, width - count), width
+        fill(row.style_ids, width - count, width, eraser)
+        row.text_size, row.style_ids_size = max(used, width - count), width
         return 0
 
     @cython.cfunc
@@ -188,7 +188,7 @@ class ScreenRows:
         for y in range(top, top + count):
             row: cython.pointer[Row] = self.at(y)
             self._retired_text.append(as_string(row.text, row.text_size))
-            self._retired_pens.append(_pens_string(row))
+            self._retired_style_ids.append(_style_ids_string(row))
             self._retired_flags.append(row.flags)
             self._reset(row, eraser)
         self._rotate(top, bottom, count)
@@ -197,8 +197,8 @@ class ScreenRows:
     @cython.cfunc
     def flush(self) -> cython.int:
         if self._retired_text:
-            retired = self._retired_text, self._retired_pens, self._retired_flags
-            self._retired_text, self._retired_pens, self._retired_flags = [], [], bytearray()
+            retired = self._retired_text, self._retired_style_ids, self._retired_flags
+            self._retired_text, self._retired_style_ids, self._retired_flags = [], [], bytearray()
             self._is_history_unwrapped = False
             self.history.scroll_in(*retired)
         return 0
@@ -207,7 +207,7 @@ class ScreenRows:
     def _allocate(self, height: Size) -> cython.int:
         _check_range(0, height)
         self._free()
-        self._text, self._pens = [""] * height, [""] * height
+        self._text, self._style_ids = [""] * height, [""] * height
         self._storage = cython.cast(cython.pointer[Row], zeroed(height, cython.sizeof(Row)))
         order = zeroed(2 * height, cython.sizeof(cython.p_void))  # the second half is for `_rotate`
         self._order = cython.cast(cython.pointer[cython.pointer[Row]], order)
@@ -224,7 +224,7 @@ class ScreenRows:
         y: Size
         for y in range(self.height):
             PyMem_Free(self._storage[y].text)
-            PyMem_Free(self._storage[y].pens)
+            PyMem_Free(self._storage[y].style_ids)
         PyMem_Free(self._storage)
         PyMem_Free(self._order)
         self._storage, self._order, self.height = cython.NULL, cython.NULL, 0
@@ -233,17 +233,17 @@ class ScreenRows:
     def _refresh(self, row: cython.pointer[Row]) -> cython.int:
         if row.is_dirty:
             self._text[row.number] = as_string(row.text, row.text_size)
-            self._pens[row.number] = _pens_string(row)
+            self._style_ids[row.number] = _style_ids_string(row)
             row.is_dirty = False
         return 0
 
     @cython.cfunc
     def _reset(self, row: cython.pointer[Row], eraser: Code) -> cython.int:
-        row.text_size = row.pens_size = 0
+        row.text_size = row.style_ids_size = 0
         row.flags, row.is_dirty = 0, True
         if eraser != PLAIN_PEN:
             _prepare(row, 0, self.width)
-            _set_pens(row, 0, self.width, eraser)
+            _set_style_ids(row, 0, self.width, eraser)
         return 0
 
     @cython.cfunc
@@ -284,7 +284,9 @@ def _reserve(row: cython.pointer[Row], size: Size) -> cython.int:
     if size > row.room or not row.room:
         room: Size = (size | 63) + 1
         row.text = cython.cast(cython.pointer[Code], resized(row.text, room * cython.sizeof(Code)))
-        row.pens = cython.cast(cython.pointer[Code], resized(row.pens, room * cython.sizeof(Code)))
+        row.style_ids = cython.cast(
+            cython.pointer[Code], resized(row.style_ids, room * cython.sizeof(Code))
+        )
         row.room = room
     return 0
 
@@ -313,7 +315,7 @@ def _cut(row: cython.pointer[Row], x: Size) -> cython.void:
         while end < row.text_size and is_filler(row.text[end]):
             end += 1
         fill(row.text, start, end, SPACE)
-        fill(row.pens, start, min(end, row.pens_size), PLAIN_PEN)
+        fill(row.style_ids, start, min(end, row.style_ids_size), PLAIN_PEN)
 
 
 @cython.cfunc
@@ -327,47 +329,47 @@ def _pad_text(row: cython.pointer[Row], size: Size) -> cython.void:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _pad_pens(row: cython.pointer[Row], size: Size) -> cython.void:
-    fill(row.pens, row.pens_size, size, PLAIN_PEN)
-    row.pens_size = max(row.pens_size, size)
+def _pad_style_ids(row: cython.pointer[Row], size: Size) -> cython.void:
+    fill(row.style_ids, row.style_ids_size, size, PLAIN_PEN)
+    row.style_ids_size = max(row.style_ids_size, size)
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _set_pens(row: cython.pointer[Row], start: Size, end: Size, pen: Code) -> cython.void:
-    if pen == PLAIN_PEN and end >= row.pens_size:
-        row.pens_size = min(row.pens_size, start)
+def _set_style_ids(row: cython.pointer[Row], start: Size, end: Size, pen: Code) -> cython.void:
+    if pen == PLAIN_PEN and end >= row.style_ids_size:
+        row.style_ids_size = min(row.style_ids_size, start)
     else:
-        _pad_pens(row, start)
-        fill(row.pens, start, end, pen)
-        row.pens_size = max(row.pens_size, end)
+        _pad_style_ids(row, start)
+        fill(row.style_ids, start, end, pen)
+        row.style_ids_size = max(row.style_ids_size, end)
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def _move_cells(row: cython.pointer[Row], source: Size, target: Size, size: Size) -> cython.void:
     memmove(row.text + target, row.text + source, size * cython.sizeof(Code))
-    memmove(row.pens + target, row.pens + source, size * cython.sizeof(Code))
+    memmove(row.style_ids + target, row.style_ids + source, size * cython.sizeof(Code))
 
 
 @cython.cfunc
-def _pens_string(row: cython.pointer[Row]) -> object:
-    size: Size = row.pens_size
-    while size and row.pens[size - 1] == PLAIN_PEN:
+def _style_ids_string(row: cython.pointer[Row]) -> object:
+    size: Size = row.style_ids_size
+    while size and row.style_ids[size - 1] == PLAIN_PEN:
         size -= 1
-    return as_string(row.pens, size)
+    return as_string(row.style_ids, size)
 
 
 @cython.cfunc
-def _load(row: cython.pointer[Row], text: str, pens: str) -> cython.int:
-    if text or pens:
-        _prepare(row, 0, max(len(text), len(pens)))
+def _load(row: cython.pointer[Row], text: str, style_ids: str) -> cython.int:
+    if text or style_ids:
+        _prepare(row, 0, max(len(text), len(style_ids)))
         char: cython.Py_UCS4
         for char in text:
             row.text[row.text_size] = char
             row.text_size += 1
-        for char in pens:
-            row.pens[row.pens_size] = char
-            row.pens_size += 1
+        for char in style_ids:
+            row.style_ids[row.style_ids_size] = char
+            row.style_ids_size += 1
     return 0

@@ -11,7 +11,7 @@ cdef struct PackedStyle:
 cdef class StyleTable:
     cdef PackedStyle* _entries
     cdef Py_ssize_t _count
-    cdef Code* _slots  # a hash table of pens, with 0 for none
+    cdef Code* _slots  # a hash table of style ids, with 0 for none
     cdef size_t _mask
     cdef list _styles  # each entry as a Style, once that has been asked for
     cdef list _links

@@ -53,13 +53,13 @@ class StyleTable:
         packed.link = self._link_number(link)
         return chr(self.pen_of(cython.address(packed)))
 
-    def adopt(self, pens: str, source: "StyleTable") -> str:
-        codes: cython.pointer[Code] = PyUnicode_AsUCS4Copy(pens)
+    def adopt(self, style_ids: str, source: "StyleTable") -> str:
+        codes: cython.pointer[Code] = PyUnicode_AsUCS4Copy(style_ids)
         old: Code = ord("\n")
         new: Code = old
         index: cython.Py_ssize_t
         try:
-            for index in range(len(pens)):
+            for index in range(len(style_ids)):
                 if codes[index] == ord("\n"):
                     continue
                 if codes[index] != old:
@@ -69,13 +69,13 @@ class StyleTable:
                         style.link = self._link_number(source._links[style.link])
                     new = self.pen_of(cython.address(style))
                 codes[index] = new
-            return as_string(codes, len(pens))
+            return as_string(codes, len(style_ids))
         finally:
             PyMem_Free(codes)
 
-    def pack(self, pens: str) -> tuple:
-        size: cython.Py_ssize_t = len(pens)
-        codes: cython.pointer[Code] = PyUnicode_AsUCS4Copy(pens)
+    def pack(self, style_ids: str) -> tuple:
+        size: cython.Py_ssize_t = len(style_ids)
+        codes: cython.pointer[Code] = PyUnicode_AsUCS4Copy(style_ids)
         renumbered: cython.pointer[Code] = cython.NULL
         lengths = bytearray(size)
         run_lengths: cython.p_uchar = lengths
@@ -99,14 +99,14 @@ class StyleTable:
                     pen = renumbered[pen - PLAIN_PEN]
                 codes[runs], run_lengths[runs] = pen, end - start
                 runs, start = runs + 1, end
-            run_pens = as_string(codes, runs)
+            run_style_ids = as_string(codes, runs)
         finally:
             PyMem_Free(codes)
             PyMem_Free(renumbered)
         table = cython.cast(cython.p_char, used._entries)[
             : used._count * cython.sizeof(PackedStyle)
         ]
-        return run_pens, bytes(lengths[:runs]), table, [self._links[link] for link in links]
+        return run_style_ids, bytes(lengths[:runs]), table, [self._links[link] for link in links]
 
     @cython.cfunc
     def pen_of(self, style: cython.pointer[PackedStyle]) -> Code:

@@ -213,7 +213,7 @@ def _cell(row: cython.pointer[Row], x: Size) -> Code:
 @cython.inline
 @cython.exceptval(check=False)
 def _pen(row: cython.pointer[Row], x: Size) -> Code:
-    return row.pens[x] if x < row.pens_size else cython.cast(Code, PLAIN_PEN)
+    return row.style_ids[x] if x < row.style_ids_size else cython.cast(Code, PLAIN_PEN)
 
 
 @cython.cfunc

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from herdrmux.client.panels.drawing import Canvas
+from herdrmux.client.panels.drawing import PanelCanvas
 from herdrmux.client.panels.lines import line_width, wrapped
 from herdrmux.client.panels.sidebar import sidebar_items
 from herdrmux.client.panels.views.keys import KEYS
@@ -132,9 +132,11 @@ def test_nothing_is_told_by_colour_alone_or_lost_on_a_light_or_dark_background(t
     for state in CONDITIONS:
         team.agent(state, "done", condition=state, added=1)
     team.size = WIDE
-    working, blocked = (Canvas().draw([[badge(s)]])[0].row[0].style for s in ("working", "blocked"))
+    working, blocked = (
+        PanelCanvas().draw([[badge(s)]])[0].row[0].style for s in ("working", "blocked")
+    )
     assert to_16(working.bg) != to_16(blocked.bg)
-    styles = {run.style for strip in Canvas().draw(team.page.lines) for run in strip.row}
+    styles = {run.style for strip in PanelCanvas().draw(team.page.lines) for run in strip.row}
     for style in styles:
         ink, paper = to_16(style.fg), to_16(style.bg)
         if paper == DEFAULT:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind, JobsEnded
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind, JobsEnded
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.record import Record
 
@@ -52,7 +52,7 @@ def _from_user(record: Record, time: float) -> Iterator[Entry]:
     elif not (
         record["isMeta"] or record["isCompactSummary"] or text.startswith(_NOT_FOR_THE_MODEL)
     ):
-        yield entries.Prompt(time, text)
+        yield entries.UserMessage(time, text)
 
 
 def _from_assistant(record: Record, time: float) -> Iterator[Entry]:
@@ -66,7 +66,7 @@ def _from_assistant(record: Record, time: float) -> Iterator[Entry]:
         cached, output = usage["cache_read_input_tokens"].count, usage["output_tokens"].count
         sent = usage["input_tokens"].count + usage["cache_creation_input_tokens"].count + cached
         yield entries.Used(message["id"].text, Usage(model, sent, output, cached, context=sent))
-        yield entries.Answer(time, text, message["id"].text, record["uuid"].text)
+        yield entries.ModelMessage(time, text, message["id"].text, record["uuid"].text)
         for part in message["content"].items:
             if part["name"].text == "CronDelete":
                 yield JobsEnded(part["input"]["id"].text)
@@ -78,15 +78,15 @@ def _from_assistant(record: Record, time: float) -> Iterator[Entry]:
 
 def _jobs(result: Record, time: float) -> Iterator[Entry]:
     if shell := result["backgroundTaskId"].text:
-        yield Job(JobKind.SHELL, shell, time)
+        yield BackgroundJob(JobKind.SHELL, shell, time)
     elif result["isAsync"] and result["agentId"]:
-        yield Job(JobKind.SUBAGENT, result["agentId"].text, time)
+        yield BackgroundJob(JobKind.SUBAGENT, result["agentId"].text, time)
     elif result["taskId"] and result["timeoutMs"].number is not None:  # a monitor
-        yield Job(JobKind.SHELL, result["taskId"].text, time)
+        yield BackgroundJob(JobKind.SHELL, result["taskId"].text, time)
     elif result["task_type"]:  # it was stopped
         yield JobsEnded(result["task_id"].text)
     elif result["humanSchedule"]:
         until = None if result["recurring"] else result["nextFireAt"].time or None
-        yield Job(JobKind.WAKE_UP, result["id"].text, time, until)
+        yield BackgroundJob(JobKind.WAKE_UP, result["id"].text, time, until)
     elif result["scheduledFor"].number is not None:
-        yield Job(JobKind.WAKE_UP, "next", time, result["scheduledFor"].time)
+        yield BackgroundJob(JobKind.WAKE_UP, "next", time, result["scheduledFor"].time)

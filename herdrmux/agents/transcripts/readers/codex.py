@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.record import Record
 
@@ -23,7 +23,9 @@ def read(record: Record) -> Iterator[Entry]:
         yield from _from_event(payload, time)
     elif payload["type"].text == "function_call_output":
         heading = payload["output"].text.partition("\nOutput:")[0]
-        yield from (Job(JobKind.SHELL, each, time) for each in _STILL_RUNNING.findall(heading))
+        yield from (
+            BackgroundJob(JobKind.SHELL, each, time) for each in _STILL_RUNNING.findall(heading)
+        )
 
 
 def _from_event(event: Record, time: float) -> Iterator[Entry]:
@@ -33,9 +35,9 @@ def _from_event(event: Record, time: float) -> Iterator[Entry]:
     if kind == "task_started":
         yield entries.Woken(time)
     elif kind in ("UserMessage", "user_message"):
-        yield entries.Prompt(time, text)
+        yield entries.UserMessage(time, text)
     elif kind in ("AgentMessage", "agent_message"):
-        yield entries.Answer(time, text)
+        yield entries.ModelMessage(time, text)
     elif kind == "CommandExecution":
         yield entries.JobsEnded(item["process_id"].text)
     elif kind == "token_count" and event["info"]:

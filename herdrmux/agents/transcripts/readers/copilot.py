@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind, JobsEnded
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind, JobsEnded
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.record import Record
 
@@ -18,7 +18,7 @@ def read(record: Record) -> Iterator[Entry]:
     if kind == "session.usage_record":
         yield entries.Used(record["id"].text, _usage(data["usage"], is_main=not subagent))
     elif kind == "subagent.started":
-        yield Job(JobKind.SUBAGENT, subagent, time)
+        yield BackgroundJob(JobKind.SUBAGENT, subagent, time)
     elif kind in ("subagent.completed", "subagent.failed"):
         yield JobsEnded(subagent)
     elif not subagent and not data["parentToolCallId"]:
@@ -29,13 +29,13 @@ def _from_main_agent(kind: str, data: Record, time: float) -> Iterator[Entry]:
     if kind == "session.start":
         yield entries.Opened(data["sessionId"].text, data["context"]["cwd"].text)
     elif kind == "user.message":
-        yield entries.Prompt(time, data["content"].text)
+        yield entries.UserMessage(time, data["content"].text)
     elif kind == "assistant.turn_start":
         yield entries.Continued(time)
     elif kind == "assistant.message":
         chunk = data["chunkIndex"].count
         message = data["apiCallId"].text or data["messageId"].text
-        yield entries.Answer(time, data["content"].text, message, str(chunk))
+        yield entries.ModelMessage(time, data["content"].text, message, str(chunk))
         if not data["toolRequests"] and chunk + 1 >= data["chunkCount"].count:
             yield Ending(Outcome.OK, time)
     elif kind == "session.error":
@@ -47,7 +47,7 @@ def _from_main_agent(kind: str, data: Record, time: float) -> Iterator[Entry]:
         yield JobsEnded(data["kind"]["shellId"].text or data["kind"]["agentId"].text)
     elif found := _SHELL.search(data["result"]["content"].text[-1000:]):
         has_ended = re.search("exit code|stopped", found[2])
-        yield JobsEnded(found[1]) if has_ended else Job(JobKind.SHELL, found[1], time)
+        yield JobsEnded(found[1]) if has_ended else BackgroundJob(JobKind.SHELL, found[1], time)
 
 
 def _usage(usage: Record, is_main: bool) -> Usage:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.record import Record
 
@@ -38,9 +38,9 @@ def _from_user(record: Record, time: float) -> Iterator[Entry]:
         yield entries.Continued(time)
         for result in results:
             if found := _BACKGROUND.search(result["response"]["output"].text[:100]):
-                yield Job(JobKind.SHELL, found[1], time)
+                yield BackgroundJob(JobKind.SHELL, found[1], time)
     elif not (text := record["content"].words).startswith("<session_context>"):
-        yield entries.Prompt(time, record["displayContent"].words or text)
+        yield entries.UserMessage(time, record["displayContent"].words or text)
 
 
 def _from_model(record: Record, time: float) -> Iterator[Entry]:
@@ -50,6 +50,6 @@ def _from_model(record: Record, time: float) -> Iterator[Entry]:
         output = tokens["output"].count + tokens["thoughts"].count
         model = record["model"].text
         yield entries.Used(key, Usage(model, sent, output, cached, context=sent))
-    yield entries.Answer(time, text, key)
+    yield entries.ModelMessage(time, text, key)
     if text and not record["toolCalls"]:
         yield Ending(Outcome.OK, time)

@@ -14,7 +14,7 @@ def read(record: Record) -> Iterator[Entry]:
     text = "".join(each["text"].text for each in parts if not each["synthetic"])
     if record["role"].text == "user":
         time = record["time"]["created"].time
-        yield entries.Prompt(time, text) if text else entries.Woken(time)
+        yield entries.UserMessage(time, text) if text else entries.Woken(time)
     elif record["role"].text == "assistant":
         yield entries.Continued(record["time"]["created"].time)
         if time := record["time"]["completed"].time:
@@ -29,7 +29,7 @@ def _from_model(record: Record, text: str, time: float) -> Iterator[Entry]:
     usage = Usage(record["modelID"].text, sent, output, cached, record["cost"].number, sent or None)
     yield entries.Used(record["id"].text, usage)
     if not record["summary"]:
-        yield entries.Answer(time, text, record["id"].text)
+        yield entries.ModelMessage(time, text, record["id"].text)
     if error["name"].text == "MessageAbortedError":
         yield Ending(Outcome.INTERRUPTED, time)
     elif error:

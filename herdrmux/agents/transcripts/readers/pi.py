@@ -16,10 +16,10 @@ def read(record: Record) -> Iterator[Entry]:
     elif record["usage"]:  # of a compaction, say
         yield entries.Used(record["id"].text, _usage(record["usage"], model=""))
     elif message["role"].text == "user":
-        yield entries.Prompt(time, message["content"].words)
+        yield entries.UserMessage(time, message["content"].words)
     elif message["role"].text == "assistant":
         yield entries.Used(record["id"].text, _usage(message["usage"], message["model"].text))
-        yield entries.Answer(time, message["content"].words)
+        yield entries.ModelMessage(time, message["content"].words)
         stop = message["stopReason"].text
         if stop == "error":
             yield failure(time, message["errorMessage"].text)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.transcripts import entries
-from herdrmux.agents.transcripts.entries import Entry, Job, JobKind
+from herdrmux.agents.transcripts.entries import BackgroundJob, Entry, JobKind
 from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.transcripts.readers.claude import notified_jobs
 from herdrmux.agents.transcripts.record import Record
@@ -26,7 +26,7 @@ def read(record: Record) -> Iterator[Entry]:
         yield entries.Opened(record["sessionId"].text, record["cwd"].text)
         yield from notified_jobs(parts.words)
         is_typed = record["provenance"].text in ("", "real_user")
-        yield entries.Prompt(time, parts.words) if is_typed else entries.Woken(time)
+        yield entries.UserMessage(time, parts.words) if is_typed else entries.Woken(time)
     elif kind == "assistant":
         yield from _from_model(record, time)
     elif kind == "tool_result":
@@ -40,7 +40,7 @@ def read(record: Record) -> Iterator[Entry]:
 
 def _from_model(record: Record, time: float) -> Iterator[Entry]:
     parts, tokens = record["message"]["parts"], record["usageMetadata"]
-    yield entries.Answer(time, parts.words)
+    yield entries.ModelMessage(time, parts.words)
     if not tokens:  # as when it was cut short
         return
     sent, cached = tokens["promptTokenCount"].count, tokens["cachedContentTokenCount"].count
@@ -55,6 +55,6 @@ def _from_model(record: Record, time: float) -> Iterator[Entry]:
 def _jobs(output: str, time: float) -> Iterator[Entry]:
     for kind, pattern in _JOBS.items():
         if found := pattern.match(output):
-            yield Job(kind, found[1], time)
+            yield BackgroundJob(kind, found[1], time)
     if found := re.match(r"Cancelled job ([\w-]+)", output):
         yield entries.JobsEnded(found[1])

@@ -11,7 +11,7 @@ from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.tasks import wording
-from herdrmux.cli.tasks.review.state import Dialog, Review
+from herdrmux.cli.tasks.review.state import Review, ReviewDialog
 from herdrmux.errors import CodedError
 from herdrmux.system.background import in_background, off_loop
 
@@ -20,7 +20,7 @@ _WATCH_SECONDS = 1.0
 Then = Callable[[Json], None]
 
 
-class Actions:
+class ReviewActions:
     def __init__(
         self, api: ApiClient, review: Review, redraw: Callable[[], None], close: Callable[[], None]
     ) -> None:
@@ -64,7 +64,7 @@ class Actions:
         in_background(run())
 
     async def _refused(self, error: CodedError, again: Callable[..., None]) -> None:
-        dialog = Dialog("That was not done", error.message.split("; "))
+        dialog = ReviewDialog("That was not done", error.message.split("; "))
         if error.code == "agent_working":
             dialog.choices = {"F": ("do it anyway", partial(again, force=True))}
         elif error.code == "task_has_unkept_work":
@@ -86,7 +86,7 @@ class Actions:
                 self._request, "Approving", "task.approve", lambda _: again(), **given
             )
             lines = list(wording.commands(settings))
-            dialog = Dialog("Let these run?", lines, {"y": ("approve", approve)})
+            dialog = ReviewDialog("Let these run?", lines, {"y": ("approve", approve)})
         self._review.dialog = dialog
         await self._load()
 
@@ -161,9 +161,9 @@ class Actions:
 
         self._request("Checking", "task.check", checked, send=send)
 
-    def _failed_check(self, lines: list[str]) -> Dialog:
+    def _failed_check(self, lines: list[str]) -> ReviewDialog:
         choices = {"S": ("send it to the agent", partial(self.check, send=True))}
-        return Dialog("The check failed", lines, choices, scrolled=1 << 30)
+        return ReviewDialog("The check failed", lines, choices, scrolled=1 << 30)
 
     def sync(self, send: bool = False) -> None:
         def synced(result: Json) -> None:
@@ -185,7 +185,9 @@ class Actions:
             how[0]: (how, partial(merge, strategy=how, commit=task["uncommitted"]))
             for how in ("merge", "squash", "rebase")
         }
-        self._review.dialog = Dialog(f"Merge {task['name']} into {task['base']}?", lines, choices)
+        self._review.dialog = ReviewDialog(
+            f"Merge {task['name']} into {task['base']}?", lines, choices
+        )
 
     def _merged(self, result: Json) -> None:
         self.farewell += [wording.merged(result), *result["notes"]]
@@ -195,12 +197,14 @@ class Actions:
             return
         lines = [*result["notes"], *[f"Its rivals are {', '.join(rivals)}."] * bool(rivals)]
         choices = {"y": ("drop them", partial(self._drop, *rivals))} if rivals else {}
-        self._review.dialog = Dialog(wording.merged(result), lines, choices, on_close=self._close)
+        self._review.dialog = ReviewDialog(
+            wording.merged(result), lines, choices, on_close=self._close
+        )
 
     def offer_drop(self) -> None:
         name = self._review.task["name"]
         lines = ["Its agent is stopped. Its work is kept for 30 days, for `herdrmux task restore`."]
-        self._review.dialog = Dialog(
+        self._review.dialog = ReviewDialog(
             f"Drop {name}?", lines, {"y": ("drop", partial(self._drop, name))}
         )
 

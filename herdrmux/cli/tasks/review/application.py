@@ -27,9 +27,9 @@ from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.connection import ApiClient
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.tasks.requests import send
-from herdrmux.cli.tasks.review.actions import Actions
-from herdrmux.cli.tasks.review.drawing import STYLE, Picture, draw, place_of
-from herdrmux.cli.tasks.review.state import Dialog, Review
+from herdrmux.cli.tasks.review.actions import ReviewActions
+from herdrmux.cli.tasks.review.drawing import STYLE, ReviewFrame, draw, place_of
+from herdrmux.cli.tasks.review.state import Review, ReviewDialog
 
 _MOVING_KEYS = [
     "j k ↓ ↑    a line",
@@ -61,11 +61,11 @@ _WHEEL = {MouseEventType.SCROLL_UP: -3, MouseEventType.SCROLL_DOWN: 3}
 _FAR = 1 << 30
 
 
-def _help(width: int) -> Dialog:
+def _help(width: int) -> ReviewDialog:
     pairs = zip(_MOVING_KEYS, _ACTING_KEYS, strict=True)
     beside = [left.ljust(_KEYS_WIDTH) + right for left, right in pairs]
     keys = beside if width >= 2 * _KEYS_WIDTH + 2 else _MOVING_KEYS + _ACTING_KEYS
-    return Dialog("Keys", [*keys, _MORE_HELP])
+    return ReviewDialog("Keys", [*keys, _MORE_HELP])
 
 
 def run_review(call: VerbCall) -> list[str]:
@@ -76,7 +76,7 @@ def run_review(call: VerbCall) -> list[str]:
 
 class ReviewScreen(UIControl):
     def __init__(self, api: ApiClient, review: Review) -> None:
-        self._review, self._picture = review, Picture([], {}, {}, 0)
+        self._review, self._picture = review, ReviewFrame([], {}, {}, 0)
         self._label = ""  # of the editor, while it is open
         self._comment: Json | None = None  # as it was before this edit; none while searching
         self._pressed: tuple[int, bool] | None = None  # a row, and whether it had the cursor
@@ -101,7 +101,7 @@ class ReviewScreen(UIControl):
             color_depth=ColorDepth.from_env() or ColorDepth.TRUE_COLOR if is_true_colour else None,
         )
         self._app.ttimeoutlen = self._app.timeoutlen = 0.05
-        self._actions = Actions(api, review, self._app.invalidate, self._close)
+        self._actions = ReviewActions(api, review, self._app.invalidate, self._close)
         self._commands = self._command_table()
 
     async def run(self) -> list[str]:

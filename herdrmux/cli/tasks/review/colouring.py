@@ -7,7 +7,7 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_lexer_for_filename
 from pygments.util import ClassNotFound
 
-from herdrmux.cli.tasks.review.document import Passage
+from herdrmux.cli.tasks.review.document import HunkSide
 from herdrmux.wire.tasks import visible
 
 Fragments = list[tuple[str, str]]
@@ -25,7 +25,7 @@ def _lexer(path: str) -> Lexer | None:
 
 
 @lru_cache(maxsize=256)
-def coloured(passage: Passage) -> list[Fragments]:
+def coloured(passage: HunkSide) -> list[Fragments]:
     texts, lexer = list(map(visible, passage.lines)), _lexer(passage.path)
     plain = [[("", text)] for text in texts]
     if lexer is None or max(map(len, texts)) > _LONGEST_LINE:

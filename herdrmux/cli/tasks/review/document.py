@@ -13,7 +13,7 @@ _MODES = {"100644": "a plain file", "100755": "executable", "120000": "a link"}
 
 
 @dataclass(eq=False)
-class Passage:
+class HunkSide:
     """One side of a hunk, which is coloured as a whole."""
 
     path: str
@@ -22,7 +22,7 @@ class Passage:
 
 
 class Code(NamedTuple):
-    passage: Passage
+    passage: HunkSide
     at: int
     sign: str
 
@@ -85,7 +85,7 @@ def _hunk_rows(index: int, file: Json, is_split: bool) -> Iterator[Row]:
         heading, *lines = hunk.removesuffix("\n").split("\n")
         starts = _HUNK.match(heading)
         assert starts is not None
-        old, new = (Passage(file["path"], int(first)) for first in starts.groups())
+        old, new = (HunkSide(file["path"], int(first)) for first in starts.groups())
         yield Row("hunk", index, heading)
         body = [line or " " for line in lines if not line.startswith("\\")]
         # Where every line ends in CRLF, that is the file's habit and no change.
@@ -107,7 +107,7 @@ def _hunk_rows(index: int, file: Json, is_split: bool) -> Iterator[Row]:
             yield Row("note", index, f"the file {tense} no line break at its end")
 
 
-def _add(passage: Passage, line: str, other_sign: str) -> Code | None:
+def _add(passage: HunkSide, line: str, other_sign: str) -> Code | None:
     if line[0] == other_sign:
         return None
     passage.lines.append(line[1:])

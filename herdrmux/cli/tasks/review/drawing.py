@@ -11,7 +11,7 @@ from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.tasks import wording
 from herdrmux.cli.tasks.review.colouring import Fragments, coloured
 from herdrmux.cli.tasks.review.document import Code, Row
-from herdrmux.cli.tasks.review.state import Dialog, Review
+from herdrmux.cli.tasks.review.state import Review, ReviewDialog
 from herdrmux.client.panels.lines import fitted, line_width
 from herdrmux.terminal.width import char_width, text_width
 from herdrmux.wire.tasks import visible
@@ -55,19 +55,19 @@ _LETTERS = {"added": "A", "deleted": "D", "renamed": "R", "modified": "M"}
 _SIGNS = {"+": "class:added", "-": "class:removed", " ": ""}
 
 
-class Picture(NamedTuple):
+class ReviewFrame(NamedTuple):
     lines: list[Fragments]
     files: dict[int, int]  # by the screen's row
     rows: dict[int, int]
     margin: int  # the columns that the files take, if they are beside the diff
 
 
-def draw(review: Review, width: int, height: int) -> Picture:
+def draw(review: Review, width: int, height: int) -> ReviewFrame:
     """It scrolls the review, as far as needed to show its cursor."""
     lines, foot = _heading(review, width)[: max(height // 4, 1)], _footer(review, width)
     room = max(height - len(lines) - 1, 1)
     if review.dialog is not None:
-        return Picture([*lines, *_dialog(review.dialog, width, room), foot], {}, {}, 0)
+        return ReviewFrame([*lines, *_dialog(review.dialog, width, room), foot], {}, {}, 0)
     margin = _SIDEBAR_WIDTH * (width >= _SIDEBAR_FROM and bool(review.files))
     listed = _files(review, margin - 1 if margin else width, room if margin else room // 5)
     files = {len(lines) + y: index for y, (index, _) in enumerate(listed) if index >= 0}
@@ -82,7 +82,7 @@ def draw(review: Review, width: int, height: int) -> Picture:
         beside = listed[y][1] if y < len(listed) else [("", " " * (margin - 1))]
         left = [*beside, ("class:faint", "│")] if margin else []
         lines.append(left + (shown[y][1] if y < len(shown) else []))
-    return Picture([*lines, foot], files, rows, margin)
+    return ReviewFrame([*lines, foot], files, rows, margin)
 
 
 def _bar(left: Fragments, right: Fragments, width: int, style: str = "class:bar") -> Fragments:
@@ -270,7 +270,7 @@ def _wrapped(line: Fragments, width: int, most: int) -> list[Fragments]:
     return rows
 
 
-def _dialog(dialog: Dialog, width: int, height: int) -> list[Fragments]:
+def _dialog(dialog: ReviewDialog, width: int, height: int) -> list[Fragments]:
     lines = (visible(each) for line in dialog.lines for each in line.split("\n"))
     texts = (text for line in lines for text in textwrap.wrap(line, max(width - 4, 2)) or [""])
     body = [piece for text in texts for piece in _wrapped([("", text)], width - 4, len(text))]

@@ -8,7 +8,7 @@ from herdrmux.cli.tasks.review.document import Row, build_rows, comment_on
 
 
 @dataclass
-class Dialog:
+class ReviewDialog:
     """Text over the diff. Each choice is a key, with its label and its action."""
 
     title: str
@@ -27,7 +27,7 @@ class Review:
         self.wants_split: bool | None = None  # by default, if there is room
         self.search = ""
         self.notice = ("", "")  # its style, and its text
-        self.dialog: Dialog | None = None
+        self.dialog: ReviewDialog | None = None
         self.files: list[Json] = []
         self.load(diff, is_last_turn)
         self.cursor = next((at for at, row in enumerate(self.rows) if _is_change(row)), 0)

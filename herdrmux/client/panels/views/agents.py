@@ -16,7 +16,7 @@ from herdrmux.client.panels.lines import (
     restyled,
     wrapped,
 )
-from herdrmux.client.panels.views.dialog import Option, is_rule, split_dialog
+from herdrmux.client.panels.views.dialog import ShownOption, is_rule, split_dialog
 from herdrmux.client.panels.views.view import Sheet
 from herdrmux.terminal.width import text_width
 
@@ -173,7 +173,7 @@ class AgentsView:
         )
         return [" · ".join(filter(None, words)) for words in lines if any(words)]
 
-    def _option(self, option: Option, width: int) -> list[Line]:
+    def _option(self, option: ShownOption, width: int) -> list[Line]:
         number, tap = f"{option.place + 1:>2}  ", partial(self._inbox.choose, option.place)
         lines = paragraph("", option.label, width - len(number))
         lines += paragraph("faint", option.note, width - len(number)) if option.note else []

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from herdrmux.client.panels.history import Found, HistorySearch
+from herdrmux.client.panels.history import FoundConversation, HistorySearch
 from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.panels.lines import (
     Line,
@@ -76,7 +76,7 @@ class ConversationsView:
         title = paragraph("faint", f"> {past.title}", width)
         return Sheet(list(map(self._marked, texts)), details=title, warnings=place, is_start=True)
 
-    def _machine(self, found: Found) -> Line:
+    def _machine(self, found: FoundConversation) -> Line:
         return [Piece("machine", f"{found.feed.label}: ")] * (
             found.feed is not self._inbox.feeds[0]
         )

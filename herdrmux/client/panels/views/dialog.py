@@ -16,7 +16,7 @@ _KEY_HINTS = re.compile(
 _HINT_LINES = 3
 
 
-class Option(NamedTuple):
+class ShownOption(NamedTuple):
     place: int  # among all of them, some of which may have scrolled out of sight
     label: str
     note: str = ""
@@ -24,7 +24,7 @@ class Option(NamedTuple):
 
 class Dialog(NamedTuple):
     question: Sequence[str]
-    options: Sequence[Option] = ()
+    options: Sequence[ShownOption] = ()
 
 
 def is_rule(line: str) -> bool:
@@ -33,7 +33,7 @@ def is_rule(line: str) -> bool:
 
 def split_dialog(lines: Sequence[str], labels: Sequence[str]) -> Dialog:
     """Only the agent's hints on its keys are left out. What follows the options goes above them."""
-    options = [Option(place, label) for place, label in enumerate(labels) if label]
+    options = [ShownOption(place, label) for place, label in enumerate(labels) if label]
     if not options:
         return Dialog(_trimmed(lines))
     buttons = [n for n, line in enumerate(lines) if all(each.label in line for each in options)]
@@ -53,7 +53,7 @@ def _is_words(line: str) -> bool:
     return any(map(str.isalnum, line)) and not _KEY_HINTS.search(line)
 
 
-def _starts(lines: Sequence[str], options: Sequence[Option]) -> list[int]:
+def _starts(lines: Sequence[str], options: Sequence[ShownOption]) -> list[int]:
     """The line on which each option starts; none unless all are found."""
     if (choices := read_choices(list(lines), max(map(len, lines), default=0))) is None:
         return []
@@ -67,7 +67,7 @@ def _starts(lines: Sequence[str], options: Sequence[Option]) -> list[int]:
     return starts[1:]
 
 
-def _begins(line: str, option: Option, is_numbered: bool) -> bool:
+def _begins(line: str, option: ShownOption, is_numbered: bool) -> bool:
     text = _LEAD.sub("", line, count=1)
     has_number = any(map(str.isalnum, line.removesuffix(text)))
     return text.split()[:1] == option.label.split()[:1] and (has_number or not is_numbered)

@@ -14,7 +14,7 @@ from herdrmux.model.world import World
 from herdrmux.wire.history import PastConversation
 
 
-class Actions:
+class InboxActions:
     """Each method raises UserError."""
 
     def __init__(self, world: World, typist: Typist, revivals: Revivals) -> None:

@@ -13,7 +13,7 @@ from herdrmux.model.panes.agent_slot import LostAgent
 from herdrmux.model.session import Session
 from herdrmux.model.targets.target import Target
 from herdrmux.model.world import World
-from herdrmux.server.agents.inbox.actions import Actions
+from herdrmux.server.agents.inbox.actions import InboxActions
 from herdrmux.server.agents.inbox.checkouts import Checkouts
 from herdrmux.server.agents.inbox.first_hint import FirstHint
 from herdrmux.server.agents.inbox.task_screens import TaskScreens
@@ -35,7 +35,7 @@ class Rosters:
     ) -> None:
         self.board, self.task_screens = board, task_screens
         self.world, self.notifier, self.typist = world, notifier, typist
-        self.actions = Actions(world, typist, revivals)
+        self.actions = InboxActions(world, typist, revivals)
         self._checkouts = Checkouts(
             lambda: world.environment.exported(),
             lambda: world.events.publish(Event(EventName.BRANCH_CHANGED)),

@@ -21,7 +21,7 @@ from herdrmux.model.operations.panes import show_text
 from herdrmux.model.operations.revivals import keep_place
 from herdrmux.model.pane import Pane
 from herdrmux.model.panes.pending_input import AgentPrompt, unsent_after
-from herdrmux.model.panes.revival import Stage
+from herdrmux.model.panes.revival import RevivalStage
 from herdrmux.model.saving.outline import PaneOutline
 from herdrmux.model.world import World
 from herdrmux.server.continuity.restore.snapshot_contents import restorable_programs
@@ -94,7 +94,7 @@ class Relaunching:
             log_message(self._world, None, note)
 
     def _keep_place(self, pane: Pane, agent: SavedAgent) -> None:
-        revival = new_revival(self._world, agent, Stage.CALLED)
+        revival = new_revival(self._world, agent, RevivalStage.CALLED)
         revival.is_restore, revival.is_urgent = True, False
         pane.launch = pane.launch._replace(directory=agent.directory)
         if not pane.closed:
