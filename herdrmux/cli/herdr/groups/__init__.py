@@ -1,1 +1,1 @@
-"""One module a group, each with a `GROUP`. `cli/verbs.py` lists them."""
+"""One module a group, each with a `GROUP`. `cli/verbs` lists them."""
