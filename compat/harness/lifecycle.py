@@ -30,8 +30,10 @@ def pane_pids(mux):
 
 
 def is_alive(pid):
+    """A zombie keeps its sockets open until its last thread has ended."""
     try:
-        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+        process = psutil.Process(int(pid))
+        return process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1
     except psutil.NoSuchProcess:
         return False
 

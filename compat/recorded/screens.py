@@ -19,7 +19,7 @@ Record with: python -m compat.recorded.screens TMUX [CASE_FILE ...] [-k PART_OF_
     s 0 10-11         only those rows, and the cursor
     b prefix % z      written by the recorder: the bindings of one table that tmux ran
 
-Keys and commands travel by different routes: where their order matters, put an `s` or `~` between.
+A command waits for the keys before it. Keys do not wait for an `&` command: put an `s` between.
 """
 
 import argparse
@@ -123,6 +123,10 @@ def play(steps, executable, recording=False):
         terminal = _attach(server, steps)
         for step in steps:
             kind, text, answer, ask = step.line[:1], step.line[2:], [], None
+            # A recording pauses after keys, so there no command overtakes them.
+            if kind in ("$", "&") and has_typed and not recording:
+                catch_up(server, terminal)
+                has_typed = False
             if kind == "$":
                 server.run(*shlex.split(text))
             elif kind == "&":

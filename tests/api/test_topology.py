@@ -107,6 +107,6 @@ def test_an_agent_starts_in_a_worktree_whose_work_is_kept_unless_forced(herd, re
 
 
 def test_a_start_that_is_refused_leaves_no_worktree(herd, repository):
-    done = herd.run("agent", "start", "w", "--cwd", "repo", "--worktree", "b", "--", "cat")
-    assert "unsupported_agent_kind" in done.stderr
+    done = herd.run("agent", "start", "w", "--cwd", "repo", "--worktree", "b", "--", "cat", "\x1b")
+    assert "invalid_agent_argument" in done.stderr
     assert repository("worktree", "list").count("\n") == 1

@@ -46,7 +46,7 @@ def test_spellings(line, values):
 
 def test_every_command_in_the_skill_parses():
     text = (data_path("skills") / "herdrmux/SKILL.md").read_text()
-    lines = re.findall(r"(?m)^herdr (.*?)(?: +#.*)?$", text)
+    lines = re.findall(r'(?m)^"\$HERDR_BIN_PATH" (.*?)(?: +#.*)?$', text)
     assert len(lines) > 10
     assert all(parsed(line) is not None for line in lines)
     with pytest.raises(Misuse):

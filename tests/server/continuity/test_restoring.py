@@ -160,6 +160,7 @@ def test_a_snapshot_that_cannot_be_written_is_told_to_whoever_attaches(bare_mux)
     mux = bare_mux
     (mux.home / "file").touch()
     mux.env["XDG_STATE_HOME"] = str(mux.home / "file" / "state")
+    mux.is_new_user = True  # with no folder to note otherwise in
     mux("new", "-d", "cat")
     mux.terminal("attach").wait_for("cannot save its sessions")
     assert mux("show-messages").count("cannot save its sessions") == 1
