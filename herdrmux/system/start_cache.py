@@ -50,9 +50,11 @@ def remembering_generated_code() -> Iterator[None]:
             delattr(module, run.__name__)
 
 
-def _run_remembered(run: Callable[..., Any], text: str, *namespaces: Any) -> Any:
+def _run_remembered(run: Callable[..., Any], text: object, *namespaces: Any, **named: Any) -> Any:
+    if not isinstance(text, str):  # how the library calls it is no promise of Python's
+        return run(text, *namespaces, **named)
     make = partial(compile, text, "<string>", run.__name__, dont_inherit=True)
-    return run(remembered(run.__name__, text, make), *namespaces)
+    return run(remembered(run.__name__, text, make), *namespaces, **named)
 
 
 def save_start_cache() -> None:
