@@ -17,7 +17,8 @@ from herdrmux.late import LateModule, load_all
 from herdrmux.system.environment import original_environment
 from herdrmux.system.threads import favour_event_loop, on_own_thread
 from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
-from herdrmux.wire.screen_protocol import InputSettings, TerminalState, Widget
+from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, TerminalState, Widget
+from herdrmux.wire.scrolling import Scroll
 
 if TYPE_CHECKING:
     from herdrmux.client import machine_links
@@ -146,6 +147,7 @@ class ClientApp:
             self._part_from(server, ExitReason(*fields if server.is_local else fields[:2]))
         elif name == "settings":
             server.settings = InputSettings(*fields)
+            server.feed.send("accepts", [SCROLLS])  # a new server starts with its settings
             if server is self.view:
                 self._apply(server.settings)
         elif name == "resumed":
@@ -159,10 +161,11 @@ class ClientApp:
 
     def _draw(self, name: str, fields: list[Any]) -> None:
         if name == "frame":
-            changed_rows, state, fresh_size = fields
+            changed_rows, state, fresh_size, *more = fields
             self._awaits_whole_frame &= fresh_size is None
             if not self._awaits_whole_frame:
-                self._painter.update(changed_rows, TerminalState(*state), fresh_size)
+                scroll = Scroll(*more[0]) if more else None
+                self._painter.update(changed_rows, TerminalState(*state), fresh_size, scroll)
                 self._picture.show_rows()
         elif name == "images":
             had = bool(self._painter.images.kept)

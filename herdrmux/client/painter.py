@@ -6,7 +6,6 @@ from operator import is_not
 from typing import Any
 
 from herdrmux.client.images import Images
-from herdrmux.client.scrolling import find_scroll
 from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.image_marks import image_mark
@@ -14,6 +13,7 @@ from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.terminfo import expand
 from herdrmux.terminal.width import cut_cells
 from herdrmux.wire.screen_protocol import TerminalState
+from herdrmux.wire.scrolling import Scroll, find_scroll
 
 WireRow = list[list[Any]]  # runs, each [text, cells, [fg, bg, underline colour, attributes, link]]
 
@@ -47,11 +47,17 @@ class Painter:
         return bool(self.rows)
 
     def update(
-        self, changed: list[tuple[int, WireRow]], state: TerminalState, height: int | None
+        self,
+        changed: list[tuple[int, WireRow]],
+        state: TerminalState,
+        height: int | None,
+        scroll: Scroll | None = None,
     ) -> None:
-        """A `height` starts the screen afresh."""
+        """A `height` starts the screen afresh. A `scroll` comes before the changes."""
         if height is not None:
             self.rows, self._painted = [[] for _ in range(height)], []
+        elif scroll is not None:
+            self.rows = scroll.applied(self.rows, [])
         for y, row in changed:
             self.rows[y] = row
         self.state = state
@@ -67,7 +73,7 @@ class Painter:
             self._painted and not self.images.kept and "csr@" not in self._pens.capabilities
         )
         if may_scroll and (scroll := find_scroll(painted, rows, changed)):
-            painted, changes = scroll.applied(painted, []), [scroll.sequence()]
+            painted, changes = scroll.applied(painted, []), [_scroll_sequence(scroll)]
             changed = [y for y in range(scroll.top, scroll.bottom + 1) if painted[y] != rows[y]]
         changes += [self._row_change(y, painted[y], rows[y]) for y in changed]
         text = "".join(changes) + self.images.draw(afresh=not self._painted)
@@ -152,6 +158,13 @@ class Painter:
                 expand(have["Cs"], f"rgb:{bytes(parts).hex('/')}") if parts else have.get("Cr", "")
             )
         return out
+
+
+def _scroll_sequence(scroll: Scroll) -> str:
+    """It needs no more than a VT100 has, and leaves the cursor anywhere."""
+    top, bottom, lines = scroll
+    edge, step = (bottom, "\n") if lines > 0 else (top, "\x1bM")
+    return f"\x1b[m\x1b[{top + 1};{bottom + 1}r\x1b[{edge + 1};1H{step * abs(lines)}\x1b[r"
 
 
 def _without_last_cell(row: WireRow) -> WireRow:

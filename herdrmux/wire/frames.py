@@ -8,11 +8,11 @@ from herdrmux.wire.tmux_protocol import ProtocolError
 MAX_FRAME = 64 << 20
 
 # ASCII output carries the surrogates that stand for bytes which are not UTF-8.
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+as_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 def frame(value: object) -> bytes:
-    body = _encode(value).encode()
+    body = as_json(value).encode()
     return len(body).to_bytes(4, "big") + body
 
 

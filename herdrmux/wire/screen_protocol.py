@@ -16,6 +16,9 @@ VERSION = 1
 MERGES = "merges-machines"  # it watches other machines too, so it knows who has waited longest
 REMOTE = "visitor"  # its own machine's server tells it of notifications, this one's included
 
+# What a client may name in the message "accepts". It holds until that connection's server changes.
+SCROLLS = "scrolls"  # a frame may have a fourth field, a `Scroll` to apply before its rows
+
 _EVENTS: dict[str, type[InputEvent]] = {
     "Key": Key,
     "Mouse": Mouse,

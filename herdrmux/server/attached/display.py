@@ -22,7 +22,7 @@ from herdrmux.server.input.client_input import ClientInput
 from herdrmux.system.channel import Channel, OpenChannel
 from herdrmux.terminal.input.keys import Focus
 from herdrmux.wire.frames import FrameReader, frame
-from herdrmux.wire.screen_protocol import InputSettings, Widget, unpack_event
+from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, Widget, unpack_event
 
 # Bells and passthrough for a client that has stopped reading are dropped beyond this.
 _MOST_UNSENT = 8 << 20
@@ -67,6 +67,8 @@ class Display:
             self.input.take_all(map(unpack_event, payload))
         elif name == "terminfo":
             self.terminal.take_terminfo(payload)
+        elif name == "accepts":
+            self.frames.may_scroll = SCROLLS in payload
         elif name == "away":  # at another machine; a resize ends that
             self.input.take(Focus(not payload))
             if payload:

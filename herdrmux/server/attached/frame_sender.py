@@ -3,8 +3,6 @@
 import asyncio
 import logging
 from dataclasses import replace
-from itertools import compress
-from operator import is_not
 
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
@@ -16,7 +14,7 @@ from herdrmux.server.attached.busy_panes import BusyPanes
 from herdrmux.system.channel import Writer
 from herdrmux.view.composer import Composer, Frame
 from herdrmux.wire.frames import frame
-from herdrmux.wire.row_frames import rows_frame
+from herdrmux.wire.row_frames import changes, rows_frame
 
 FRAME_SECONDS = 1 / 60
 # Frames that may follow each other at once after a quiet spell. A key often makes two or three.
@@ -44,6 +42,7 @@ class FrameSender:
         self._paced_until = 0.0
         self._sizes_stale = True
         self._awaits_echo = False
+        self.may_scroll = False
         self._busy = BusyPanes(self.request)
 
     def connect(self, writer: Writer) -> None:
@@ -126,10 +125,9 @@ class FrameSender:
         if old is None or len(old.rows) != len(new.rows):
             data = rows_frame(enumerate(new.rows), new.state, len(new.rows))
         else:
-            remade = compress(enumerate(new.rows), map(is_not, new.rows, old.rows))
-            changed = [(y, row) for y, row in remade if row != old.rows[y]]
-            has_changed = changed or new.state != old.state
-            data = rows_frame(changed, new.state, None) if has_changed else b""
+            changed, scroll = changes(old.rows, new.rows, self.may_scroll)
+            has_changed = changed or scroll or new.state != old.state
+            data = rows_frame(changed, new.state, None, scroll) if has_changed else b""
         if data := self._images_message() + data:
             writer.write(data)
             self._client.written += len(data)

@@ -1,4 +1,4 @@
-"""Having the terminal move rows that it shows already, which is far less to send than the rows."""
+"""Having a client or a terminal move rows that it has, which is far less to send than the rows."""
 
 from collections.abc import Sequence
 from operator import eq
@@ -15,12 +15,6 @@ class Scroll(NamedTuple):
     top: int
     bottom: int
     lines: int
-
-    def sequence(self) -> str:
-        """It needs no more than a VT100 has, and leaves the cursor anywhere."""
-        edge, step = (self.bottom, "\n") if self.lines > 0 else (self.top, "\x1bM")
-        region = f"\x1b[m\x1b[{self.top + 1};{self.bottom + 1}r"
-        return f"{region}\x1b[{edge + 1};1H{step * abs(self.lines)}\x1b[r"
 
     def applied(self, rows: list[T], blank: T) -> list[T]:
         region, blanks = rows[self.top : self.bottom + 1], [blank] * abs(self.lines)
