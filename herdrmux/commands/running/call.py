@@ -103,7 +103,7 @@ class Call:
         )
 
     def expand(self, template: str, target: Target | None = None) -> str:
-        return self.formats(target).expand_argument(template)
+        return self.formats(target).expand_argument(template) if "#" in template else template
 
     def print(self, line: str) -> None:
         self.origin.output.print(line)

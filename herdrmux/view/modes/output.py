@@ -38,6 +38,7 @@ class ViewMode(CopyMode):
         data = (self._line_break + body).replace("\n", "\r\n")
         self._line_break = text[len(body) :]
         self._emulator.feed(data.encode(errors="surrogateescape"))
+        self._text_rows.forget()
         self._scroll_times.note(self._emulator.screen.history, self.world.clock())
         if caret.top > document.history_size:  # the output cleared the history
             caret.selection = None

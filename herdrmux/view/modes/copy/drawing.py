@@ -6,7 +6,6 @@ from functools import partial
 from herdrmux.language.styles import apply_style
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.terminal.cells import TAB_FILLER, straddling
-from herdrmux.terminal.line import Line
 from herdrmux.terminal.style import Style
 from herdrmux.view.format_draw import draw_format
 from herdrmux.view.modes.copy.cursor import Cursor
@@ -19,15 +18,16 @@ class TextRows:
     """The text in view as runs. A row that was in view before is the same object."""
 
     def __init__(self) -> None:
-        self._rows: dict[Line, Row] = {}
-        self._width = 0
+        self._rows: dict[int, Row] = {}
+
+    def forget(self) -> None:
+        """The document has changed."""
+        self._rows = {}
 
     def of(self, document: Document, in_view: range) -> dict[int, Row]:
-        width, lines = document.width, list(map(document.line, in_view))
-        known, self._width = self._rows if width == self._width else {}, width
-        rows = [known.get(line) or line.runs(0, width) for line in lines]
-        self._rows = dict(zip(lines, rows, strict=True))
-        return dict(zip(in_view, rows, strict=True))
+        width, known = document.width, self._rows
+        self._rows = {y: known.get(y) or document.line(y).runs(0, width) for y in in_view}
+        return dict(self._rows)
 
 
 def draw(

@@ -74,6 +74,7 @@ class CopyMode(PaneMode):
         self._document_changed()
 
     def _document_changed(self) -> None:
+        self._text_rows.forget()
         self.caret.clear_selection()
         self.search.document_changed()
 
