@@ -1,5 +1,6 @@
 """Starts and reaps panes for a server, and starts another if it dies. It never reads a pty."""
 
+import _socket
 import os
 import select
 import signal
@@ -48,7 +49,7 @@ class Keeper:
 
     @classmethod
     def with_new_server(
-        cls, listener: int, settings: Message, server: tuple[int, socket.socket]
+        cls, listener: int, settings: Message, server: tuple[int, _socket.socket]
     ) -> Self:
         keeper = cls()
         keeper._hold_listener("tmux", listener)
@@ -111,8 +112,8 @@ class Keeper:
             with suppress(ProcessLookupError):
                 os.kill(self._server_pid, signal.SIGTERM)
 
-    def _greet(self, server: tuple[int, socket.socket], has_crashed: bool) -> None:
-        self._server_pid, self._server = server
+    def _greet(self, server: tuple[int, _socket.socket], has_crashed: bool) -> None:
+        self._server_pid, self._server = server[0], socket.socket(fileno=server[1].detach())
         self._reader, self._serving_since, self._server_code = FrameReader(), None, None
         for name, listener in self._listeners.items():
             self._send({"kind": "listener", "name": name}, listener.fileno())

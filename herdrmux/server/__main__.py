@@ -13,11 +13,10 @@ from typing import Any
 from herdrmux.late import LateModule
 from herdrmux.system.limits import raise_file_limit
 from herdrmux.system.process_names import name_process
-from herdrmux.system.server_process import TAKE_OVER
+from herdrmux.system.server_process import SERVER_DESCRIPTOR, TAKE_OVER
 from herdrmux.system.start_cache import remembering_generated_code
 from herdrmux.system.threads import favour_event_loop
 from herdrmux.wire.frames import frame
-from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
 
 
 def _import_pyte() -> None:

@@ -1,18 +1,18 @@
-"""Starting the server's process."""
+"""Starting the server's process. A start waits for this module, so it imports next to nothing."""
 
+import _socket
 import os
-import socket
-from collections.abc import Mapping
 
 from herdrmux.system.environment import ISOLATION, original_environment
-from herdrmux.wire.keeper_protocol import SERVER_DESCRIPTOR
 
+# The server's end of its connection is this descriptor.
+SERVER_DESCRIPTOR = 3
 # Its connection leads to the server that it replaces, not to the keeper.
 TAKE_OVER = "--take-over"
 
 
 def start_server_process(
-    python: str, connection: socket.socket, environment: Mapping[bytes, bytes], *arguments: str
+    python: str, connection: _socket.socket, environment: dict[bytes, bytes], *arguments: str
 ) -> int:
     """The server that is installed for that Python. Returns its process id."""
     # Plugins look for a server whose command line starts with "tmux". Under that name Python
@@ -25,14 +25,15 @@ def start_server_process(
     )
 
 
-def start_kept_server(python: str) -> tuple[int, socket.socket]:
+def start_kept_server(python: str) -> tuple[int, _socket.socket]:
     """Its process id, and the keeper's connection. A failure shows as a server that has died."""
-    ours, theirs = socket.socketpair()
-    with theirs:
-        try:
-            return start_server_process(python, theirs, original_environment()), ours
-        except OSError:
-            return 0, ours
+    ours, theirs = _socket.socketpair()
+    try:
+        return start_server_process(python, theirs, original_environment()), ours
+    except OSError:
+        return 0, ours
+    finally:
+        theirs.close()
 
 
 def end_start_errors() -> None:

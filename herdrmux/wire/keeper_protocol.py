@@ -7,8 +7,6 @@ ignore kinds that they do not know. docs/contributing/formats.md lists the messa
 from typing import NotRequired, TypedDict
 
 VERSION = 1
-# The server's end of the connection is this descriptor.
-SERVER_DESCRIPTOR = 3
 
 
 class Spawn(TypedDict):
