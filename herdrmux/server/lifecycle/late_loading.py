@@ -12,6 +12,9 @@ from herdrmux.system.start_cache import save_start_cache
 _LATEST_START_SECONDS = 0.5
 # Between two modules, panes and callers have their turn.
 _REST_SECONDS = 0.002
+# A config's scripts call hundreds of times, and each call would wait behind a module. So loading
+# waits for a lull in the calls, though not for ever.
+_LULL_SECONDS, _MOST_DELAY_SECONDS = 0.1, 2.0
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +23,12 @@ class LateLoading:
     def __init__(self, world: World) -> None:
         self._events, self._loop = world.events, asyncio.get_running_loop()
         self._timer = self._loop.call_later(_LATEST_START_SECONDS, self._begin)
+        self._latest, self._not_before = self._loop.time() + _MOST_DELAY_SECONDS, 0.0
         self._events.subscribe(self._begin, EventName.CLIENT_CLOSED)
+        self._events.subscribe(self._put_off, EventName.CLIENT_CLOSED)
+
+    def _put_off(self, *_: object) -> None:
+        self._not_before = min(self._loop.time() + _LULL_SECONDS, self._latest)
 
     def _begin(self, *_: object) -> None:
         self._timer.cancel()
@@ -29,8 +37,12 @@ class LateLoading:
         self._loop.call_later(_REST_SECONDS, self._load)
 
     def _load(self) -> None:
+        if (wait := self._not_before - self._loop.time()) > 0:
+            self._loop.call_later(wait, self._load)
+            return
         try:
             if not load_next():
+                self._events.unsubscribe(self._put_off)
                 log.info("every module is loaded")
                 return
         except Exception:
