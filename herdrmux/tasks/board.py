@@ -1,14 +1,18 @@
 """What the server last saw of each repository's tasks. It looks when a turn ends, or when asked."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.state import AgentState
 from herdrmux.api.checkouts import workspace_at
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.herdr.ids import Checkout
@@ -19,11 +23,18 @@ from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.system.background import in_background, off_loop
 from herdrmux.tasks import agents
-from herdrmux.tasks.projects import find_task, open_project
-from herdrmux.tasks.work.forecast import Forecast, Forecaster, Outlook
-from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.turns import note_turn_start
 from herdrmux.wire.tasks import describe_conflict
+
+if TYPE_CHECKING:
+    from herdrmux.tasks import projects
+    from herdrmux.tasks.work import forecast as forecasting
+    from herdrmux.tasks.work import turns
+    from herdrmux.tasks.work.forecast import Forecast, Forecaster, Outlook
+    from herdrmux.tasks.work.project import Project
+else:
+    projects = LateModule("herdrmux.tasks.projects")
+    forecasting = LateModule("herdrmux.tasks.work.forecast")
+    turns = LateModule("herdrmux.tasks.work.turns")
 
 # An agent may have been at work for this long when we notice.
 _NOTICING_SECONDS = 0.25
@@ -37,7 +48,9 @@ class TaskBoard:
     def __init__(self, world: World) -> None:
         self._world = world
         # Each by the repository's git folder.
-        self._forecasters: defaultdict[str, Forecaster] = defaultdict(Forecaster)
+        self._forecasters: defaultdict[str, Forecaster] = defaultdict(
+            lambda: forecasting.Forecaster()
+        )
         self._forecasts: dict[str, Forecast] = {}
         # Each by the task's path: its turns are noted in order, and a conflict is told once.
         self._told: dict[str, set[str]] = {}
@@ -58,13 +71,13 @@ class TaskBoard:
         workspaces = (session.workspace for session in self._world.sessions.values())
         checkouts = (each.checkout for each in workspaces if each.task and each.checkout)
         for key, directory in {c.git_folder: c.repository for c in checkouts}.items():
-            self._forecasts.setdefault(key, Forecast({}))
+            self._forecasts.setdefault(key, forecasting.Forecast({}))
             self.look_soon(directory)
 
     def look_soon(self, directory: str, *changed: str) -> None:
         async def look() -> None:
             with suppress(UserError):  # `task list` says what is wrong
-                await self.look(await open_project(self._world, directory), changed)
+                await self.look(await projects.open_project(self._world, directory), changed)
 
         in_background(look())
 
@@ -94,9 +107,9 @@ class TaskBoard:
     async def _follow_turn(self, checkout: Checkout, name: str, began: float | None) -> None:
         try:
             async with self._turns[checkout.path]:
-                project, task = await find_task(self._world, checkout.repository, name)
+                project, task = await projects.find_task(self._world, checkout.repository, name)
                 if began is not None:
-                    await off_loop(note_turn_start, project, task, began)
+                    await off_loop(turns.note_turn_start, project, task, began)
                     return
                 outlook = (await self.look(project, [name])).of(name)
                 await off_loop(project.store.update, task, turn_end=outlook.snapshot.tree)

@@ -1,9 +1,11 @@
 """Takes a task from its set-up to its first prompt, under whichever server is running by then."""
 
+from __future__ import annotations
+
 import asyncio
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from herdrmux.agents.state import AgentState
 from herdrmux.api import launching
@@ -13,6 +15,7 @@ from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.commands.running.ports import PaneLauncher
 from herdrmux.errors import CodedError, UserError
+from herdrmux.late import LateModule
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.herdr.ids import TaskLabel
@@ -27,13 +30,20 @@ from herdrmux.model.world import World
 from herdrmux.system.background import in_background, off_loop
 from herdrmux.tasks import agents
 from herdrmux.tasks.board import TaskBoard
-from herdrmux.tasks.projects import find_task
 from herdrmux.tasks.records import Stage, Task
 from herdrmux.tasks.scripts import shell_words
-from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.settings import read_settings
-from herdrmux.tasks.work.store import TaskStore
 from herdrmux.tasks.workspaces import SETUP, setup_pane
+
+if TYPE_CHECKING:
+    from herdrmux.tasks import projects
+    from herdrmux.tasks.work import settings
+    from herdrmux.tasks.work import store as stores
+    from herdrmux.tasks.work.project import Project
+    from herdrmux.tasks.work.store import TaskStore
+else:
+    projects = LateModule("herdrmux.tasks.projects")
+    settings = LateModule("herdrmux.tasks.work.settings")
+    stores = LateModule("herdrmux.tasks.work.store")
 
 # A new pane's shell may take this long over its start-up files.
 _SHELL_SECONDS, _RETRY_SECONDS = 15.0, 0.1
@@ -78,9 +88,11 @@ class TaskLauncher:
         label, checkout, problem = session.workspace.task, session.workspace.checkout, "it failed"
         try:
             assert label is not None and checkout is not None
-            task = await off_loop(TaskStore(checkout.git_folder).get, label.name)
+            task = await off_loop(stores.TaskStore(checkout.git_folder).get, label.name)
             if task is not None and task.stage is not Stage.READY and not task.problem:
-                project, task = await find_task(self._world, checkout.repository, label.name)
+                project, task = await projects.find_task(
+                    self._world, checkout.repository, label.name
+                )
                 task = await self._advance(session, project, task, is_resumed)
                 self._board.look_soon(checkout.repository, task.name)
             problem = task.problem if task else ""
@@ -107,7 +119,7 @@ class TaskLauncher:
     async def _set_up(self, session: Session, project: Project, is_resumed: bool) -> None:
         pane = setup_pane(session)
         if pane is None or not (is_resumed or is_running(pane)):
-            script = await off_loop(lambda: read_settings(project).approved_command(SETUP))
+            script = await off_loop(lambda: settings.read_settings(project).approved_command(SETUP))
             old, words = pane, (*shell_words(script), SETUP)
             pane = await self._new_tab(session, SETUP, *words) if script else None
             if old is not None and not old.closed:
@@ -209,7 +221,7 @@ class TaskLauncher:
         ours = (each for each in pane.input.prompts if each.id.startswith(agents.PROMPT_PREFIX))
         sent = {each.id for each in ours if each.stage == "sent"}
         if sent and workspace.task and workspace.checkout:
-            store = TaskStore(workspace.checkout.git_folder)
+            store = stores.TaskStore(workspace.checkout.git_folder)
             in_background(off_loop(_forget_comments, store, workspace.task.name, sent))
 
 

@@ -1,9 +1,12 @@
 """Opening and closing a task's workspace."""
 
+from __future__ import annotations
+
 import asyncio
 import os
 import signal
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from herdrmux.api import checkouts, describe, launching
 from herdrmux.api.context import Api
@@ -15,7 +18,9 @@ from herdrmux.system.git import Worktree
 from herdrmux.system.processes import group_exists
 from herdrmux.tasks import agents
 from herdrmux.tasks.records import Task
-from herdrmux.tasks.work.project import Project
+
+if TYPE_CHECKING:
+    from herdrmux.tasks.work.project import Project
 
 SETUP = "setup"  # the name of its window, and of its shell
 _EXIT_SECONDS, _LOOK_SECONDS = 2.0, 0.05

@@ -64,7 +64,7 @@ def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
         *("herdrmux.api.methods.a", "herdrmux.plugins.methods.", "herdrmux.tasks.methods."),
         *("herdrmux.view.modes.pickers.", "herdrmux.client.", "herdrmux.cli.", "libtmux."),
         *("importlib.metadata.", "email.", "urllib.request.", "prompt_toolkit.", "pygments."),
-        *("wcwidth.", "yaml.", "sqlite3."),
+        *("wcwidth.", "yaml.", "sqlite3.", "herdrmux.tasks.work.", "herdrmux.system.transcripts."),
     )
     wait_until(lambda: "every module is loaded" in mux.log)
 

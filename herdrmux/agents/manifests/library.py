@@ -6,11 +6,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from herdrmux.agents.manifests.manifest import Manifest
-from herdrmux.agents.manifests.reader import check_patterns, declared_names, read_manifest
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
+
+if TYPE_CHECKING:
+    from herdrmux.agents.manifests import reader
+else:
+    reader = LateModule("herdrmux.agents.manifests.reader")
 
 
 class Source(StrEnum):
@@ -44,7 +49,7 @@ class Entry:
 
     @cached_property
     def manifest(self) -> Manifest:
-        return read_manifest(self.file.whole()) if self.file.whole else self.names
+        return reader.read_manifest(self.file.whole()) if self.file.whole else self.names
 
     @property
     def origin(self) -> str:
@@ -104,8 +109,8 @@ class ManifestSelection:
 
     def _read(self, file: ManifestFile) -> tuple[Manifest, Entry | None]:
         if file.source is Source.BUNDLED:
-            return read_manifest(file.document), None
-        names, expected = declared_names(file.document), self.entries.get(file.stem)
+            return reader.read_manifest(file.document), None
+        names, expected = reader.declared_names(file.document), self.entries.get(file.stem)
         named = list(filter(None, map(self.find, names)))
         if expected is not None and expected not in named:
             raise UserError(f"its id is {names[0]}, but its name says {expected.names.id}")
@@ -114,8 +119,8 @@ class ManifestSelection:
         for key in needed + ["rules"] * file.path.lower().endswith(".toml"):
             if not file.document.get(key):
                 raise UserError(f"{key} is missing")
-        manifest = read_manifest(file.document, old.manifest if old else None)
-        check_patterns(manifest)
+        manifest = reader.read_manifest(file.document, old.manifest if old else None)
+        reader.check_patterns(manifest)
         return manifest, old
 
     def _note(self, file: ManifestFile, problem: str) -> None:

@@ -1,5 +1,7 @@
 """Follows each agent's transcript, in a thread. An agent that has been quiet costs nothing."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import os
@@ -9,10 +11,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.keystrokes import Submission
 from herdrmux.agents.reports import Conversation
 from herdrmux.agents.transcripts.digest import Account
+from herdrmux.late import LateModule
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.load_limit import LoadLimit
@@ -21,7 +25,12 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.system.background import in_background
 from herdrmux.system.throttle import Throttle
-from herdrmux.system.transcripts.locator import Locator, bind_by_prompts
+
+if TYPE_CHECKING:
+    from herdrmux.system.transcripts import locator as locating
+    from herdrmux.system.transcripts.locator import Locator
+else:
+    locating = LateModule("herdrmux.system.transcripts.locator")
 
 _READ_SECONDS = 0.5
 _AWAITED_READ_SECONDS = 0.1
@@ -79,7 +88,7 @@ class TranscriptFollower:
             if not (
                 followed and locator and (locator.process, locator.places) == (process, places)
             ):
-                followed = _Followed(Locator(process, places))
+                followed = _Followed(locating.Locator(process, places))
                 pane.tracking.account = Account(0, "it has not been looked for yet")
             self._followed[pane], followed.stirred = followed, world.clock()
             self._rounds.request(0)
@@ -169,7 +178,7 @@ def _read(due: list[_Followed], everyone: list[_Followed], now: float) -> float:
 
 def _bind(group: list[_Followed], now: float) -> None:
     before = [each.locator.transcript for each in group]
-    bind_by_prompts([(each.locator, each.submissions) for each in group], now)
+    locating.bind_by_prompts([(each.locator, each.submissions) for each in group], now)
     for followed, transcript in zip(group, before, strict=True):
         if followed.locator.transcript is not transcript:
             followed.account = _account(followed, now)
