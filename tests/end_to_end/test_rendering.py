@@ -208,3 +208,21 @@ def test_the_status_line_follows_copy_mode_and_the_windows_of_other_sessions(mux
     terminal.wait_for("<7|old here >")
     mux("rename-window", "-t", "far:", "new")
     terminal.wait_for("<7|new here >")
+
+
+def test_a_scroll_costs_the_client_only_its_new_row_also_after_an_upgrade(mux, start):
+    printer = start()
+
+    def print_lines(numbers):
+        before = int(mux("list-clients", "-F", "#{client_written}"))
+        printer.print("".join(f"\n{f'line {number} ' * 4}" for number in numbers))
+        printer.terminal.wait_for(f"line {numbers[-1]}")
+        shown = [printer.terminal.screen.row(y).plain().rstrip() for y in range(9)]
+        wanted = range(numbers[-1] - 8, numbers[-1] + 1)
+        assert shown == [(f"line {number} " * 4).rstrip() for number in wanted]
+        return int(mux("list-clients", "-F", "#{client_written}")) - before
+
+    for first in (100, 200):
+        screenful = print_lines(range(first, first + 20))
+        assert min(print_lines([first + each]) for each in range(20, 25)) < screenful / 2
+        mux("upgrade-server")
