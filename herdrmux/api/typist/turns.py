@@ -54,7 +54,8 @@ class Turns:
                 self._fail(pane, earlier, stalled(pane))
         text, prompt.text = prompt.text, ""
         pane.tracking.keys.correct(text)
-        pane.input.unsent, prompt.sent = "", self._world.clock()
+        # Not the time now: on a busy machine the agent may have ended its turn already.
+        pane.input.unsent, prompt.sent = "", pane.last_input
         self._expectant[pane] = prompt.sent + min(prompt.patience, MOST_PATIENCE)
         advance(self._world, pane, prompt, "sent")
         self._follow(pane)

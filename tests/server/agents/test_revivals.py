@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from pathlib import Path
 
 import pytest
 
@@ -194,11 +195,18 @@ def test_a_limited_agent_is_prompted_when_its_limit_lifts(mux, agents, continues
     (mux.home / "limited").touch()
     mux("agent", "prompt", "a", "limit 2")
     mux.wait_for_format("#{agent_outcome}", "limited", pane)
-    first = mux.format("#{agent_resets_at}", pane)
+    transcript = Path(mux.format("#{agent_transcript}", pane))
+
+    def limits():
+        records = map(json.loads, transcript.read_text().split("\n")[:-1])
+        return [each for each in records if "quotaLimits" in each]
+
+    lifts = limits()[0]["quotaLimits"]["resetsAt"]
     if continues_itself:
-        wait_until(lambda: time.time() > float(first) + 2)
+        wait_until(lambda: time.time() > lifts + 1)
         assert "lifted" not in agents.ask("a", "recall")
     else:
-        wait_until(lambda: mux.format("#{agent_resets_at}", pane) not in ("", first))
-        assert float(mux.format("#{agent_resets_at}", pane)) >= float(first) + 1
+        (second,) = wait_until(lambda: limits()[1:])
+        assert second["timestamp"] >= lifts
+        wait_until(lambda: float(mux.format("#{agent_resets_at}", pane) or 0) >= int(lifts) + 1)
         assert agents.ask("a", "recall").count("Continue where you left off") == 1
