@@ -20,10 +20,10 @@ import time
 import uuid
 from pathlib import Path
 
-if __name__ == "__main__":
-    import stand_in_agent
-else:
+if __package__:
     from compat.harness import stand_in_agent
+else:
+    import stand_in_agent
 
 BIG = "\n".join(f"- finding {n}" for n in range(300))
 ERROR = "API Error: 400 the-models-private-words"

@@ -20,9 +20,13 @@ import threading
 import time
 from pathlib import Path
 
-from compat.harness import recording_agent, stand_in_agent, wait_until
+if __package__:
+    from compat.harness import recording_agent, stand_in_agent, wait_until
+else:  # the agent itself, which starts much sooner without the rest of the harness
+    import recording_agent
+    import stand_in_agent
 
-_ROOT = Path(__file__).parents[2]
+_FOLDER = str(Path(__file__).parent)
 _SLOW_SECONDS = 5
 _ARGUMENTS = sys.argv[1:]
 
@@ -96,7 +100,7 @@ class Agents:
 
     def install(self, folder):
         (path := self.mux.home / folder / "claude").parent.mkdir()
-        lines = f"import sys; sys.path.insert(0, {str(_ROOT)!r})", f"import {__name__} as agent"
+        lines = f"import sys; sys.path.insert(0, {_FOLDER!r})", "import resuming_agent as agent"
         path.write_text("\n".join((f"#!{sys.executable} -I", *lines, "agent.main()\n")))
         path.chmod(0o755)
         return path

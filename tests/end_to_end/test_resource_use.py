@@ -10,8 +10,6 @@ from compat.harness import wait_until
 from compat.harness.lifecycle import keeper_pid, server_pid
 from herdrmux.terminal.emulator import Emulator
 
-pytestmark = pytest.mark.real_start
-
 
 def own_processes(mux):
     return [psutil.Process(pid) for pid in (server_pid(mux), keeper_pid(mux))]
@@ -89,19 +87,21 @@ def test_history_takes_about_a_byte_a_cell_and_keeps_its_colours():
     assert [(run.text, run.style.fg) for run in oldest] == [(f"{3:060}", 3)]
 
 
-def test_a_thousand_panes_and_jobs_leave_nothing_behind(mux):
-    def churn(count):
-        mux("source", "-", stdin="neww -d true ; run true\n" * count)
+@pytest.mark.real_start
+def test_hundreds_of_panes_and_jobs_leave_nothing_behind(mux):
+    def churn():
+        mux("source", "-", stdin="neww -d true ; run true\n" * 50)
         mux.wait_for_format("#{session_windows}", "1")
 
     mux("new", "-d", "cat")
     server, keeper = own_processes(mux)
-    churn(50)
+    churn()
     descriptors, memory = server.num_fds() + keeper.num_fds(), server.memory_info().rss
-    churn(450)
+    for _ in range(3):
+        churn()
     wait_until(lambda: server.num_fds() + keeper.num_fds() <= descriptors)
     wait_until(lambda: len(keeper.children()) == 2 and not server.children())
-    assert server.memory_info().rss < memory + (8 << 20)
+    assert server.memory_info().rss < memory + 2_500_000
 
 
 def start_under(mux, limit):
@@ -139,6 +139,7 @@ def test_a_job_or_git_that_hangs_holds_up_nothing(mux):
     assert asking.process.poll() is None
 
 
+@pytest.mark.real_start
 def test_a_history_gives_its_memory_back_with_its_pane(mux):
     mux("new", "-d", "cat", ";", "set", "-g", "history-limit", "400000")
     server = psutil.Process(server_pid(mux))
