@@ -137,6 +137,8 @@ def test_a_job_or_git_that_hangs_holds_up_nothing(mux):
     terminal.type("typed")
     terminal.wait_for("typed")
     assert asking.process.poll() is None
+    with (mux.home / "never").open("r+b", buffering=0):  # its close lets every reader end
+        (mux.home / "never").unlink()
 
 
 @pytest.mark.real_start

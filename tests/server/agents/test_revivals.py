@@ -108,7 +108,9 @@ def test_a_sleeper_sleeps_through_an_upgrade_a_crash_and_a_reboot(mux, agents):
     assert mux.format("#{agent_asleep}", pane) == "1"
     assert agents.ask("a", "recall") == "say I am a"
     mux("agent", "sleep", "a")
-    wait_for_snapshot(mux, lambda panes: [p["agent"]["asleep"] for p in panes] == [True, False])
+    wait_for_snapshot(
+        mux, lambda panes: [p["agent"] and p["agent"]["asleep"] for p in panes] == [True, False]
+    )
     cut_power(mux)
     agents.forget_starts()
     mux("restore")

@@ -137,7 +137,9 @@ def test_the_inbox_tells_who_came_back_and_who_was_cut_off(mux, agents):
     mux("run", f"kill -TSTP {agents.starts()[-1]['pid']}")
     mux.wait_for_format("#{agent_suspended}", "1", "paused:")
     agents.start("fresh", talks=False)
-    wait_for_snapshot(mux, lambda panes: sum(bool(p["agent"]["cut_off"]) for p in panes) == 2)
+    wait_for_snapshot(
+        mux, lambda panes: sum(bool(p["agent"] and p["agent"]["cut_off"]) for p in panes) == 2
+    )
     reboot(agents, 4, lambda agent: agent["name"] and (agent["conversation"] or agent["is_new"]))
     for name in ("working", "asking", "paused", "fresh"):
         mux("agent", "wake", name)
