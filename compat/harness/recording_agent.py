@@ -6,6 +6,7 @@
     serve        leave a shell running, and report that as work
     dispatch     leave a subagent running, until a file named `go` exists
     mute         show nothing and record nothing
+    ... later    take the prompt only once a file named `go` exists
     /clear       start another conversation
 
 Any other is the stand-in's. With the argument `--anonymous`, it keeps no record of its process.
@@ -73,6 +74,8 @@ class RecordingAgent(stand_in_agent.Agent):
             return self.clear()
         if verb == "mute":
             return None
+        while rest == "later" and not os.path.exists("go"):
+            time.sleep(0.02)
         self.record("user", {"content": text})
         if verb == "say":
             self.reply(rest)

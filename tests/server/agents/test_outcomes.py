@@ -193,7 +193,9 @@ def test_two_in_one_folder_are_told_apart_by_their_prompts(mux):
 
 def test_two_whose_prompts_cannot_be_told_apart_are_not_said_to_succeed(mux):
     panes = [start(mux, name, "--anonymous") for name in "ab"]
-    mux(*(word for pane in panes for word in ("send-keys", "-t", pane, "work on", "Enter", ";")))
+    for pane in panes:
+        mux("send-keys", "-t", pane, "work later", "Enter")
+    (mux.home / "go").touch()  # a record from before the second Enter could only be the first's
     wait_until(lambda: "the same prompt" in mux("agent", "explain", "a"))
     mux.wait_for_format("#{agent_state}", "working", panes[0])
     mux("send-keys", "-t", panes[0], "Escape", "Enter")  # with the Enter, it is no interruption
