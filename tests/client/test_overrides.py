@@ -31,6 +31,8 @@ def test_capabilities_are_listed_as_in_tmux_and_am_spares_the_last_cell(mux):
     terminal.wait_for("EN")
     assert terminal.lines[-1].endswith(" EN")
     terminal.wait_until(lambda: "23: cup: (string)" in mux("showmsgs", "-T"))
+    # Its features come with its answer to XTVERSION.
+    terminal.wait_until(lambda: terminal.read() or mux.format("#{client_termtype}"))
     title, *lines = mux("showmsgs", "-T").split("\n")
     assert re.fullmatch(r"Terminal 0: xterm-256color for \S+, flags=0x33:", title)
     assert len(lines) == 232

@@ -85,7 +85,7 @@ async def _show_input(call: Call) -> None:
     after_hook=True,
     differs="-J gives only a job's pid.",
 )
-def show_messages(call: Call) -> None:
+async def show_messages(call: Call) -> None:
     """Show the log of commands and messages, or with -T the terminals and with -J the jobs."""
     args, world, lines = call.args, call.world, []
     if "T" in args:
@@ -93,7 +93,7 @@ def show_messages(call: Call) -> None:
         clients = [c for c in world.attached() if c.has_terminal and chosen in (None, c)]
         for number, client in enumerate(reversed(clients)):
             lines += _describe_terminal(number, client)
-    if "J" in args and (jobs := call.services.jobs.running()):
+    if "J" in args and (jobs := await call.services.jobs.running()):
         lines += [""] * bool(lines)
         lines += [f"Job {n}: {text} [pid={pid}]" for n, (text, pid) in enumerate(reversed(jobs))]
     if "T" not in args and "J" not in args:

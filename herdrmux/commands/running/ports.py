@@ -60,7 +60,7 @@ class JobRunner(Protocol):
         stdin: bytes | None = None,
     ) -> JobResult: ...
 
-    def running(self) -> list[tuple[str, int]]:
+    async def running(self) -> list[tuple[str, int]]:
         """Each job's command and process id."""
 
 

@@ -18,6 +18,7 @@ class Jobs:
     def __init__(self, environment: ProcessEnvironment) -> None:
         self._environment = environment
         self._running: dict[Process, str] = {}
+        self._starting = 0
 
     @asynccontextmanager
     async def started(
@@ -33,6 +34,7 @@ class Jobs:
         environment = self._environment.build(session)
         directories = (directory, environment.get("HOME", ""), "/")
         directory = await asyncio.to_thread(lambda: next(filter(os.path.isdir, directories)))
+        self._starting += 1
         try:
             process = await asyncio.create_subprocess_exec(
                 *("sh", "-c", command),
@@ -45,6 +47,8 @@ class Jobs:
             )
         except (OSError, ValueError) as error:
             raise UserError(f"failed to run command: {command} ({error})") from None
+        finally:
+            self._starting -= 1
         self._running[process] = command
         try:
             yield process
@@ -70,7 +74,9 @@ class Jobs:
                 output += data[: MAX_OUTPUT - len(output)]
             return JobResult(await process.wait(), output.decode(errors="surrogateescape"))
 
-    def running(self) -> list[tuple[str, int]]:
+    async def running(self) -> list[tuple[str, int]]:
+        while self._starting:  # a job may ask before asyncio has told us of it
+            await asyncio.sleep(0)
         return [(command, process.pid) for process, command in self._running.items()]
 
     def end_all(self) -> None:

@@ -47,6 +47,8 @@ def test_a_server_whose_socket_folder_is_gone_is_reached_and_not_restored():
         wait_for_snapshot(mux, bool)
         pids = pane_pids(mux)
         for is_crashing in (False, True):
+            if is_crashing:
+                mux("upgrade")  # which stores a checkpoint that has the client
             old = server_pid(mux)
             shutil.rmtree(mux.socket.parent)
             if is_crashing:
