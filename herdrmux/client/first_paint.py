@@ -16,7 +16,7 @@ from herdrmux.wire.screen_protocol import InputSettings, TerminalState
 _PATIENCE_SECONDS = 0.2
 
 
-class Opening(NamedTuple):
+class Greeted(NamedTuple):
     """A connection to this machine's server, which has been greeted."""
 
     connection: _socket.socket
@@ -32,21 +32,21 @@ def greeting(token: str, size: TtySize) -> bytes:
 
 def paint_first(
     terminal: UserTerminal, painter: Painter, socket_path: str, token: str
-) -> Opening | None:
+) -> Greeted | None:
     """Whatever goes wrong is left for the client proper to find."""
     try:
-        opening = Opening(dial(socket_path), terminal.size(), FrameReader(), [])
-        request = greeting(token, opening.size) + frame(("terminfo", terminal.terminfo))
-        opening.connection.sendall(request)
+        greeted = Greeted(dial(socket_path), terminal.size(), FrameReader(), [])
+        request = greeting(token, greeted.size) + frame(("terminfo", terminal.terminfo))
+        greeted.connection.sendall(request)
     except OSError:
         return None
-    messages = opening.unhandled
-    opening.connection.settimeout(_PATIENCE_SECONDS)
+    messages = greeted.unhandled
+    greeted.connection.settimeout(_PATIENCE_SECONDS)
     with suppress(OSError):
         while all(each[0] in ("settings", "widgets") for each in messages):
-            if not (data := opening.connection.recv(1 << 16)):
+            if not (data := greeted.connection.recv(1 << 16)):
                 break
-            messages += opening.frames.feed(data)
+            messages += greeted.frames.feed(data)
     names = [each[0] for each in messages]
     if "frame" in names and {*names[: (end := names.index("frame"))]} <= {"settings", "widgets"}:
         *outdated, latest = (each for each in messages[:end] if each[0] == "settings")
@@ -57,4 +57,4 @@ def paint_first(
         painter.paint(painter.rows, painter.state)
         for each in outdated:
             messages.remove(each)
-    return opening
+    return greeted

@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 def main(socket_path: str, token: str) -> int:
     def run(terminal: UserTerminal, painter: Painter) -> ExitReason:
-        opening = paint_first(terminal, painter, socket_path, token)
+        greeted = paint_first(terminal, painter, socket_path, token)
         from herdrmux.client.application import ClientApp
         from herdrmux.client.servers import LocalServer
 
         return ClientApp(terminal, painter).run(
-            lambda client: LocalServer(client, socket_path, token, opening)
+            lambda client: LocalServer(client, socket_path, token, greeted)
         )
 
     return _attach(run)

@@ -7,7 +7,7 @@ import socket
 from abc import ABC, abstractmethod
 from typing import Any, Protocol
 
-from herdrmux.client.first_paint import Opening, greeting
+from herdrmux.client.first_paint import Greeted, greeting
 from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.terminal import UserTerminal
@@ -56,18 +56,18 @@ class LocalServer(Server):
     is_local = True
 
     def __init__(
-        self, client: Viewer, socket_path: str, token: str, opening: Opening | None
+        self, client: Viewer, socket_path: str, token: str, greeted: Greeted | None
     ) -> None:
         self._client, self._socket_path, self._token = client, socket_path, token
         self.feed, self._unanswered = RosterFeed(self._send), 0
-        if opening is None:
+        if greeted is None:
             self._connect()
             self._send("terminfo", client.terminal.terminfo)
         else:
-            client.size, self._frames = opening.size, opening.frames
-            connection = socket.socket(fileno=opening.connection.detach())
+            client.size, self._frames = greeted.size, greeted.frames
+            connection = socket.socket(fileno=greeted.connection.detach())
             self._channel = Channel(connection, self._receive, self._connect)
-            asyncio.get_running_loop().call_soon(self._handle, opening.unhandled)
+            asyncio.get_running_loop().call_soon(self._handle, greeted.unhandled)
 
     def enter(self, words: list[str]) -> None:
         self._send("away", False)
