@@ -83,7 +83,9 @@ class PanelManager:
 
     def handle(self, feed: RosterFeed, name: str, fields: list[Any]) -> None:
         if name == "roster":
-            feed.take_roster(fields)
+            # One that was on its way when the last panel closed would be stale for the next.
+            if feed is not self.home or self._home_mode[0]:
+                feed.take_roster(fields)
         elif name == "preview":
             feed.take_preview(fields)
         elif name == "lead-up":
