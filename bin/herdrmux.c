@@ -117,7 +117,7 @@ static _Noreturn void become_python(int argc, char **argv) {
 
     char **words = calloc((size_t)argc + 5, sizeof *words);
     if (!words) fail("herdrmux", errno);
-    words[1] = "-EP"; /* ISOLATION, in herdrmux/system/environment.py */
+    words[1] = "-EP"; /* ISOLATION, in herdrmux/system/own_process/environment.py */
     words[2] = script;
     words[3] = called_path();
     for (int at = 1; at < argc; at++) words[3 + at] = argv[at];

@@ -9,7 +9,7 @@ import pytest
 import herdrmux
 from herdrmux.model.saving.details import Details
 from herdrmux.stored import DECLARED, stored
-from herdrmux.system.channel import Descriptor
+from herdrmux.system.loop.channel import Descriptor
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.state import load_state, save_state
 from herdrmux.wire.records import Codec, Converter

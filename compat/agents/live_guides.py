@@ -16,7 +16,7 @@ from compat.guides import walks
 from compat.guides.agent import REPLIES
 from compat.guides.reader import ROOT
 from compat.harness import Server
-from herdrmux.system.sockets import named_socket
+from herdrmux.system.connections.sockets import named_socket
 
 GUIDES = ("a_day_with_agents", "scripting", "tasks")
 PATIENCE = 120

@@ -22,9 +22,9 @@ from compat.recorded import streams
 from compat.recorded.commands import read_cases
 from compat.recorded.screens import unescape
 from herdrmux.native import CHOICE_VARIABLE, core_folder
-from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.state import load_state, save_screen
+from herdrmux.terminal.storage.blocks import Block
 
 ROOT = Path(__file__).parents[2]
 _CHARACTERS = (

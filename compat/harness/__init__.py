@@ -16,8 +16,8 @@ import psutil
 
 from compat.harness import forks, tmux_client
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
+from herdrmux.system.connections.sockets import named_socket
 from herdrmux.system.paths import make_private_folder
-from herdrmux.system.sockets import named_socket
 from herdrmux.system.tty import TtySize, set_size
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator

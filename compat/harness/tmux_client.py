@@ -7,7 +7,7 @@ import sys
 
 from compat.harness.forks import as_text
 from herdrmux.cli.verbs import VERBS
-from herdrmux.system.sockets import is_ours
+from herdrmux.system.connections.sockets import is_ours
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import message, pack_ints, unpack_int
 

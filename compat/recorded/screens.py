@@ -37,7 +37,7 @@ from compat.harness.typing_keys import bytes_for
 from compat.recorded.commands import Step, read_cases, render
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.colours import DEFAULT, colour_name
-from herdrmux.terminal.sgr import attribute_codes
+from herdrmux.terminal.sequences.sgr import attribute_codes
 
 CASES = Path(__file__).parent / "screen_cases"
 # Keeps the clock, the host's name and the timing of renames off the screen.

@@ -14,8 +14,8 @@ from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.errors import CodedError
 from herdrmux.late import LateModule
 from herdrmux.model.world import World
-from herdrmux.system.background import off_loop
-from herdrmux.system.environment import ISOLATION
+from herdrmux.system.loop.background import off_loop
+from herdrmux.system.own_process.environment import ISOLATION
 from herdrmux.wire.history import PastConversation, unpack_conversations
 
 if TYPE_CHECKING:

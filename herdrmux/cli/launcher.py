@@ -14,8 +14,7 @@ from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import SIGPIPE_STATUS, CommandExchange, connect
 from herdrmux.cli.tmux.flags import USAGE, Invocation
 from herdrmux.cli.verbs import GROUPS, HERDR_MAIN, VERBS
-from herdrmux.system.environment import ISOLATION, original_environment
-from herdrmux.system.sockets import (
+from herdrmux.system.connections.sockets import (
     DEFAULT_NAME,
     api_socket_path,
     is_marked,
@@ -23,6 +22,7 @@ from herdrmux.system.sockets import (
     named_socket,
     server_version,
 )
+from herdrmux.system.own_process.environment import ISOLATION, original_environment
 
 _STARTING_COMMANDS = ("attach-session", "list-commands", "list-keys", "new-session", "start-server")
 _STARTING_ALIASES = ("attach", "lscm", "lsk", "new", "start")

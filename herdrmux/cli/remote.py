@@ -13,7 +13,7 @@ from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.errors import CodedError, UserError
 from herdrmux.machines.saved import Machine, find_machine
 from herdrmux.machines.ssh import GREETING_SECONDS, Relay, Unreachable
-from herdrmux.system.sockets import DEFAULT_NAME
+from herdrmux.system.connections.sockets import DEFAULT_NAME
 
 
 def chosen_machine(invocation: Invocation) -> Machine:

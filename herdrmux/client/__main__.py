@@ -3,7 +3,7 @@
 import os
 import sys
 
-from herdrmux.system.process_names import name_client
+from herdrmux.system.own_process.process_names import name_client
 
 
 def run(socket_path: str, token: str) -> int:

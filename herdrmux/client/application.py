@@ -14,8 +14,8 @@ from herdrmux.client.picture import Picture
 from herdrmux.client.servers import Server, Viewer
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.late import LateModule, load_all
-from herdrmux.system.environment import original_environment
-from herdrmux.system.threads import favour_event_loop, on_own_thread
+from herdrmux.system.loop.threads import favour_event_loop, on_own_thread
+from herdrmux.system.own_process.environment import original_environment
 from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
 from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, TerminalState, Widget
 from herdrmux.wire.scrolling import Scroll

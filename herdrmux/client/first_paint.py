@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from herdrmux.client.painter import Painter
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.system.sockets import dial
+from herdrmux.system.connections.sockets import dial
 from herdrmux.system.tty import TtySize
 from herdrmux.wire import screen_protocol, tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from herdrmux.terminal.image_marks import image_mark
-from herdrmux.terminal.sixel import Sixel
+from herdrmux.terminal.graphics.image_marks import image_mark
+from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.style import PLAIN
 
 _Row = list[list[Any]]

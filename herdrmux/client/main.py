@@ -14,7 +14,7 @@ from herdrmux.client.ending import SIGNAL_REASONS, ExitReason
 from herdrmux.client.first_paint import paint_first
 from herdrmux.client.painter import Painter
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.system.environment import original_environment
+from herdrmux.system.own_process.environment import original_environment
 
 if TYPE_CHECKING:
     from herdrmux.machines.saved import Machine

@@ -8,7 +8,7 @@ from typing import Any
 from herdrmux.client.images import Images
 from herdrmux.client.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
-from herdrmux.terminal.image_marks import image_mark
+from herdrmux.terminal.graphics.image_marks import image_mark
 from herdrmux.terminal.style import PLAIN
 from herdrmux.terminal.terminfo import expand
 from herdrmux.terminal.width import cut_cells

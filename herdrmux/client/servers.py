@@ -11,9 +11,9 @@ from herdrmux.client.first_paint import Greeted, greeting
 from herdrmux.client.panels.feed import RosterFeed
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.terminal import UserTerminal
-from herdrmux.system.channel import Channel
-from herdrmux.system.presence import recall_server
-from herdrmux.system.sockets import dial
+from herdrmux.system.connections.presence import recall_server
+from herdrmux.system.connections.sockets import dial
+from herdrmux.system.loop.channel import Channel
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import InputSettings

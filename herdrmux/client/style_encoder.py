@@ -6,7 +6,7 @@ from functools import lru_cache
 from herdrmux.terminal import style as attr
 from herdrmux.terminal.capabilities import ATTRIBUTES, TRUE_COLOUR
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB, components, is_default, to_16, to_256
-from herdrmux.terminal.sgr import attribute_codes, colour_code
+from herdrmux.terminal.sequences.sgr import attribute_codes, colour_code
 from herdrmux.terminal.terminfo import expand
 from herdrmux.terminal.width import text_width
 

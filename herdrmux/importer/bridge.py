@@ -18,8 +18,8 @@ from contextlib import ExitStack, suppress
 
 from herdrmux.importer import diversion, live
 from herdrmux.importer.source import Tmux, TmuxError
-from herdrmux.system.environment import ISOLATION
-from herdrmux.system.process_names import name_process
+from herdrmux.system.own_process.environment import ISOLATION
+from herdrmux.system.own_process.process_names import name_process
 
 _PASTE_START, _PASTE_END = b"\x1b[200~", b"\x1b[201~"
 # tmux does not say whether the program takes pastes, so all come marked, and tmux decides.

@@ -20,7 +20,7 @@ import psutil
 from herdrmux.importer import diversion, live
 from herdrmux.importer.diversion import plain
 from herdrmux.importer.source import Tmux, TmuxError
-from herdrmux.system.environment import BRIDGE_VARIABLE
+from herdrmux.system.own_process.environment import BRIDGE_VARIABLE
 
 _TARGET = re.compile(r"(-[A-Za-z]*t) ?([%@$][0-9]+)")
 _BRIDGE = "#{pane_id} #{pane_pid} #{pane_tty}"

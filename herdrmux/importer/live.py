@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from herdrmux.importer.diversion import plain, stop_diverting
 from herdrmux.importer.source import Tmux, TmuxError
-from herdrmux.system.environment import ISOLATION
+from herdrmux.system.own_process.environment import ISOLATION
 from herdrmux.system.paths import state_folder
 
 BRIDGE_PREFIX = "herdrmux-bridge-"

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from herdrmux.errors import UserError
-from herdrmux.system.listener import is_answered
-from herdrmux.system.sockets import is_ours
+from herdrmux.system.connections.listener import is_answered
+from herdrmux.system.connections.sockets import is_ours
 
 if TYPE_CHECKING:
     import libtmux

@@ -18,7 +18,7 @@ def main(first: str, second: str) -> None:
     from ast import literal_eval
 
     from herdrmux.keeper.keeper import Keeper
-    from herdrmux.system.process_names import name_process
+    from herdrmux.system.own_process.process_names import name_process
 
     name_process("keeper", "herdrmux.keeper")
     if server is None:

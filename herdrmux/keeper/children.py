@@ -5,7 +5,7 @@ import signal
 from contextlib import suppress
 from dataclasses import dataclass
 
-from herdrmux.system.limits import raise_file_limit
+from herdrmux.system.own_process.limits import raise_file_limit
 from herdrmux.system.pty_child import start_on_pty
 from herdrmux.wire.keeper_protocol import Spawn
 

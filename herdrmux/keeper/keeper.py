@@ -12,11 +12,11 @@ from typing import Any, Self
 
 from herdrmux.keeper.children import Child, Children
 from herdrmux.keeper.crash_loop import CrashCount, turn_away
-from herdrmux.system.descriptors import send_with_descriptors
-from herdrmux.system.environment import original_environment
-from herdrmux.system.listener import is_answered, listen, start_lock
+from herdrmux.system.connections.descriptors import send_with_descriptors
+from herdrmux.system.connections.listener import is_answered, listen, start_lock
+from herdrmux.system.connections.sockets import api_socket_path
+from herdrmux.system.own_process.environment import original_environment
 from herdrmux.system.server_process import end_start_errors, start_kept_server
-from herdrmux.system.sockets import api_socket_path
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
 

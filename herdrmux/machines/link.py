@@ -8,7 +8,7 @@ from typing import Any
 
 from herdrmux.machines.saved import Machine
 from herdrmux.machines.ssh import Relay, Unreachable
-from herdrmux.system.channel import Channel
+from herdrmux.system.loop.channel import Channel
 from herdrmux.wire import tmux_protocol
 from herdrmux.wire.frames import FrameReader, frame
 

@@ -14,8 +14,8 @@ from typing import Any
 from herdrmux import __version__
 from herdrmux.errors import UserError
 from herdrmux.machines.saved import Machine
-from herdrmux.system.listener import is_answered
-from herdrmux.system.sockets import named_socket
+from herdrmux.system.connections.listener import is_answered
+from herdrmux.system.connections.sockets import named_socket
 from herdrmux.wire.relay_protocol import MARK, VERSION
 
 GREETING_SECONDS = 20.0

@@ -29,7 +29,7 @@ from herdrmux.model.world import World
 from herdrmux.plugins.host import PluginHost
 from herdrmux.plugins.invocation import context_at, plugin_variables
 from herdrmux.plugins.manifest import Placement, PluginPane, PopupSize, popup_cells, runs_here
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 from herdrmux.view.overlays.popup import Popup
 
 _popups: WeakSet[Popup] = WeakSet()

@@ -11,11 +11,11 @@ from types import ModuleType
 from typing import Any
 
 from herdrmux.late import LateModule
-from herdrmux.system.limits import raise_file_limit
-from herdrmux.system.process_names import name_process
+from herdrmux.system.loop.threads import favour_event_loop
+from herdrmux.system.own_process.limits import raise_file_limit
+from herdrmux.system.own_process.process_names import name_process
+from herdrmux.system.own_process.start_cache import remembering_generated_code
 from herdrmux.system.server_process import SERVER_DESCRIPTOR, TAKE_OVER
-from herdrmux.system.start_cache import remembering_generated_code
-from herdrmux.system.threads import favour_event_loop
 from herdrmux.wire.frames import frame
 
 

@@ -12,7 +12,7 @@ from herdrmux.server.continuity.arrival import Arrival, arrive_by_handoff, arriv
 from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.server.lifecycle.verbose_log import VerboseLog
 from herdrmux.server.sockets.acceptor import Acceptor
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 from herdrmux.system.server_process import end_start_errors
 
 log = logging.getLogger(__name__)

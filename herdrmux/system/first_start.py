@@ -1,8 +1,8 @@
 """Whether to tell a new user that their tmux can be imported."""
 
-from herdrmux.system.listener import is_answered
+from herdrmux.system.connections.listener import is_answered
+from herdrmux.system.connections.sockets import is_ours, named_socket
 from herdrmux.system.paths import state_folder
-from herdrmux.system.sockets import is_ours, named_socket
 
 
 def finds_tmux_at_first_start() -> bool:

@@ -3,7 +3,7 @@
 import _socket
 import os
 
-from herdrmux.system.environment import ISOLATION, original_environment
+from herdrmux.system.own_process.environment import ISOLATION, original_environment
 
 # The server's end of its connection is this descriptor.
 SERVER_DESCRIPTOR = 3

@@ -21,7 +21,7 @@ from herdrmux.model.operations.notifying import notify
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background, off_loop
+from herdrmux.system.loop.background import in_background, off_loop
 from herdrmux.tasks import agents
 from herdrmux.wire.tasks import describe_conflict
 

@@ -27,7 +27,7 @@ from herdrmux.model.operations.windows import create_window
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background, off_loop
+from herdrmux.system.loop.background import in_background, off_loop
 from herdrmux.tasks import agents
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.records import Stage, Task

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from herdrmux.api import checkouts, describe
 from herdrmux.api.lookup import find_workspace
 from herdrmux.model.world import World
-from herdrmux.system.background import off_loop
+from herdrmux.system.loop.background import off_loop
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work import merging
 from herdrmux.tasks.work.project import Project

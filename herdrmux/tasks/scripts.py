@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from herdrmux.api.context import HungUp
-from herdrmux.system.background import off_loop
+from herdrmux.system.loop.background import off_loop
 
 _TAIL_BYTES = 16 << 10
 _COLOURS = re.compile(r"\x1b\[[0-9;?]*[ -/]*[@-~]")

@@ -6,11 +6,11 @@ from functools import lru_cache
 
 from herdrmux.terminal.cells import FILLERS
 from herdrmux.terminal.colours import is_default
-from herdrmux.terminal.image_marks import image_mark
+from herdrmux.terminal.graphics.image_marks import image_mark
 from herdrmux.terminal.line import Line
-from herdrmux.terminal.sgr import attribute_codes, colour_code
+from herdrmux.terminal.sequences.sgr import attribute_codes, colour_code
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
-from herdrmux.terminal.style_table import PLAIN_PEN
 
 
 @dataclass(frozen=True)

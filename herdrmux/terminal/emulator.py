@@ -3,9 +3,9 @@
 import codecs
 import re
 
-from herdrmux.terminal.dispatch import SequenceDispatcher
-from herdrmux.terminal.scanner import Scanner
 from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.sequences.dispatch import SequenceDispatcher
+from herdrmux.terminal.sequences.scanner import Scanner
 from herdrmux.terminal.signals import Signal
 
 # The palette is only renewed between slices, and must not run out of ids within one.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from herdrmux.terminal.cells import TAB_FILLER, blank_cut_halves
 from herdrmux.terminal.compiled import prefer_compiled
-from herdrmux.terminal.palette import Palette
+from herdrmux.terminal.storage.palette import Palette
 from herdrmux.terminal.style import Run, Style, shown
 
 WRAPPED = 1  # the text goes on in the next row

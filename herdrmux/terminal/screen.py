@@ -13,16 +13,17 @@ import pyte
 from pyte.charsets import LAT1_MAP, VT100_MAP
 from pyte.screens import Cursor, Margins
 
-from herdrmux.terminal import modes, reflow
+from herdrmux.terminal import modes
 from herdrmux.terminal.cells import FILLER, TAB_FILLER, WIDEST_CELL
-from herdrmux.terminal.grid import Grid
-from herdrmux.terminal.history import History
+from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import ACCENT_MARK, JOIN_MARK, Palette, Pen
 from herdrmux.terminal.settings import Declared, TerminalSettings
-from herdrmux.terminal.sixel import Sixel
+from herdrmux.terminal.storage import reflow
+from herdrmux.terminal.storage.grid import Grid
+from herdrmux.terminal.storage.history import History
+from herdrmux.terminal.storage.palette import ACCENT_MARK, JOIN_MARK, Palette, Pen
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
-from herdrmux.terminal.style_table import PLAIN_PEN
 from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width
 
 PALETTE_LIMIT = 16384

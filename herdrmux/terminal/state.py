@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 from pyte.screens import Margins
 
 from herdrmux.stored import by_attribute, stored_values
-from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.history import Part
-from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.rows import Rows
 from herdrmux.terminal.screen import MainScreen, SavedCursor
 from herdrmux.terminal.settings import Declared, TerminalSettings
+from herdrmux.terminal.storage.blocks import Block
+from herdrmux.terminal.storage.history import Part
+from herdrmux.terminal.storage.palette import Palette
+from herdrmux.terminal.storage.rows import Rows
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 from herdrmux.terminal.style import Style
-from herdrmux.terminal.style_table import PLAIN_PEN
 
 # The first holds its history, and the second names the blocks of it.
 WHOLE_VERSION, SPLIT_VERSION = 1, 2

@@ -14,8 +14,8 @@ from herdrmux.model.variables.context import FormatContext
 from herdrmux.model.variables.pane import default_style, window_style
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE
+from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.input.keys import Mouse
-from herdrmux.terminal.sixel import Sixel
 from herdrmux.terminal.style import Style
 from herdrmux.view.borders import draw_borders
 from herdrmux.view.format_draw import DrawnRow

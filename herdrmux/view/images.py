@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from herdrmux.terminal.image_marks import image_mark
-from herdrmux.terminal.sixel import Sixel
+from herdrmux.terminal.graphics.image_marks import image_mark
+from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.style import PLAIN, Run
 from herdrmux.view.rows import Row
 

@@ -7,7 +7,7 @@ from operator import is_not
 
 from herdrmux.model.pane import Pane
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB
-from herdrmux.terminal.drawn_rows import DrawnRows
+from herdrmux.terminal.storage.drawn_rows import DrawnRows
 from herdrmux.terminal.style import PLAIN, Run, Style
 from herdrmux.view.images import with_columns
 from herdrmux.view.rows import Row

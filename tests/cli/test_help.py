@@ -14,7 +14,7 @@ from herdrmux.cli.verbs import GROUPS, VERBS
 from herdrmux.cli.verbs.manual import read_passages, render
 from herdrmux.cli.verbs.overview import overview
 from herdrmux.cli.verbs.summaries import SUMMARIES
-from herdrmux.system.sockets import marker_path
+from herdrmux.system.connections.sockets import marker_path
 
 
 def test_every_verb_has_a_summary():

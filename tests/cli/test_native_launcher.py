@@ -13,7 +13,7 @@ import pytest
 
 from compat.harness import Server, wait_until
 from herdrmux.cli.verbs import VERBS
-from herdrmux.system.listener import listen
+from herdrmux.system.connections.listener import listen
 
 NATIVE = Path(sys.executable).with_name("herdrmux")
 SCRIPT = Path(__file__).parents[2] / "bin/herdrmux"

@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from herdrmux.terminal import modes
-from herdrmux.terminal.keyboard_requests import kitty_flags
+from herdrmux.terminal.sequences.keyboard_requests import kitty_flags
 
 PREFIX = "\x02"
 SHIFT_ENTER = "\x1b[13;2u\x1b[27;2;13~"

@@ -16,7 +16,7 @@ from herdrmux.plugins import registry
 from herdrmux.server.continuity.arrival import arrive_by_handoff, arrive_from_keeper
 from herdrmux.server.continuity.state import details_of, state_of
 from herdrmux.server.lifecycle import setup
-from herdrmux.system.channel import Descriptor
+from herdrmux.system.loop.channel import Descriptor
 from herdrmux.wire.frames import frame
 from herdrmux.wire.records import Codec, Converter
 

@@ -1,7 +1,7 @@
 import asyncio
 import subprocess
 
-from herdrmux.system.exit_watch import watch_exit
+from herdrmux.system.loop.exit_watch import watch_exit
 
 
 def test_an_exit_is_noticed_on_a_python_without_pidfd_open(monkeypatch):

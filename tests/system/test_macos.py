@@ -15,8 +15,8 @@ from compat.harness.injection import inject
 from compat.harness.lifecycle import keeper_pid, pane_pids, server_pid
 from herdrmux.machines.saved import machines_path
 from herdrmux.system import processes
+from herdrmux.system.connections.listener import is_answered
 from herdrmux.system.files.manifest_files import manifest_files
-from herdrmux.system.listener import is_answered
 from herdrmux.system.paths import default_config_files
 
 MACOS = """

@@ -6,11 +6,11 @@ import random
 import pytest
 
 from compat.bench.versus import STREAMS
-from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.scrollback import Scrollback
 from herdrmux.terminal.state import load_state, save_screen, save_state
+from herdrmux.terminal.storage.blocks import Block
+from herdrmux.terminal.storage.scrollback import Scrollback
 
 LINK = "\x1b]8;;http://a/\x1b\\a\tlink\x1b]8;;\x1b\\\r\n"
 

@@ -6,7 +6,7 @@ from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.input.key_decoder import MAX_PENDING, KeyDecoder
 from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key
 from herdrmux.terminal.input.keys import SUPER, Focus, Key, Mouse, Paste, TerminalReply
-from herdrmux.terminal.keyboard_requests import MAX_KITTY_STACK, kitty_flags
+from herdrmux.terminal.sequences.keyboard_requests import MAX_KITTY_STACK, kitty_flags
 
 BETTER_THAN_RECORDED = {
     "\x1b\x7f": ["M-BSpace"],

@@ -3,7 +3,7 @@
 import pytest
 
 from herdrmux.terminal.colours import colour_name
-from herdrmux.terminal.osc_colours import parse_x11_colour
+from herdrmux.terminal.sequences.osc_colours import parse_x11_colour
 
 
 @pytest.mark.parametrize(

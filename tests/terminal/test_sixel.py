@@ -4,9 +4,9 @@ import pytest
 
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.image_marks import image_mark
-from herdrmux.terminal.images import MOST_IMAGE_BYTES, MOST_IMAGES
-from herdrmux.terminal.sixel import parse_sixel
+from herdrmux.terminal.graphics.image_marks import image_mark
+from herdrmux.terminal.graphics.images import MOST_IMAGE_BYTES, MOST_IMAGES
+from herdrmux.terminal.graphics.sixel import parse_sixel
 
 
 def image(width, bands, colour=1):

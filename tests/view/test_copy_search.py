@@ -6,7 +6,7 @@ import pytest
 
 from herdrmux.language.patterns import required_text
 from herdrmux.terminal.emulator import Emulator
-from herdrmux.terminal.history import BLOCK_ROWS
+from herdrmux.terminal.storage.history import BLOCK_ROWS
 from herdrmux.view.modes.copy import search as searching
 from herdrmux.view.modes.copy.cursor import Cursor
 from herdrmux.view.modes.copy.document import Document, Point

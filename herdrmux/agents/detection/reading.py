@@ -13,7 +13,7 @@ from herdrmux.agents.outcomes import Outcome
 from herdrmux.agents.state import AgentState, Observation
 from herdrmux.errors import UserError
 from herdrmux.language.patterns import PatternTooSlow, time_limit
-from herdrmux.terminal.program_status import fields, message_of, root_record
+from herdrmux.terminal.sequences.program_status import fields, message_of, root_record
 
 MAX_MESSAGE_LENGTH = 400
 # Once may be the machine's fault.

@@ -7,8 +7,8 @@ from functools import partial, reduce
 
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.errors import UserError
-from herdrmux.terminal.program_status import message_of, root_record
 from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.sequences.program_status import message_of, root_record
 
 Lines = list[str]
 _Selector = Callable[[Lines], Lines]

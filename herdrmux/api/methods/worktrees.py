@@ -16,8 +16,8 @@ from herdrmux.errors import CodedError, UserError
 from herdrmux.model.operations.workspaces import focus_workspace, set_checkout
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
-from herdrmux.system.background import off_loop
 from herdrmux.system.git import Git, Repository, Worktree
+from herdrmux.system.loop.background import off_loop
 
 _ADJECTIVES = ("amber", "brisk", "calm", "dusty", "eager", "frosty", "gentle", "hazy")
 _NOUNS = ("brook", "cedar", "dune", "fjord", "grove", "heath", "isle", "marsh")

@@ -24,9 +24,9 @@ from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
 from herdrmux.cli.verbs.declaring import Options, verb
 from herdrmux.errors import CodedError
-from herdrmux.system.environment import ISOLATION
+from herdrmux.system.connections.sockets import api_socket_path
+from herdrmux.system.own_process.environment import ISOLATION
 from herdrmux.system.paths import data_path
-from herdrmux.system.sockets import api_socket_path
 
 _ABOUT = (
     "It shows the inbox, a failure and a review, on its own server and a scratch repository. "

@@ -8,7 +8,7 @@ from typing import Any
 
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.errors import CodedError
-from herdrmux.system.sockets import dial
+from herdrmux.system.connections.sockets import dial
 
 HERDR_VERSION, PROTOCOL = "0.9.3", 22
 MAX_REQUEST_BYTES = 1 << 20

@@ -83,7 +83,7 @@ def wait_for_agents(
     """All of them, in the order given, or the first. A failure ends a wait for the first."""
     from concurrent.futures import Future, as_completed, wait
 
-    from herdrmux.system.threads import on_own_thread
+    from herdrmux.system.loop.threads import on_own_thread
 
     for target in targets:  # so that a mistyped name is told at once
         api.call("agent.get", target=target)

@@ -7,7 +7,7 @@ from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.cli.launcher import socket_path
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.errors import CodedError
-from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path
+from herdrmux.system.connections.sockets import DEFAULT_NAME, api_socket_path
 
 
 def open_api(invocation: Invocation) -> ApiClient:

@@ -19,7 +19,7 @@ from herdrmux.cli.mcp.actions import CONVERSATION, Actions
 from herdrmux.cli.mcp.manager_tools import ManagerTools
 from herdrmux.cli.mcp.wide_tools import WideTools
 from herdrmux.errors import CodedError
-from herdrmux.system.threads import on_own_thread
+from herdrmux.system.loop.threads import on_own_thread
 
 _LOOKING = ("herdr_overview", "herdr_read", "herdr_wait")
 _ADDING = ("herdr_layout", "herdr_create")

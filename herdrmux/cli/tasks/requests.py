@@ -10,7 +10,7 @@ from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.herdr.groups.server import is_listening
 from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.cli.tmux.start import start_server
-from herdrmux.system.sockets import api_socket_path
+from herdrmux.system.connections.sockets import api_socket_path
 
 _START_MS, _POLL_SECONDS = 15_000, 0.02
 

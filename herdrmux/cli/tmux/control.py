@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext, suppress
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import CommandExchange
 from herdrmux.cli.tmux.flags import Invocation
-from herdrmux.system.process_names import name_client
+from herdrmux.system.own_process.process_names import name_client
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.control_protocol import CLOSING
 

@@ -6,8 +6,8 @@ import sys
 
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.flags import Invocation
-from herdrmux.system.environment import original_environment
-from herdrmux.system.sockets import dial, is_marked, leads_to_ours
+from herdrmux.system.connections.sockets import dial, is_marked, leads_to_ours
+from herdrmux.system.own_process.environment import original_environment
 from herdrmux.wire import tmux_protocol as protocol
 from herdrmux.wire.tmux_protocol import message, pack_ints, unpack_int
 
@@ -34,7 +34,7 @@ def connect(path: str) -> _socket.socket:
 
 def _is_marked_again(path: str) -> bool:
     """A socket with no signature may be ours all the same, if its marker has been removed."""
-    from herdrmux.system.presence import recall_server
+    from herdrmux.system.connections.presence import recall_server
 
     try:
         recall_server(path)

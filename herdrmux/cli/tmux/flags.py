@@ -4,7 +4,7 @@ import os
 
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.verbs import FLAGS_FOR_COMMANDS
-from herdrmux.system.sockets import DEFAULT_NAME, is_session_name
+from herdrmux.system.connections.sockets import DEFAULT_NAME, is_session_name
 
 USAGE = """\
 usage: {name} [-2CDhlNuVv] [-c shell-command] [-f file] [-L socket-name]

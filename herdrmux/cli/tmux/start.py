@@ -10,10 +10,10 @@ from io import FileIO
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.tmux.conversation import connect, working_directory
 from herdrmux.cli.tmux.flags import Invocation
-from herdrmux.system.environment import ISOLATION, original_environment
-from herdrmux.system.listener import listen, start_lock
-from herdrmux.system.presence import recall_server
-from herdrmux.system.process_names import name_client
+from herdrmux.system.connections.listener import listen, start_lock
+from herdrmux.system.connections.presence import recall_server
+from herdrmux.system.own_process.environment import ISOLATION, original_environment
+from herdrmux.system.own_process.process_names import name_client
 
 
 class _FirstConnection(_socket.socket):

@@ -18,8 +18,8 @@ from herdrmux.errors import UserError
 from herdrmux.importer import live, planning, reading, resurrect
 from herdrmux.importer.found import Found
 from herdrmux.importer.source import Tmux, real_tmux
+from herdrmux.system.connections.sockets import is_ours, named_socket
 from herdrmux.system.files.manifest_files import manifest_files
-from herdrmux.system.sockets import is_ours, named_socket
 from herdrmux.wire.records import Codec
 
 _LIVE_NOTICE = """\

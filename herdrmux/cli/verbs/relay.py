@@ -10,8 +10,8 @@ from herdrmux import __version__
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.launcher import converse, reach_server, socket_path
 from herdrmux.cli.tmux.flags import Invocation
-from herdrmux.system.environment import original_environment
-from herdrmux.system.sockets import api_socket_path
+from herdrmux.system.connections.sockets import api_socket_path
+from herdrmux.system.own_process.environment import original_environment
 from herdrmux.wire.relay_protocol import MARK, VERSION
 
 

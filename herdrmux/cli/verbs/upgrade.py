@@ -9,7 +9,7 @@ from herdrmux.cli.herdr.declarations import Subcommand
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
 from herdrmux.cli.verbs.declaring import Options, verb
-from herdrmux.system.sockets import server_version
+from herdrmux.system.connections.sockets import server_version
 
 _ABOUT = (
     "Every pane and client stays. "

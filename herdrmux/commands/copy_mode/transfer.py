@@ -5,7 +5,7 @@ from herdrmux.errors import UserError
 from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.clipboard import send_to_clipboard
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 
 
 def copy(call: Call, text: str, prefix: str, to_buffer: bool, to_clipboard: bool) -> None:

@@ -18,8 +18,8 @@ from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.targets.target import Target
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.system.background import in_background
 from herdrmux.system.files.yaml_files import load_yaml
+from herdrmux.system.loop.background import in_background
 from herdrmux.system.paths import data_path, is_usable_shell
 from herdrmux.terminal.input.keys import Key
 from herdrmux.view.modes.pickers.host import MenuEntry, PickerChoice

@@ -12,7 +12,7 @@ from herdrmux.model.operations.buffers import set_buffer
 from herdrmux.model.operations.panes import leave_mode
 from herdrmux.terminal.capture import CaptureOptions, captured_rows
 from herdrmux.terminal.line import Line
-from herdrmux.terminal.scrollback import Scrollback
+from herdrmux.terminal.storage.scrollback import Scrollback
 from herdrmux.view.modes.copy.mode import CopyMode
 
 # A capture of more rows than this gives the rest of the server a turn after each slice.

@@ -16,7 +16,7 @@ from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.model.operations.sizing import fit_every_window
 from herdrmux.model.pane import Pane
 from herdrmux.system.users import user_name
-from herdrmux.terminal.osc_colours import parse_x11_colour
+from herdrmux.terminal.sequences.osc_colours import parse_x11_colour
 
 _SIZE = re.compile(r"(?:@([0-9]{1,10}):)?([0-9]{1,10})[x,]([0-9]{1,10})")
 _WINDOW = re.compile(r"@([0-9]{1,10})")

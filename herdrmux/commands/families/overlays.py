@@ -22,7 +22,7 @@ from herdrmux.model.operations.layouts import set_zoom
 from herdrmux.model.operations.panes import enter_mode
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 from herdrmux.view.modes.clock import ClockMode
 from herdrmux.view.overlays.menu import SEPARATOR, Menu, MenuItem, MenuLook
 from herdrmux.view.overlays.pane_numbers import PaneNumbers

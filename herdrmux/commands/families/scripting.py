@@ -12,7 +12,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.format_values import parse_real
 from herdrmux.language.syntax import Word
 from herdrmux.model.targets.target import default_target
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 from herdrmux.view.modes.output import show_output
 
 

@@ -10,8 +10,8 @@ from herdrmux.terminal import modes
 from herdrmux.terminal.input.key_decoder import KeyDecoder
 from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key, encode_mouse
 from herdrmux.terminal.input.keys import Key, Paste
-from herdrmux.terminal.keyboard_requests import has_keyboard_requests, kitty_flags
 from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.sequences.keyboard_requests import has_keyboard_requests, kitty_flags
 
 _STANDARD = KeyboardMode(frozenset())
 

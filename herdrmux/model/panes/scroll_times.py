@@ -6,7 +6,7 @@ from bisect import bisect_right
 from dataclasses import dataclass, field
 
 from herdrmux.stored import stored
-from herdrmux.terminal.history import History
+from herdrmux.terminal.storage.history import History
 
 
 @stored("_totals _seconds _oldest")

@@ -13,7 +13,7 @@ from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.notifying import setting
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.throttle import Throttle
 
 OPTION = "@agent-continue-after-limit"
 PROMPT = "The usage limit has lifted. Continue where you left off."

@@ -13,8 +13,8 @@ from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.operations.notifying import setting
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.background import in_background
+from herdrmux.system.loop.throttle import Throttle
 
 OPTION = "@agent-sleep-after"
 _UNITS = {"s": 1, "": 60, "m": 60, "h": 3600, "d": 86400}

@@ -23,8 +23,8 @@ from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.operations import agents
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.background import in_background
+from herdrmux.system.loop.throttle import Throttle
 
 if TYPE_CHECKING:
     from herdrmux.system.transcripts import locator as locating

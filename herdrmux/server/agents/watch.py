@@ -26,7 +26,7 @@ from herdrmux.model.world import World
 from herdrmux.server.agents.catalog_check import CatalogCheck
 from herdrmux.system import processes
 from herdrmux.system.files.manifest_files import manifest_files
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.throttle import Throttle
 
 LOOK_SECONDS = 0.15
 # The first look after a quiet spell waits only for the rest of a frame.

@@ -19,7 +19,7 @@ from herdrmux.model.world import World
 from herdrmux.server.attached.frame_sender import FrameSender
 from herdrmux.server.attached.terminal_link import TerminalLink
 from herdrmux.server.input.client_input import ClientInput
-from herdrmux.system.channel import Channel, OpenChannel
+from herdrmux.system.loop.channel import Channel, OpenChannel
 from herdrmux.terminal.input.keys import Focus
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, Widget, unpack_event

@@ -24,7 +24,7 @@ from herdrmux.server.attached.remote_attach import (
     run_remote_attach,
 )
 from herdrmux.server.input.client_input import ClientInput
-from herdrmux.system.channel import Channel, OpenChannel
+from herdrmux.system.loop.channel import Channel, OpenChannel
 from herdrmux.system.processes import has_ended
 from herdrmux.terminal.input.keys import Key
 from herdrmux.wire import screen_protocol

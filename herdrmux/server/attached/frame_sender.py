@@ -11,7 +11,7 @@ from herdrmux.model.operations.sizing import fit_windows
 from herdrmux.model.pane import Pane
 from herdrmux.model.variables.context import FormatContext
 from herdrmux.server.attached.busy_panes import BusyPanes
-from herdrmux.system.channel import Writer
+from herdrmux.system.loop.channel import Writer
 from herdrmux.view.composer import Composer, Frame
 from herdrmux.wire.frames import frame
 from herdrmux.wire.row_frames import changes, rows_frame

@@ -13,7 +13,7 @@ from herdrmux.model.operations.clipboard import receive_clipboard
 from herdrmux.model.operations.input import wants_exact_keys
 from herdrmux.model.world import World
 from herdrmux.terminal.colours import NONE
-from herdrmux.terminal.osc_colours import parse_x11_colour
+from herdrmux.terminal.sequences.osc_colours import parse_x11_colour
 from herdrmux.wire.screen_protocol import InputSettings
 
 # For how long after a pane's passthrough the terminal's reports are taken for answers to it.

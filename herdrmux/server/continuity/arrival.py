@@ -16,8 +16,8 @@ from herdrmux.server.continuity.handoff.screens import receive_screen
 from herdrmux.server.continuity.state import State, details_of, rebuild
 from herdrmux.server.lifecycle import setup
 from herdrmux.server.lifecycle.keeper_link import Holdings, KeeperLink
-from herdrmux.system.channel import Descriptor, OpenChannel
-from herdrmux.system.handoff_link import VERSIONS, HandoffLink
+from herdrmux.system.connections.handoff_link import VERSIONS, HandoffLink
+from herdrmux.system.loop.channel import Descriptor, OpenChannel
 from herdrmux.wire.records import Codec, Converter
 
 log = logging.getLogger(__name__)

@@ -20,8 +20,8 @@ from herdrmux.server.control.notifier import ControlNotifier
 from herdrmux.server.control.outbox import Outbox
 from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.stored import stored
-from herdrmux.system.channel import Descriptor
-from herdrmux.system.descriptors import is_always_ready
+from herdrmux.system.connections.descriptors import is_always_ready
+from herdrmux.system.loop.channel import Descriptor
 from herdrmux.wire.control_protocol import OPENING, LineReader
 from herdrmux.wire.tmux_protocol import ProtocolError
 

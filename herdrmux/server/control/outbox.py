@@ -9,7 +9,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.operations.control import pause_pane
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
-from herdrmux.system.channel import Writer
+from herdrmux.system.loop.channel import Writer
 from herdrmux.wire.control_protocol import Backlog
 
 # Beyond either, the client is too far behind: its panes are paused, or else it is dropped.

@@ -11,7 +11,7 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.server.attached.forwarded_agent import through_link
-from herdrmux.system.sockets import DEFAULT_NAME, api_socket_path, is_session_name
+from herdrmux.system.connections.sockets import DEFAULT_NAME, api_socket_path, is_session_name
 
 # Set by an agent for its own children. A server started from one must not pass them on: an agent
 # in a pane would take itself for such a child, and stop saving its conversation.

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 from herdrmux.errors import UserError
 from herdrmux.stored import stored
-from herdrmux.system.channel import Channel, Descriptor, OpenChannel
-from herdrmux.system.environment import ISOLATION, original_environment
-from herdrmux.system.exit_watch import watch_exit
-from herdrmux.system.limits import spare_descriptors
+from herdrmux.system.loop.channel import Channel, Descriptor, OpenChannel
+from herdrmux.system.loop.exit_watch import watch_exit
+from herdrmux.system.own_process.environment import ISOLATION, original_environment
+from herdrmux.system.own_process.limits import spare_descriptors
 from herdrmux.wire import keeper_protocol
 from herdrmux.wire.frames import FrameReader, frame
 

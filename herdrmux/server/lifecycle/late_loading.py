@@ -6,7 +6,7 @@ import logging
 from herdrmux.late import load_next
 from herdrmux.model.event_names import EventName
 from herdrmux.model.world import World
-from herdrmux.system.start_cache import save_start_cache
+from herdrmux.system.own_process.start_cache import save_start_cache
 
 # The first caller may stay, or not come at all.
 _LATEST_START_SECONDS = 0.5

@@ -13,8 +13,8 @@ from pathlib import Path
 from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.model.world import ServerFacts, World
 from herdrmux.system.files.yaml_files import load_yaml
+from herdrmux.system.own_process.start_cache import remembered
 from herdrmux.system.paths import data_path, is_usable_shell, server_folder
-from herdrmux.system.start_cache import remembered
 
 LOG_BYTES = 1 << 20
 OLD_LOGS = 2

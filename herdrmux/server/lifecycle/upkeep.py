@@ -12,13 +12,13 @@ from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.world import World
 from herdrmux.server.lifecycle import setup
 from herdrmux.server.lifecycle.keeper_link import KeeperLink
-from herdrmux.system.background import in_background
+from herdrmux.system.connections.listener import write_marker
+from herdrmux.system.connections.presence import forget_the_dead, hold_presence, presence_path
+from herdrmux.system.connections.sockets import is_marked, is_ours
 from herdrmux.system.files.snapshot_files import snapshot_folder
-from herdrmux.system.listener import write_marker
+from herdrmux.system.loop.background import in_background
+from herdrmux.system.loop.throttle import Throttle
 from herdrmux.system.paths import server_folder_path
-from herdrmux.system.presence import forget_the_dead, hold_presence, presence_path
-from herdrmux.system.sockets import is_marked, is_ours
-from herdrmux.system.throttle import Throttle
 
 _LOOK_SECONDS = 30.0
 _LOAD = LoadLimit(0.01, shortest_rest=1.0)

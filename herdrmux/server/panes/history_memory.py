@@ -7,8 +7,8 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.world import World
-from herdrmux.system.memory import release_free_memory
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.throttle import Throttle
+from herdrmux.system.own_process.memory import release_free_memory
 
 # A pane that has printed this much at once is left alone for a while: it may drop those rows soon.
 _FLOOD_BYTES, _QUIET_SECONDS = 2048, 0.2

@@ -13,7 +13,7 @@ from herdrmux.model.events import Event
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.stored import stored
-from herdrmux.system.channel import Channel, Descriptor, OpenChannel
+from herdrmux.system.loop.channel import Channel, Descriptor, OpenChannel
 
 # A job that falls this far behind loses its pipe, so that it cannot fill the server's memory.
 MOST_UNREAD = 64 << 20

@@ -21,8 +21,8 @@ from herdrmux.server.jobs.process_environment import ProcessEnvironment, pane_va
 from herdrmux.server.lifecycle.keeper_link import KeeperLink, KeptChild
 from herdrmux.server.panes.pane_output import PaneOutput
 from herdrmux.server.panes.pty_process import BridgedProcess, PtyProcess
-from herdrmux.system.environment import BRIDGE_VARIABLE
 from herdrmux.system.launches.first_command import running_first
+from herdrmux.system.own_process.environment import BRIDGE_VARIABLE
 from herdrmux.system.paths import home_of
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.keeper_protocol import Spawn

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from herdrmux.model.pane import Bridge
 from herdrmux.server.lifecycle.keeper_link import KeptChild
 from herdrmux.system import processes
-from herdrmux.system.channel import Writer
+from herdrmux.system.loop.channel import Writer
 from herdrmux.system.tty import TtySize, set_size
 
 # A turn of the loop takes as much as the emulator got through in this long last time.

@@ -10,7 +10,7 @@ from typing import Any
 from herdrmux.api.context import HungUp
 from herdrmux.api.protocol.dispatch import Dispatcher, encode, failure
 from herdrmux.api.protocol.shapes import Json
-from herdrmux.system.channel import peer_user
+from herdrmux.system.loop.channel import peer_user
 
 MAX_REQUEST_BYTES = 1 << 20
 REQUEST_SECONDS = 5.0

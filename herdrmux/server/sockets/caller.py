@@ -25,8 +25,8 @@ from herdrmux.server.attached.remote_attach import CommandsFor
 from herdrmux.server.control.connection import ControlConnection, SavedControl
 from herdrmux.server.sockets.caller_files import CallerFiles
 from herdrmux.stored import stored
-from herdrmux.system.channel import Channel, OpenChannel, peer_process, peer_user
-from herdrmux.system.environment import ISOLATION
+from herdrmux.system.loop.channel import Channel, OpenChannel, peer_process, peer_user
+from herdrmux.system.own_process.environment import ISOLATION
 from herdrmux.system.tty import get_size
 from herdrmux.system.users import user_name
 from herdrmux.wire import tmux_protocol as protocol

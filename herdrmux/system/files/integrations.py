@@ -14,7 +14,7 @@ from herdrmux.agents.manifests.library import Library
 from herdrmux.agents.manifests.manifest import Manifest
 from herdrmux.agents.settings import json_text, toml_text, yaml_text
 from herdrmux.errors import UserError
-from herdrmux.system.sockets import marker_path
+from herdrmux.system.connections.sockets import marker_path
 
 VERSION = 1
 

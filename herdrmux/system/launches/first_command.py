@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from herdrmux.model.pane import Launch
-from herdrmux.system.environment import ISOLATION
-from herdrmux.system.sockets import api_socket_path
+from herdrmux.system.connections.sockets import api_socket_path
+from herdrmux.system.own_process.environment import ISOLATION
 
 _STARTUP = os.path.join(os.path.dirname(__file__), "startup")
 _READS_ENV = ("sh", "ash", "dash", "ksh", "mksh", "oksh")

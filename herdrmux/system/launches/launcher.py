@@ -15,8 +15,8 @@ import warnings  # noqa: F401  (os.execvpe imports it, when Python may be gone f
 from contextlib import suppress
 from typing import Any
 
-from herdrmux.system.environment import original_environment
-from herdrmux.system.sockets import dial
+from herdrmux.system.connections.sockets import dial
+from herdrmux.system.own_process.environment import original_environment
 
 _RETRY_SECONDS = 0.5
 _GONE = {"code": "server_unavailable"}

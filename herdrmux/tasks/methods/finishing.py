@@ -10,7 +10,7 @@ from herdrmux.api.checkouts import check_no_agent_works, workspace_at
 from herdrmux.api.context import Api, HungUp
 from herdrmux.api.protocol.registry import method
 from herdrmux.errors import CodedError, UserError
-from herdrmux.system.background import off_loop
+from herdrmux.system.loop.background import off_loop
 from herdrmux.tasks import agents, prompts
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.launcher import TaskLauncher

@@ -9,7 +9,7 @@ from herdrmux.api.context import Api
 from herdrmux.api.protocol.registry import method
 from herdrmux.api.protocol.shapes import UInt32
 from herdrmux.errors import CodedError
-from herdrmux.system.background import off_loop
+from herdrmux.system.loop.background import off_loop
 from herdrmux.tasks import agents, prompts
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.describe import TaskInfo, task_info

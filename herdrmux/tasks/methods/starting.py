@@ -11,7 +11,7 @@ from herdrmux.api.lookup import find_pane
 from herdrmux.api.protocol.registry import method
 from herdrmux.errors import CodedError
 from herdrmux.model.operations.workspaces import focus_workspace
-from herdrmux.system.background import off_loop
+from herdrmux.system.loop.background import off_loop
 from herdrmux.tasks.agents import check_launch
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.describe import TaskInfo, task_info

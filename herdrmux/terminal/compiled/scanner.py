@@ -1,4 +1,4 @@
-"""Splits text as `terminal.scanner` does, and carries out the sequences that make up most of it.
+"""Splits text as `sequences.scanner` does, and carries out the sequences that make up most of it.
 
 Any other sequence, and any odd spelling of these, goes to the dispatcher.
 """
@@ -19,7 +19,7 @@ from cython.cimports.herdrmux.terminal.compiled.sgr import (
 )
 from cython.cimports.herdrmux.terminal.compiled.typesetter import Typesetter
 
-from herdrmux.terminal import dispatch, sgr
+from herdrmux.terminal.sequences import dispatch, sgr
 
 Size = cython.typedef(cython.Py_ssize_t)
 _ASIDE = cython.declare(object, dispatch.ASIDE)

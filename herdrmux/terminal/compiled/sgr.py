@@ -1,10 +1,11 @@
-"""Well-formed SGR sequences. What each code does is read from the tables of `terminal.sgr`."""
+"""Well-formed SGR sequences. What each code does is read from the tables of `sequences.sgr`."""
 
 import cython
 from cython.cimports.herdrmux.terminal.compiled.sgr import Parameters
 from cython.cimports.herdrmux.terminal.compiled.style_table import PackedStyle
 
-from herdrmux.terminal import colours, sgr, style
+from herdrmux.terminal import colours, style
+from herdrmux.terminal.sequences import sgr
 
 _CODES = cython.declare(cython.int, 128)
 _DEFAULT = cython.declare(cython.int, colours.DEFAULT)

@@ -137,7 +137,7 @@ def test_a_command_that_cannot_move_is_told_to_retry_and_a_popup_becomes_a_windo
 FAULTS = """
 import os, signal, sys
 if "herdrmux.server" in sys.orig_argv:
-    from herdrmux.system.handoff_link import HandoffLink
+    from herdrmux.system.connections.handoff_link import HandoffLink
     send = HandoffLink.send
 
     def strike(step):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from herdrmux.server.continuity.handoff.screens import receive_screen, send_screen
-from herdrmux.system.handoff_link import VERSIONS, HandoffLink
+from herdrmux.system.connections.handoff_link import VERSIONS, HandoffLink
 from herdrmux.terminal.emulator import Emulator
 
 

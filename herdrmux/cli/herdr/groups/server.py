@@ -13,7 +13,7 @@ from herdrmux.cli.herdr.servers import tmux_socket
 from herdrmux.cli.herdr.values import NUMBER, PATH
 from herdrmux.cli.tmux.start import start_server
 from herdrmux.errors import CodedError
-from herdrmux.system.sockets import api_socket_path
+from herdrmux.system.connections.sockets import api_socket_path
 
 STOP_TIMEOUT_MS = 30_000
 _POLL_SECONDS = 0.02

@@ -12,8 +12,8 @@ from herdrmux.cli.herdr.servers import open_api, session_name, tmux_socket
 from herdrmux.cli.herdr.values import SESSION
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.errors import CodedError
+from herdrmux.system.connections.sockets import DEFAULT_NAME, is_session_name, named_socket
 from herdrmux.system.paths import server_folder_path
-from herdrmux.system.sockets import DEFAULT_NAME, is_session_name, named_socket
 
 
 def session_names() -> list[str]:

@@ -11,7 +11,7 @@ from herdrmux.cli.herdr.connection import GRACE_SECONDS, HERDR_VERSION, PROTOCOL
 from herdrmux.cli.herdr.declarations import Group, Json, Subcommand
 from herdrmux.cli.herdr.servers import session_name
 from herdrmux.errors import CodedError
-from herdrmux.system.sockets import api_socket_path, server_version
+from herdrmux.system.connections.sockets import api_socket_path, server_version
 
 CHANNEL = "stable"
 

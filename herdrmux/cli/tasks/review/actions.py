@@ -13,7 +13,7 @@ from herdrmux.cli.herdr.servers import own_pane
 from herdrmux.cli.tasks import wording
 from herdrmux.cli.tasks.review.state import Review, ReviewDialog
 from herdrmux.errors import CodedError
-from herdrmux.system.background import in_background, off_loop
+from herdrmux.system.loop.background import in_background, off_loop
 
 _WATCH_SECONDS = 1.0
 

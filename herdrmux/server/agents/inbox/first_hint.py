@@ -9,7 +9,7 @@ from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.world import World
-from herdrmux.system.background import in_background, off_loop
+from herdrmux.system.loop.background import in_background, off_loop
 from herdrmux.system.paths import make_private_folder, state_folder
 
 # Whoever has just attached, or started the agent, is still pressing keys, which would clear it.

@@ -10,7 +10,7 @@ from herdrmux.model.herdr.workspaces import home_of_window
 from herdrmux.model.session import Session
 from herdrmux.server.agents.inbox.answers import give_answer, read_answer
 from herdrmux.server.agents.inbox.rosters import Rosters
-from herdrmux.system.background import in_background
+from herdrmux.system.loop.background import in_background
 from herdrmux.wire.history import unpack_conversations
 
 _MOST_FOUND = 50

@@ -26,8 +26,8 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.server.agents.inbox.requests import Requests
 from herdrmux.server.agents.inbox.rosters import Rosters
-from herdrmux.system.background import in_background
-from herdrmux.system.channel import Channel
+from herdrmux.system.loop.background import in_background
+from herdrmux.system.loop.channel import Channel
 from herdrmux.wire.frames import frame
 from herdrmux.wire.roster import Preview, Roster
 from herdrmux.wire.screen_protocol import MERGES

@@ -14,10 +14,10 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
 from herdrmux.server.continuity.state import State
 from herdrmux.server.lifecycle.keeper_link import KeeperLink
-from herdrmux.system.throttle import Throttle
-from herdrmux.terminal.blocks import Block
+from herdrmux.system.loop.throttle import Throttle
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.state import load_state, save_screen
+from herdrmux.terminal.storage.blocks import Block
 from herdrmux.wire.records import Codec
 
 HISTORY_ROWS = 2000

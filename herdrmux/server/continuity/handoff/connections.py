@@ -12,7 +12,7 @@ from herdrmux.server.panes.programs import Panes
 from herdrmux.server.sockets.acceptor import Acceptor
 from herdrmux.server.sockets.caller import Caller, CallerContext, SavedCaller
 from herdrmux.stored import stored
-from herdrmux.system.channel import OpenChannel
+from herdrmux.system.loop.channel import OpenChannel
 
 RETRY = "the server was upgraded meanwhile; run the command again"
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from herdrmux.system.handoff_link import HandoffLink
-from herdrmux.terminal.blocks import Block
+from herdrmux.system.connections.handoff_link import HandoffLink
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.state import load_state, save_screen, save_state
+from herdrmux.terminal.storage.blocks import Block
 
 
 def send_screen(link: HandoffLink, version: int, pane_id: int, emulator: Emulator) -> None:

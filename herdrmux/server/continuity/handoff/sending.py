@@ -21,9 +21,9 @@ from herdrmux.model.world import World
 from herdrmux.server.continuity.handoff.connections import ConnectionHolders
 from herdrmux.server.continuity.handoff.screens import send_screen
 from herdrmux.server.continuity.state import details_of, state_of
-from herdrmux.system.channel import Descriptor
-from herdrmux.system.environment import original_environment
-from herdrmux.system.handoff_link import VERSIONS, HandoffLink
+from herdrmux.system.connections.handoff_link import VERSIONS, HandoffLink
+from herdrmux.system.loop.channel import Descriptor
+from herdrmux.system.own_process.environment import original_environment
 from herdrmux.system.server_process import TAKE_OVER, start_server_process
 from herdrmux.wire.records import Converter
 

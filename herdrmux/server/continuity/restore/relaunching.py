@@ -25,8 +25,8 @@ from herdrmux.model.panes.revival import RevivalStage
 from herdrmux.model.saving.outline import PaneOutline
 from herdrmux.model.world import World
 from herdrmux.server.continuity.restore.snapshot_contents import restorable_programs
-from herdrmux.system.background import in_background
 from herdrmux.system.launches.first_command import launcher_command
+from herdrmux.system.loop.background import in_background
 
 # A shell is taken to be at its prompt when it has printed and then been quiet.
 _QUIET_SECONDS = 0.15

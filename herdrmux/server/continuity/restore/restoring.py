@@ -23,10 +23,10 @@ from herdrmux.server.continuity.restore.relaunching import Relaunching
 from herdrmux.server.continuity.restore.saved_history import whole_history
 from herdrmux.server.continuity.restore.snapshots import Snapshots, life_of
 from herdrmux.server.continuity.state import details_of
-from herdrmux.system.background import in_background
+from herdrmux.system.connections.presence import living
 from herdrmux.system.files import snapshot_files
 from herdrmux.system.files.snapshot_files import EARLIER, KEPT, OPEN, SnapshotFile
-from herdrmux.system.presence import living
+from herdrmux.system.loop.background import in_background
 
 log = logging.getLogger(__name__)
 

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from herdrmux.model.saving.outline import PaneOutline
-from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.capture import CaptureOptions, capture
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.line import Line
 from herdrmux.terminal.state import load_state, save_screen
+from herdrmux.terminal.storage.blocks import Block
 
 _AS_TEXT = CaptureOptions(styles=True, join_wrapped=True)
 _MISSING = "herdrmux: the history before this line is missing or damaged\n"

@@ -20,7 +20,7 @@ from herdrmux.server.continuity.restore.snapshot_contents import SnapshotContent
 from herdrmux.server.lifecycle.lifetime import StopKind
 from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.system.files import snapshot_files
-from herdrmux.system.throttle import Throttle
+from herdrmux.system.loop.throttle import Throttle
 
 SAVE_SECONDS = 0.5
 # A program may change its directory with no event but its output.

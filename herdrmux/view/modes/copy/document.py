@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from herdrmux.terminal.cells import FILLERS, TAB_FILLER
-from herdrmux.terminal.scrollback import Scrollback
+from herdrmux.terminal.storage.scrollback import Scrollback
 
 BLANKS = " \t" + TAB_FILLER
 

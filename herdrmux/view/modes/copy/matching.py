@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from herdrmux.language.patterns import posix_regex, required_text
 from herdrmux.terminal.line import WRAPPED
-from herdrmux.terminal.scrollback import Passage
+from herdrmux.terminal.storage.scrollback import Passage
 from herdrmux.view.modes.copy.document import Document, Point
 
 _LONGEST_MATCH = 2000

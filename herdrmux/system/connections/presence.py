@@ -11,7 +11,7 @@ import stat
 import time
 from contextlib import suppress
 
-from herdrmux.system.sockets import is_bound, is_ours
+from herdrmux.system.connections.sockets import is_bound, is_ours
 
 Folder = str | os.PathLike[str]
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from herdrmux.errors import UserError
-from herdrmux.system.threads import on_own_thread
+from herdrmux.system.loop.threads import on_own_thread
 
 P = ParamSpec("P")
 T = TypeVar("T")

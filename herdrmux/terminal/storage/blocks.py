@@ -12,9 +12,9 @@ from itertools import accumulate, pairwise
 from operator import mul
 
 from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.rows import ENDS_LINE, Rows
-from herdrmux.terminal.style_table import StyleTable
+from herdrmux.terminal.storage.palette import Palette
+from herdrmux.terminal.storage.rows import ENDS_LINE, Rows
+from herdrmux.terminal.storage.style_table import StyleTable
 
 # A checksum of all that follows it, the form, the id, and the size of each section.
 _HEADER = struct.Struct("=IB8s6I")

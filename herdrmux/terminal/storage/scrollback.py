@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple, Self
 
-from herdrmux.terminal import reflow
-from herdrmux.terminal.blocks import Block
-from herdrmux.terminal.grid import Grid
 from herdrmux.terminal.line import Line
-from herdrmux.terminal.rows import ENDS_LINE, line_extents
 from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.storage import reflow
+from herdrmux.terminal.storage.blocks import Block
+from herdrmux.terminal.storage.grid import Grid
+from herdrmux.terminal.storage.rows import ENDS_LINE, line_extents
 
 
 class Passage(NamedTuple):

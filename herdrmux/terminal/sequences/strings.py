@@ -3,15 +3,15 @@
 import re
 from collections.abc import Callable
 
-from herdrmux.terminal import queries
 from herdrmux.terminal.colours import NONE
-from herdrmux.terminal.images import place_image
+from herdrmux.terminal.graphics.images import place_image
+from herdrmux.terminal.graphics.sixel import parse_sixel
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
-from herdrmux.terminal.osc_colours import parse_x11_colour
-from herdrmux.terminal.program_status import with_report
 from herdrmux.terminal.screen import Screen
+from herdrmux.terminal.sequences import queries
+from herdrmux.terminal.sequences.osc_colours import parse_x11_colour
+from herdrmux.terminal.sequences.program_status import with_report
 from herdrmux.terminal.signals import Signal, SignalKind
-from herdrmux.terminal.sixel import parse_sixel
 
 MAX_LINK_LENGTH = 4096
 MAX_TITLE_LENGTH = 4096

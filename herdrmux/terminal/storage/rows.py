@@ -9,7 +9,7 @@ from typing import NamedTuple
 from herdrmux.terminal.cells import wrap_points
 from herdrmux.terminal.compiled import prefer_compiled
 from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import Palette
+from herdrmux.terminal.storage.palette import Palette
 
 # Translates flags to 1 for each row that ends a line, and 0 for each that goes on in the next.
 ENDS_LINE = bytes(not flags & WRAPPED for flags in range(256))

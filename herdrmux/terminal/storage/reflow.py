@@ -1,7 +1,7 @@
 """Changing a grid's size, with tmux's rules for what moves to and from history."""
 
-from herdrmux.terminal.grid import Grid
-from herdrmux.terminal.rows import Rows, line_extents
+from herdrmux.terminal.storage.grid import Grid
+from herdrmux.terminal.storage.rows import Rows, line_extents
 
 
 def set_height(grid: Grid, height: int, cursor_y: int) -> int:

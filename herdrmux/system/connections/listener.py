@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from herdrmux.system.sockets import SIGNATURE, is_bound, marker_path, socket_identity
+from herdrmux.system.connections.sockets import SIGNATURE, is_bound, marker_path, socket_identity
 
 # Not socket.SOMAXCONN: portable builds of Python fix that at 128.
 _MOST_WAITING = 4096

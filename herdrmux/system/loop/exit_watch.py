@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 
-from herdrmux.system.limits import spare_descriptors
+from herdrmux.system.own_process.limits import spare_descriptors
 from herdrmux.system.processes import has_ended
 
 _LEFT_FOR_OTHERS, _LOOK_SECONDS = 256, 1.0

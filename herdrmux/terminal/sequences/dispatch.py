@@ -6,13 +6,14 @@ from functools import partial
 
 import pyte
 
-from herdrmux.terminal import modes, queries
-from herdrmux.terminal.images import graphics_attributes
-from herdrmux.terminal.keyboard_requests import KeyboardRequests
+from herdrmux.terminal import modes
+from herdrmux.terminal.graphics.images import graphics_attributes
 from herdrmux.terminal.screen import Screen
-from herdrmux.terminal.sgr import MAX_PARAMETER_TEXT, MAX_PARAMETERS
+from herdrmux.terminal.sequences import queries
+from herdrmux.terminal.sequences.keyboard_requests import KeyboardRequests
+from herdrmux.terminal.sequences.sgr import MAX_PARAMETER_TEXT, MAX_PARAMETERS
+from herdrmux.terminal.sequences.strings import ControlStrings
 from herdrmux.terminal.signals import Signal, SignalKind
-from herdrmux.terminal.strings import ControlStrings
 
 Action = Callable[[], object]
 # With its action, a sequence may have a shortcut for the scanner: PEN, ERASE, the row and column

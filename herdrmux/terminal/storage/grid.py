@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from herdrmux.terminal.history import History
 from herdrmux.terminal.line import Line
-from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.rows import Rows
-from herdrmux.terminal.screen_rows import ScreenRows
+from herdrmux.terminal.storage.history import History
+from herdrmux.terminal.storage.palette import Palette
+from herdrmux.terminal.storage.rows import Rows
+from herdrmux.terminal.storage.screen_rows import ScreenRows
 
 
 class Grid(ScreenRows):

@@ -10,9 +10,9 @@ import re
 from functools import cached_property
 
 from herdrmux.terminal.cells import FILLER, TAB_FILLER
-from herdrmux.terminal.sgr import apply_sgr
+from herdrmux.terminal.sequences.sgr import apply_sgr
+from herdrmux.terminal.storage.style_table import StyleTable
 from herdrmux.terminal.style import Style
-from herdrmux.terminal.style_table import StyleTable
 from herdrmux.terminal.width import (
     ZERO_WIDTH_JOINER,
     char_width,

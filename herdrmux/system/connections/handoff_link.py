@@ -6,8 +6,8 @@ import socket
 from collections.abc import Sequence
 from typing import Any
 
-from herdrmux.system.channel import MOST_DESCRIPTORS, Descriptor
-from herdrmux.system.descriptors import send_with_descriptors
+from herdrmux.system.connections.descriptors import send_with_descriptors
+from herdrmux.system.loop.channel import MOST_DESCRIPTORS, Descriptor
 from herdrmux.wire.frames import frame
 
 # The versions of the handoff that this build can send and take.

@@ -2,9 +2,9 @@
 
 from zlib import crc32
 
-from herdrmux.terminal.image_marks import ImageMark
+from herdrmux.terminal.graphics.image_marks import ImageMark
+from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.screen import Screen
-from herdrmux.terminal.sixel import Sixel
 from herdrmux.terminal.style import Style
 
 MOST_IMAGES = 20

@@ -2,9 +2,9 @@
 
 from herdrmux.terminal.cells import FILLER, TAB_FILLER, straddling
 from herdrmux.terminal.compiled import prefer_compiled
-from herdrmux.terminal.history import History
 from herdrmux.terminal.line import WRAPPED
-from herdrmux.terminal.style_table import PLAIN_PEN
+from herdrmux.terminal.storage.history import History
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 
 
 @prefer_compiled

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from herdrmux.terminal.blocks import Block
 from herdrmux.terminal.line import WRAPPED, Line
-from herdrmux.terminal.palette import Palette
-from herdrmux.terminal.rows import ENDS_LINE, Rows, count_rewrapped, line_extents
+from herdrmux.terminal.storage.blocks import Block
+from herdrmux.terminal.storage.palette import Palette
+from herdrmux.terminal.storage.rows import ENDS_LINE, Rows, count_rewrapped, line_extents
 
 BLOCK_ROWS = 256
 # In a flood, most rows are dropped before they are this old, and so are never packed.

@@ -2,11 +2,11 @@
 
 import re
 
-from herdrmux.terminal import bulk
 from herdrmux.terminal.compiled import prefer_compiled
-from herdrmux.terminal.dispatch import ASIDE, ERASE, PEN, SequenceDispatcher, Step
 from herdrmux.terminal.screen import Screen
-from herdrmux.terminal.style_table import PLAIN_PEN
+from herdrmux.terminal.sequences import bulk
+from herdrmux.terminal.sequences.dispatch import ASIDE, ERASE, PEN, SequenceDispatcher, Step
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 
 # Each alternative also matches a sequence that is cut short, so that none of it is drawn as text.
 _AFTER_ESCAPE = "|".join(

@@ -11,9 +11,9 @@ from operator import attrgetter, getitem, mul
 from herdrmux.terminal import modes
 from herdrmux.terminal.cells import FILLER, wrap_points
 from herdrmux.terminal.line import WRAPPED
-from herdrmux.terminal.palette import ACCENT_MARK, JOIN_MARK, Palette
 from herdrmux.terminal.screen import Screen
-from herdrmux.terminal.style_table import PLAIN_PEN
+from herdrmux.terminal.storage.palette import ACCENT_MARK, JOIN_MARK, Palette
+from herdrmux.terminal.storage.style_table import PLAIN_PEN
 from herdrmux.terminal.width import joined_width
 
 _TEXT = r"[^\x00-\x1f\x7f]*+"

@@ -1,0 +1,1 @@
+"""Finding, claiming and calling a server's sockets."""

@@ -1,0 +1,1 @@
+"""Descriptors, processes, threads and repeated work, as the event loop sees them."""

@@ -1,0 +1,1 @@
+"""This process itself: its name, environment, limits and memory."""

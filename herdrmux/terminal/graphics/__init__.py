@@ -1,0 +1,1 @@
+"""Sixel images on a screen."""

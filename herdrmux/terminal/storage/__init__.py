@@ -1,0 +1,1 @@
+"""How a screen's rows, their styles and its history are kept."""
