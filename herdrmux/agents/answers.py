@@ -19,7 +19,11 @@ from herdrmux.terminal.width import text_width
 _SAYS_YES = re.compile(r"(?i)(yes|allow|approve|accept|trust|proceed)\b")
 _SAYS_NO = re.compile(r"(?i)(no|deny|reject)\b")
 # A yes to more than was asked, which some agents list first. A narrow pane may cut it short.
-_GRANTS_MORE = re.compile(r"(?i)\balways\b|this session|\band don|\band( do?)?\W*$|allow al{0,2}\b")
+_GRANTS_MORE = re.compile(
+    r"(?i)\balways\b|this session|\band don|\band( do?)?\W*$|allow al{0,2}\b"
+    r"|\bauto[- ]?(accept|approv|edit|mode|pilot)|\band (auto|bypass|remember|switch|use auto)"
+    r"|\b(automatically|permanently|from now on|bypass permissions|yolo mode)\b"
+)
 _DECORATION = re.compile(rf"^\s*{CURSOR}|[\s\u2500-\u259f▲▼]")
 
 

@@ -110,3 +110,25 @@ def test_a_button_that_is_not_seen_to_be_selected_is_not_pressed(kind, dialog):
     screen = emulator.screen
     question = read_question(LIBRARY.find(kind), Evidence.of(screen), screen)
     assert (question.approve, question.deny) == ((), ("Escape",))
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        "Yes, and auto-accept edits",
+        "Yes, automatically accept edits",
+        "Yes, and use auto mode",
+        "Yes, clear context and bypass permissions",
+        "Yes, and remember this folder",
+        "Accept plan and build on autopilot",
+    ],
+)
+def test_approving_passes_over_a_yes_that_also_ends_later_questions(more):
+    def approving(*labels):
+        rows = [f" {'❯' if n == 1 else ' '} {n}. {each}" for n, each in enumerate(labels, 1)]
+        screen = "\n".join(("─" * 80, " Would you like to proceed?", *rows))
+        question = read_question(LIBRARY.find("claude"), Evidence.of_text(screen))
+        return question.approving, question.approve
+
+    assert approving(more, "Yes, manually approve edits", "No") == (1, ("Down", "Enter"))
+    assert approving(more, "No") == (None, ())
