@@ -16,6 +16,7 @@ _COLUMN_GAP = re.compile(r"\s{2,}")
 _WRITE_IN = re.compile(r"(?i)\W*(type (something|your)|other( \(type|:)|enter a custom)")
 _KEY_HINT = re.compile(r"(?i)(\benter\b|↵|⏎)\W*(to\s+)?(select|confirm|submit|accept|continue)")
 _YES_OR_NO = re.compile(r"(?i)[\[(]y(es)?/no?(/\w+)*[\])]\W*\Z")
+_PAUSE = re.compile(r"(?i)\bpress (enter|return|any key) to (continue|accept|agree|proceed)")
 # What a frame and its padding take from the right of a line.
 _MARGIN = 2
 _MENU_LINES = 16
@@ -43,12 +44,14 @@ def asks_yes_or_no(lines: Lines) -> bool:
 
 
 def looks_like_dialog(lines: Lines) -> bool:
-    """For a screen that no rule knows: it ends in a menu with key hints, or in `[y/n]`."""
+    """For a screen that no rule knows: it ends in a menu, in `[y/n]`, or in a pause for a key."""
     foot = [re.sub("[│┃]", " ", line) for line in lines[-_MENU_LINES:]]
     words = [line for line in foot if any(map(str.isalnum, line))]
     choices = read_choices(foot, max(map(len, foot), default=0) * 2)
     has_menu = choices is not None and choices.selected is not None and len(choices.labels) > 1
-    return asks_yes_or_no(words) or (has_menu and any(map(_KEY_HINT.search, words[-2:])))
+    last = "".join(words[-1:])
+    ends_menu = _NUMBERED.fullmatch(last) or any(map(_KEY_HINT.search, words[-2:]))
+    return asks_yes_or_no(words) or bool(_PAUSE.search(last) or (has_menu and ends_menu))
 
 
 def _radio_buttons(lines: Lines) -> Choices | None:

@@ -1,6 +1,7 @@
 """Whether an agent can take input at this very moment. Its published state may be a look behind."""
 
 import os
+import re
 from contextlib import suppress
 from dataclasses import replace
 
@@ -113,8 +114,10 @@ def awaits_conversation(world: World, pane: Pane, sight: Sight) -> bool:
 
 
 def has_drawn(pane: Pane, sight: Sight) -> bool:
-    """Anything after the command that started it."""
-    return bool(sight.rows and pane.agent and pane.agent.kind not in sight.rows[-1])
+    """Whether the last row is no longer the command that started it."""
+    if not sight.rows or pane.agent is None:
+        return False
+    return not re.search(rf"\b{re.escape(pane.agent.kind)}\b", sight.rows[-1])
 
 
 def age_of_state(pane: Pane, sight: Sight) -> float:

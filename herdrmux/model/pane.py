@@ -72,6 +72,9 @@ class PaneProgram(Protocol):
     def hold(self, held: bool) -> None:
         """Stop reading its output, or go on."""
 
+    def catch_up(self) -> None:
+        """Read what it has printed, without waiting for its turn."""
+
     def write(self, data: bytes) -> None: ...
     def reply(self, data: bytes) -> None: ...
     def foreground_group(self) -> int | None: ...

@@ -208,3 +208,23 @@ def test_text_that_was_on_the_screen_before_is_no_echo():
 )
 def test_only_a_bare_number_or_label_names_an_option(options, text, expected):
     assert meaning_of(text, Agent(random.Random(0), options=options).sight().question) == expected
+
+
+@pytest.mark.parametrize(
+    ("screen", "may_be_asking"),
+    [
+        ("Trust this folder?\n❯ 1. Yes\n  2. No", True),
+        ("Read the terms above.\nPress Enter to continue...", True),
+        ("> 1. add a test\n  2. run it\nDone.\n>", False),
+        ("It says: press Enter to continue.\n> \nEnter to submit", False),
+    ],
+)
+def test_a_screen_that_no_rule_knows_is_not_typed_at_if_it_ends_as_a_dialog(screen, may_be_asking):
+    assert Sight(0, screen.split("\n")).may_be_asking == may_be_asking
+
+
+def test_our_own_numbered_list_is_not_taken_for_a_menu():
+    machine, text = TypingMachine(Sight(0, [">"], takes_pastes=True)), "1. add a test\n2. run it"
+    script, shown = prompting.submit(machine, text), ["> 1. add a test", "  2. run it"]
+    assert machine.step(script, machine.sight) == PasteText(text)
+    assert next(filter(None, (machine.step(script, Sight(n, shown)) for n in range(1, 9)))) == ENTER

@@ -1,8 +1,10 @@
 """Answers, starts, held prompts, interrupts and stops, with stand-in agents."""
 
+import asyncio
 import json
 import re
 import shlex
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,8 @@ from herdrmux.agents.outcomes import Ending, Outcome
 from herdrmux.agents.state import AgentState, AgentStatus
 from herdrmux.agents.typing.sight import Sight
 from herdrmux.api import readiness
+from herdrmux.api.pane_io.shells import quote
+from herdrmux.api.typist import keyboard
 from herdrmux.api.typist.obstacles import obstacle_to
 from herdrmux.model.operations.inbox import summary_of
 from herdrmux.model.panes.pending_input import AgentPrompt
@@ -193,3 +197,45 @@ def test_the_skills_commands_need_no_path(herd):
     (program,) = {each.split()[0] for each in lines}
     done = herd("pane", "exec", "w1:p1", "--", f"PATH=/usr/bin:/bin; {program} agent list")
     assert json.loads(done)["result"]["agents"] == []
+
+
+@pytest.mark.parametrize(
+    "pieces", [[b"Run it?"], [b"\x1b[?2026hRun", b" it?\x1b[?2026l"]], ids=["unread", "half drawn"]
+)
+def test_a_script_sees_all_that_the_agent_has_printed(pieces):
+    pane, unread, seen = (world := two_sessions()).panes[0], list(pieces), []
+    pane.process = SimpleNamespace(
+        catch_up=lambda: unread and pane.emulator.feed(unread.pop(0)), backlog=0, tty=""
+    )
+
+    def script(machine):
+        seen.extend(machine.sight.rows)
+        yield from ()
+
+    asyncio.run(keyboard.run(world, pane, script))
+    assert seen == ["Run it?"]
+
+
+@pytest.mark.parametrize(("row", "has_drawn"), [("$ droid --fast", False), ("~/android", True)])
+def test_the_agents_name_inside_a_word_is_not_its_command(row, has_drawn):
+    pane = two_sessions().panes[0]
+    pane.agent_slot.status = AgentStatus("droid", AgentState.IDLE, 10)
+    assert readiness.has_drawn(pane, Sight(0, [row])) == has_drawn
+
+
+def test_a_word_that_zsh_would_expand_is_quoted():
+    assert [quote("zsh", word) for word in ("=ls", "a=b", "= x")] == ["\\=ls", "a=b", "'= x'"]
+
+
+def test_an_interrupt_that_cannot_be_sent_says_so(herd):
+    (folder := herd.home / ".config/herdrmux/manifests").mkdir(parents=True)
+    turn = "{id: turn, state: working, contains: [busy]}"
+    pager = "{id: pager, priority: 1, skip_state_update: true, contains: [paging]}"
+    (folder / "robot.yaml").write_text(f"id: robot\nrules: [{turn}, {pager}]")
+    script(herd, "robot", "echo busy; read line; echo paging; read line")
+    herd("reload-agent-manifests")
+    herd("pane", "run", "w1:p1", "robot")
+    herd.wait_for_format("#{agent_state}", "working")
+    herd("send-keys", "Enter")
+    herd.wait_for_text("paging")
+    assert error_of(herd.run("agent", "interrupt", "w1:p1"))["code"] == "agent_interrupt_failed"

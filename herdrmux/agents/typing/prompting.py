@@ -58,7 +58,8 @@ def draft(machine: TypingMachine, text: str) -> Steps[None]:
 
 def confirm(machine: TypingMachine, text: str, before: Lines) -> Steps[None]:
     """Enter, for a text that is pasted already. An empty `text` stands for whatever the box has."""
-    may_pass_for_dialog = looks_like_dialog(text.splitlines())
+    # A box's marker may pass for a menu's cursor.
+    may_pass_for_dialog = any(looks_like_dialog(each.splitlines()) for each in (text, f"> {text}"))
 
     def is_asking(sight: Sight) -> bool:
         return sight.is_asking if may_pass_for_dialog else sight.may_be_asking

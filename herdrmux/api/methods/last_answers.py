@@ -29,7 +29,7 @@ class AgentLastAnswer(TurnOutcome):
     note: str | None
 
 
-@method("agent.last_answer", "agent_last_answer", "answer")
+@method("agent.last_answer", "agent_last_answer", "answer", own=True)
 async def last_answer(api: Api, *, target: str, prompt_id: str | None) -> AgentLastAnswer:
     """The model's last message in the last turn, or in that prompt's; never an earlier turn's."""
     pane = find_agent(api.world, target)

@@ -52,7 +52,8 @@ def quote(shell: str, text: str) -> str:
     if shell == "fish":
         return "\\\n".join(map(_fish_word, pieces))
     if text.isprintable():
-        return "\\\n".join(map(shlex.quote, pieces))
+        word = "\\\n".join(map(shlex.quote, pieces))
+        return "\\" + word if word.startswith("=") else word  # to zsh, =name is a program's path
     spelled = (re.sub(r"[\x00-\x1f\x7f\\]", lambda m: f"\\0{ord(m[0]):03o}", p) for p in pieces)
     return '"$(printf %b ' + "\\\n".join(map(shlex.quote, spelled)) + ')"'
 

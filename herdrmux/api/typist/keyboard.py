@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 
 from herdrmux.agents.typing.machine import Move, PasteText, Steps, TypingMachine
+from herdrmux.agents.typing.sight import Sight
 from herdrmux.api import readiness
 from herdrmux.api.pane_io.keys import as_paste, check_takes_input
 from herdrmux.language.key_names import parse_key
@@ -13,9 +14,12 @@ from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.input import spell_key
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.terminal import modes
 
 STEP_SECONDS = 0.05
 _TURN_SECONDS = 10.0
+# How long a frame that is half drawn is waited for.
+_FRAME_SECONDS = 0.5
 _FOCUS_IN = "\x1b[I"
 
 
@@ -46,7 +50,8 @@ async def run(
     on_move: Callable[[Move], None] = lambda move: None,
 ) -> None:
     """For whoever holds the pane. Raises CodedError."""
-    arrived, sight = pane.tracking.arrived, readiness.look(world, pane)
+    arrived = pane.tracking.arrived
+    sight = await _newest_sight(world, pane, arrived)
     script = write(machine := TypingMachine(sight))
     while True:
         try:
@@ -57,9 +62,20 @@ async def run(
             _make(world, pane, move)
             on_move(move)
         await asyncio.sleep(STEP_SECONDS)
-        sight = readiness.look(world, pane)
-        if pane.tracking.arrived != arrived:
-            sight = replace(sight, is_present=False)
+        sight = await _newest_sight(world, pane, arrived)
+
+
+async def _newest_sight(world: World, pane: Pane, arrived: float) -> Sight:
+    """Output that is unread, or in a frame that is half drawn, may be a new dialog."""
+
+    def is_drawn() -> bool:
+        if pane.process is not None:
+            pane.process.catch_up()
+        return modes.SYNCHRONIZED not in pane.screen.mode
+
+    await soon(is_drawn, _FRAME_SECONDS)
+    sight = readiness.look(world, pane)
+    return sight if pane.tracking.arrived == arrived else replace(sight, is_present=False)
 
 
 def _make(world: World, pane: Pane, move: Move) -> None:

@@ -218,6 +218,9 @@ class Typist:
                 await keyboard.soon(lambda: pane.agent and pane.agent.state.is_busy, STALL_SECONDS)
             if _is_working(pane) and pane.agent:
                 await asyncio.sleep(_NEW_TURN_SECONDS - abs(world.clock() - pane.agent.since))
+            if _is_working(pane) and readiness.look(world, pane).state is None:
+                message = "a pager or a picker covers the agent, so nothing was sent"
+                raise CodedError("agent_interrupt_failed", message)
             given = manifest.answering.interrupt, bool(pane.input.unsent)
             await keyboard.run(world, pane, lambda machine: prompting.interrupt(machine, *given))
             await keyboard.soon(lambda: not _is_working(pane), STALL_SECONDS)

@@ -106,6 +106,10 @@ class PtyProcess:
         pids = filter(None, (self.foreground_group(), self.pid))
         return next(filter(None, map(processes.working_directory, pids)), None)
 
+    def catch_up(self) -> None:
+        if not self._held:
+            self.drain()
+
     def drain(self) -> None:
         """Take what a program wrote just before it ended."""
         if data := self._read(_MOST_SHARE, until_empty=True):
