@@ -26,6 +26,7 @@ class Peer(Protocol):
     gone: asyncio.Future[Any]  # it has closed its side, or sent more, which ends a wait
     cleanup: ExitStack  # unwound when the connection ends
     request_id: str
+    process_id: int  # 0 if it cannot be told
     is_waiting: bool  # so a handoff need not wait for its request
 
     def push(self, message: Json) -> None:

@@ -13,7 +13,7 @@ _MOST_DESCENDANTS = 64
 # Linux counts a process's start from a boot time in whole seconds.
 _BOOT_TIME_ERROR = 1.0
 # On macOS psutil lets the last two through, for a process that is starting or ending.
-_UNREADABLE = (psutil.Error, OSError, SystemError)
+UNREADABLE = (psutil.Error, OSError, SystemError)
 
 
 class ProcessInfo(NamedTuple):
@@ -56,7 +56,7 @@ def has_ended(pid: int) -> bool:
     try:
         os.kill(pid, 0)
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except _UNREADABLE as error:
+    except UNREADABLE as error:
         return isinstance(error, ProcessLookupError | psutil.NoSuchProcess)
 
 
@@ -64,21 +64,21 @@ def describe(pid: int) -> ProcessInfo | None:
     try:
         process = psutil.Process(pid)
         return ProcessInfo(pid, process.name(), process.cmdline())
-    except _UNREADABLE:
+    except UNREADABLE:
         return None
 
 
 def working_directory(pid: int) -> str | None:
     try:
         return psutil.Process(pid).cwd() or None
-    except _UNREADABLE:
+    except UNREADABLE:
         return None
 
 
 def environment(pid: int) -> dict[str, str]:
     try:
         return psutil.Process(pid).environ()
-    except _UNREADABLE:
+    except UNREADABLE:
         return {}
 
 
@@ -89,7 +89,7 @@ def environment_value(pid: int, name: str) -> str:
 def executable(pid: int) -> str:
     try:
         return psutil.Process(pid).exe()
-    except _UNREADABLE:
+    except UNREADABLE:
         return ""
 
 
@@ -117,13 +117,13 @@ def _status(pid: int) -> str:
 
 
 def parent_of(pid: int) -> int | None:
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         return psutil.Process(pid).ppid()
     return None
 
 
 def descends_from(pid: int, ancestor: int) -> bool:
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         while pid > 1:
             if (pid := psutil.Process(pid).ppid()) == ancestor:
                 return True
@@ -132,7 +132,7 @@ def descends_from(pid: int, ancestor: int) -> bool:
 
 def lineage(pid: int) -> Iterator[tuple[int, ProcessInfo]]:
     """The process and its ancestors, nearest first, each after its process group."""
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         while pid > 1 and (info := describe(pid)):
             yield os.getpgid(pid), info
             pid = psutil.Process(pid).ppid()
@@ -155,7 +155,7 @@ def group_members(group: int, shell: int) -> list[ProcessInfo]:
 
 def has_child_since(pid: int, time: float) -> bool:
     """Or any later descendant. True if that cannot be told."""
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         descendants = psutil.Process(pid).children(recursive=True)
         living = (each for each in descendants if each.status() != psutil.STATUS_ZOMBIE)
         return any(each.create_time() >= time - _BOOT_TIME_ERROR for each in living)
@@ -164,7 +164,7 @@ def has_child_since(pid: int, time: float) -> bool:
 
 def is_computing(pid: int) -> bool:
     """Whether a process of its group has the processor, or waits for it."""
-    with suppress(OSError, *_UNREADABLE):
+    with suppress(OSError, *UNREADABLE):
         members = group_members(os.getpgid(pid), pid)
         return any(psutil.Process(each.pid).status() == psutil.STATUS_RUNNING for each in members)
     return False
@@ -182,7 +182,7 @@ def signal_with_children(pid: int, number: int) -> None:
 def _children_within(group: int) -> defaultdict[int | None, list[int]]:
     """By parent. Asking for a process's group is far cheaper than psutil's reading of it."""
     children = defaultdict(list)
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         for pid in psutil.pids():
             with suppress(OSError):
                 if pid and os.getpgid(pid) == group:
@@ -192,7 +192,7 @@ def _children_within(group: int) -> defaultdict[int | None, list[int]]:
 
 def _listed_children(pid: int) -> list[int]:
     found: list[int] = []
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         for thread in os.listdir(f"/proc/{pid}/task")[:_MOST_DESCENDANTS]:
             with open(f"/proc/{pid}/task/{thread}/children", "rb", buffering=0) as listing:
                 found += map(int, listing.read().split())

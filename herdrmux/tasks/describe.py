@@ -9,6 +9,7 @@ from herdrmux.tasks.work.forecast import Outlook
 from herdrmux.tasks.work.landing import unsettled
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.workspaces import setup_pane
+from herdrmux.wire.tasks import bytes_spelled
 
 TaskConflict = TypedDict("TaskConflict", {"with": str, "files": list[str], "is_base": bool})
 
@@ -85,8 +86,8 @@ def task_info(world: World, project: Project, outlook: Outlook) -> TaskInfo:
         "uncommitted": not snapshot.is_clean,
         "check": check,
         "conflicts": [
-            {"with": each.other, "files": list(each.files), "is_base": each.is_base}
-            for each in outlook.conflicts
+            {"with": other, "files": list(map(bytes_spelled, files)), "is_base": is_base}
+            for other, files, is_base in outlook.conflicts
         ],
         "rivals": project.rivals(task),
         "comments": len(task.comments),

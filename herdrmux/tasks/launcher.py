@@ -119,9 +119,9 @@ class TaskLauncher:
     async def _set_up(self, session: Session, project: Project, is_resumed: bool) -> None:
         pane = setup_pane(session)
         if pane is None or not (is_resumed or is_running(pane)):
-            script = await off_loop(lambda: settings.read_settings(project).approved_command(SETUP))
-            old, words = pane, (*shell_words(script), SETUP)
-            pane = await self._new_tab(session, SETUP, *words) if script else None
+            steps = await off_loop(lambda: settings.read_settings(project).approved_steps(SETUP))
+            old, words = pane, shell_words(steps, SETUP)
+            pane = await self._new_tab(session, SETUP, *words) if steps else None
             if old is not None and not old.closed:
                 kill_pane(self._world, old)
         if pane is None:

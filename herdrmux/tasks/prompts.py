@@ -12,9 +12,8 @@ _OUTPUT_LINES = 60
 def for_comments(comments: Sequence[Comment]) -> str:
     parts = ["I have reviewed your changes. Please address each of these comments."]
     for each in sorted(comments, key=lambda comment: (comment.path, comment.line)):
-        lines = f":{each.line}" * bool(each.line) + f"-{each.last_line}" * (
-            each.last_line > each.line
-        )
+        lines = f":{each.line}" if each.line else ""
+        lines += f"-{each.last_line}" if each.last_line > each.line else ""
         place = each.path + lines + " (removed lines, as they were numbered)" * each.is_old
         quoted = (f"> {line[:_QUOTED_WIDTH]}" for line in each.quote.splitlines()[:_QUOTED_LINES])
         parts.append("\n".join([place, *quoted, each.text]))
@@ -22,7 +21,8 @@ def for_comments(comments: Sequence[Comment]) -> str:
     return plain_text("\n\n".join([*parts, "That is the whole review."]))
 
 
-def for_failed_check(command: str, result: ScriptResult) -> str:
+def for_failed_check(steps: Sequence[str], result: ScriptResult) -> str:
+    command = "\n".join(steps)
     output = "\n".join(result.tail.strip().splitlines()[-_OUTPUT_LINES:])
     return plain_text(
         f"The project's check failed with status {result.status}. Its command is:\n\n{command}\n\n"

@@ -1,11 +1,11 @@
-"""Running a repository's check or teardown in a task's worktree."""
+"""Running a repository's shell commands, with their output in a log."""
 
 import asyncio
 import os
 import re
 import signal
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,9 +22,12 @@ class ScriptResult(NamedTuple):
     tail: str  # the end of its output, as plain text
 
 
-def shell_words(script: str) -> tuple[str, ...]:
-    """It stops at the first line that fails."""
-    return "/bin/sh", "-ec", script
+def shell_words(steps: Sequence[str], name: str = "sh") -> tuple[str, ...]:
+    """One shell runs them all, up to the first that fails.
+
+    They are not joined as lines, because `-e` passes over a line such as `false && true`.
+    """
+    return "/bin/sh", "-ec", 'for step do set --; eval "$step"; done', name, *steps
 
 
 def plain_text(text: str) -> str:
@@ -33,7 +36,7 @@ def plain_text(text: str) -> str:
 
 
 async def run_script(
-    script: str,
+    steps: Sequence[str],
     directory: str,
     environment: Mapping[str, str],
     log: Path,
@@ -44,7 +47,7 @@ async def run_script(
     def start() -> subprocess.Popen[bytes]:
         with log.open("wb") as output:
             return subprocess.Popen(
-                shell_words(script),
+                shell_words(steps),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

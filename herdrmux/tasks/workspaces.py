@@ -28,7 +28,7 @@ _EXIT_SECONDS, _LOOK_SECONDS = 2.0, 0.05
 
 def setup_pane(session: Session | None) -> Pane | None:
     """While the set-up runs, and after it has failed."""
-    return next((p for p in agents.panes_in(session) if p.launch.argv[3:] == (SETUP,)), None)
+    return next((p for p in agents.panes_in(session) if p.launch.argv[3:4] == (SETUP,)), None)
 
 
 def checkout_of(project: Project, task: Task) -> Checkout:

@@ -66,3 +66,13 @@ def test_what_cannot_be_kept_goes_only_when_the_user_has_agreed(shop):
     terminal.wait_for("Deleted for good: big")
     assert "`teardown` was not run" in terminal.text
     assert not task.path.exists() and not (shop.mux.home / "torn").exists()
+
+
+def test_force_discards_nothing(shop):
+    task = shop.new("a")
+    task("submodule", "add", Checkout.make(shop.mux, "library").path, "lib")
+    task.write({"lib/draft": "mine"})
+    for verb, more in (("drop", {}), ("merge", {"commit": True})):
+        assert shop.refusal(verb, "a", force=True, **more).code == "task_has_unkept_work"
+    assert task.read("lib/draft") == "mine"
+    assert "submodule lib" in shop("drop", "a", discard=True)["notes"][0]

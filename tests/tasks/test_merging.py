@@ -306,3 +306,23 @@ def test_tasks_work_in_a_bare_layout_in_a_submodule_and_around_one(shop):
         made.write({"new": "work"})
         assert mux.api("task.merge", cwd=str(made.path), commit=True)["notes"] == []
         assert (source / "new").read_text() == "work" and not made.path.exists()
+
+
+def test_an_editable_install_does_not_pass_the_check_for_the_merged_files(shop):
+    shop.main.commit({".gitignore": "venv/\n"})
+    shop.settings('check: test -e "$(cat venv/shop.pth)/b.txt"\n')
+    task = shop.new("a")
+    task.commit({"new": "", "venv/shop.pth": str(task.path)})
+    shop.main("rm", "b.txt")
+    shop.main.commit({})
+    assert shop("check", "a")["passed"]
+    assert "it ran without venv" in shop.refusal("merge", "a").message
+
+
+def test_names_that_are_not_utf8_can_be_told_apart(shop):
+    shop.new("a").commit(dict.fromkeys(["caf\udce8", "caf\udce9"], "mine"))
+    shop.main.commit({"caf\udce9": "theirs"})
+    diff = shop("diff", "a")
+    assert [each["path"] for each in diff["files"]] == ["caf<E8>", "caf<E9>"]
+    assert "+++ b/caf<E8>" in diff["patch"] and diff["task"]["conflicts"][0]["files"] == ["caf<E9>"]
+    assert "main: caf<E9>;" in shop.refusal("merge", "a").message

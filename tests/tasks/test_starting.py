@@ -88,6 +88,9 @@ def test_commands_run_only_as_the_user_approved_them(shop):
     shop.report("a", "working")
     digest, pane = shop("settings")["digest"], shop.listed()["a"]["pane_id"]
     assert shop.refusal("approve", digest=digest, pane_id=pane).code == "approval_needs_user"
+    unnamed = f"env -u HERDR_PANE_ID {HERDRMUX} task approve --yes --json"
+    mux("send-keys", "-t", pane, unnamed, "Enter")
+    wait_until(lambda: "approval_needs_user" in mux("capture-pane", "-pJt", pane))
     assert shop.refusal("approve", digest="of what was read").code == "commands_not_approved"
     assert not (mux.home / "gained").exists()
 

@@ -11,7 +11,8 @@ from compat.harness.repository import Checkout
 from herdrmux.errors import CodedError
 from herdrmux.system.git import Git
 from herdrmux.tasks.records import Stage, Task
-from herdrmux.tasks.work import dropping, landing, leftovers, making, merging
+from herdrmux.tasks.scripts import shell_words
+from herdrmux.tasks.work import dropping, landing, leftovers, lending, making, merging
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.settings import SETTINGS_FILE, read_settings
 
@@ -41,15 +42,15 @@ class Bench:
         draft = Task(name, name, "", base, commit, 0)
         return Checkout(self, making.make_task(project, draft, self.trees, commit).path)
 
-    def merge(self):
+    def merge(self, strategy="merge"):
         project, task = self.project, self.task
-        plan = merging.MergePlan("main", "merge", True, "")
+        plan = merging.MergePlan("main", strategy, True, "")
         built = merging.build(project, task, plan, *merging.examine(project, task, plan))
         assert landing.land(project, task, built.landing, built.work)
 
-    def refusal(self):
+    def refusal(self, strategy="merge"):
         with pytest.raises(CodedError) as raised:
-            self.merge()
+            self.merge(strategy)
         return raised.value.message
 
     def drop(self):
@@ -237,12 +238,12 @@ def test_a_users_own_branch_is_not_taken_for_the_tasks(bench):
 def test_a_check_that_has_gone_is_not_skipped_unasked(bench):
     bench.main.write({SETTINGS_FILE: "\ufeffcheck: |\r\n  make\r\n  make test \r\n"})
     read_settings(bench.project).approve()
-    assert read_settings(bench.project).approved_command("check") == "make\nmake test"
+    assert read_settings(bench.project).approved_steps("check") == ["make\nmake test"]
     shutil.rmtree(bench.main.path / ".herdrmux")
     with pytest.raises(CodedError, match="`check` was not run"):
-        read_settings(bench.project).approved_command("check")
+        read_settings(bench.project).approved_steps("check")
     read_settings(bench.project).approve()
-    assert read_settings(bench.project).approved_command("check") == ""
+    assert read_settings(bench.project).approved_steps("check") == []
 
 
 def test_included_files_may_have_any_name(bench):
@@ -258,3 +259,45 @@ def test_a_block_with_a_port_in_use_is_passed_over(bench, monkeypatch):
         used = listener.getsockname()[1]
         monkeypatch.setattr(making, "_PORTS", [used - 3, 31990])
         assert making.claim_ports(bench.home) == 31990
+
+
+def test_a_failure_in_any_step_of_a_list_ends_the_command(bench):
+    steps = "[cd .., 'export A=\"$# $PWD\"', echo $A, cd nowhere && make, echo passed]"
+    bench.main.write({SETTINGS_FILE: f"check: {steps}\n"})
+    read_settings(bench.project).approve()
+    words = shell_words(read_settings(bench.project).approved_steps("check"))
+    done = subprocess.run(words, cwd=bench.main.path, capture_output=True, text=True)
+    assert done.returncode and done.stdout == f"0 {bench.home}\n"
+
+
+def test_a_check_is_lent_nothing_that_leads_back_to_the_tasks_sources(bench):
+    work, scratch = bench.work, bench.home / "scratch"
+    work.commit({".gitignore": "venv*\nmodules*\nbuild\n"})
+    work.write(
+        {
+            "venv/bin/tool": f"#!{work.path}/venv/bin/python\n{work.path}-2/src",
+            "venv-editable/lib/shop.pth": f"{work.path}/src\n",
+            "build/cache": f'HOME="{work.path}"',
+            "modules/tool/main": "",
+            "modules-linked/other": "",
+        }
+    )
+    (work.path / "modules/run").symlink_to("tool/main")
+    (work.path / "modules-linked/shop").symlink_to("../a.txt")
+    scratch.mkdir()
+    withheld = lending.lend_for_check(bench.project, bench.task, str(scratch))
+    assert sorted(withheld) == ["build", "modules-linked", "venv-editable"]
+    assert sorted(os.listdir(scratch)) == ["modules", "venv"]
+
+
+def test_a_rebase_does_not_lose_what_was_edited_in_a_merge_commit(bench):
+    bench.work.commit({"a.txt": "mine\n"})
+    bench.main.commit({"b.txt": "theirs\n"})
+    bench.work("merge", "--no-commit", "main")
+    bench.work.commit({"z": "adapted\n"})
+    before = bench.state()
+    assert "did to z;" in bench.refusal("rebase") and bench.state() == before
+    bench.work("reset", "--hard", "HEAD^")
+    bench.work("merge", "main")
+    bench.merge("rebase")
+    assert bench.main.read("a.txt") == "mine\n" and not bench.main("rev-list", "--merges", "main")

@@ -81,7 +81,7 @@ def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
         installed = [] if call.api.is_remote else list(installed_agents(Library(manifest_files)))
         offer = [f"Agents on your PATH: {', '.join(installed)}."] * bool(installed)
         wording.say(f"A new task in {settings['repository']}. Escape cancels.", *offer, "")
-        values["agents"] = [settings["agent"]] if "agent" in settings else values.get("agents", [])
+        values.setdefault("agents", [settings["agent"]] if "agent" in settings else [])
         while True:
             values["name"] = "-".join(ask("Name", values.get("name", "")).split())
             values["agents"] = ask("Agent", " ".join(values["agents"])).replace(",", " ").split()

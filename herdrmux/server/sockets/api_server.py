@@ -10,7 +10,7 @@ from typing import Any
 from herdrmux.api.context import HungUp
 from herdrmux.api.protocol.dispatch import Dispatcher, encode, failure
 from herdrmux.api.protocol.shapes import Json
-from herdrmux.system.loop.channel import peer_user
+from herdrmux.system.loop.channel import peer_process, peer_user
 
 MAX_REQUEST_BYTES = 1 << 20
 REQUEST_SECONDS = 5.0
@@ -71,6 +71,7 @@ class _Peer:
         self.gone: asyncio.Future[Any] = asyncio.create_task(_next_byte(reader))
         self.cleanup = ExitStack()
         self.request_id, self.is_waiting = "", False
+        self.process_id = peer_process(writer.get_extra_info("socket"))
         self._early: list[Json] | None = []  # pushed before the reply
         self._unread: deque[int] = deque()  # where each event ends, as a count of bytes written
         self._written = 0

@@ -2,8 +2,6 @@
 
 import asyncio
 from collections import defaultdict
-from dataclasses import replace
-from pathlib import Path
 from typing import TypedDict
 
 from herdrmux.api.checkouts import check_no_agent_works, workspace_at
@@ -11,20 +9,17 @@ from herdrmux.api.context import Api, HungUp
 from herdrmux.api.protocol.registry import method
 from herdrmux.errors import CodedError, UserError
 from herdrmux.system.loop.background import off_loop
-from herdrmux.tasks import agents, prompts
+from herdrmux.tasks import agents, checks, prompts
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.launcher import TaskLauncher
 from herdrmux.tasks.projects import holding
-from herdrmux.tasks.records import CheckResult, Task
-from herdrmux.tasks.scripts import ScriptResult, run_script
-from herdrmux.tasks.work import dropping, landing, making, merging, syncing
+from herdrmux.tasks.records import Task
+from herdrmux.tasks.work import dropping, landing, merging, syncing
 from herdrmux.tasks.work.project import Project
-from herdrmux.tasks.work.settings import SETTINGS_FILE, read_settings
-from herdrmux.tasks.work.snapshots import WorktreeSnapshot, edited_since, take_snapshot
+from herdrmux.tasks.work.settings import SETTINGS_FILE
+from herdrmux.tasks.work.snapshots import WorktreeSnapshot, take_snapshot
 from herdrmux.tasks.workspaces import close_workspace
 
-_TEARDOWN_SECONDS = 120
-_SHOWN_LINES = 20
 _MERGE_ATTEMPTS = 3
 # By git folder: a merge builds on what the one before it left.
 _merges: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -45,13 +40,13 @@ async def check(
 ) -> TaskChecked:
     """Run the repository's check in the worktree. With `send`, a failure goes to the agent."""
     async with holding(api.world, cwd, name) as (project, task):
-        if not (command := await _command(project, "check")):
+        if not (steps := await checks.approved_steps(project, "check")):
             raise CodedError("no_check", f"the repository's {SETTINGS_FILE} names no check")
         pane = agents.required_agent(workspace_at(api.world, task.path), task) if send else None
         before = await off_loop(take_snapshot, project, task)
-        result = await _run_check(api, launcher, project, task, command, before)
+        result = await checks.check_task(api, launcher, project, task, steps, before)
     if pane is not None and result.status:
-        await agents.tell(api, pane, prompts.for_failed_check(command, result))
+        await agents.tell(api, pane, prompts.for_failed_check(steps, result))
     return {
         "name": task.name,
         "passed": not result.status,
@@ -60,64 +55,6 @@ async def check(
         "log": str(project.store.path(task.name, "log")),
         "sent": send and bool(result.status),
     }
-
-
-async def _command(project: Project, name: str) -> str:
-    return await off_loop(lambda: read_settings(project).approved_command(name))
-
-
-async def _run_check(
-    api: Api,
-    launcher: TaskLauncher,
-    project: Project,
-    task: Task,
-    command: str,
-    before: WorktreeSnapshot,
-) -> ScriptResult:
-    project.git_of(task)  # which refuses a worktree that has gone
-    result = await _run(api, launcher, project, task, task, command)
-    after = await off_loop(take_snapshot, project, task)
-    tree = before.tree if await off_loop(edited_since, project.git, before, after) else after.tree
-    await off_loop(project.store.update, task, check=CheckResult(result.status, tree))
-    return result
-
-
-async def _run(
-    api: Api, launcher: TaskLauncher, project: Project, task: Task, place: Task, command: str
-) -> ScriptResult:
-    """`place` gives the directory and the variables."""
-    environment, log = launcher.environment_of(project, place), project.store.path(task.name, "log")
-    api.peer.is_waiting = True
-    result = await run_script(command, place.path, environment, log, api.peer.gone)
-    api.peer.is_waiting = False
-    return result
-
-
-async def _check_result(
-    api: Api, launcher: TaskLauncher, project: Project, task: Task, built: merging.Built
-) -> None:
-    """In a scratch worktree, set up like a task: the task's own tools may read the task's files."""
-    setup, command = await _command(project, "setup"), await _command(project, "check")
-    place, is_set_up = replace(task, path=merging.scratch_path(task)), False
-    where = f"on the result of merging with {built.landing.branch}"
-    advice = f"`task sync {task.name}` and `task check {task.name} --send` tell its agent"
-    try:
-        await off_loop(merging.make_scratch, project, task, built.landing.after)
-        if setup:
-            port = await off_loop(making.claim_ports, Path(place.path))
-            place, is_set_up = replace(place, name=f"{task.name}-merging", port=port), True
-            await off_loop(making.copy_included, project, place.path)
-            if (result := await _run(api, launcher, project, task, place, setup)).status:
-                raise _check_failed(result, f"the set-up failed {where}", advice)
-        else:
-            await off_loop(merging.link_ignored, project, task)
-        if (result := await _run(api, launcher, project, task, place, command)).status:
-            raise _check_failed(result, f"the check failed {where}", advice)
-    finally:
-        if is_set_up:
-            await _tear_down(launcher, project, place)
-            await off_loop(project.store.path(place.name, "log").unlink, missing_ok=True)
-        await off_loop(merging.remove_scratch, project, task)
 
 
 class TaskSynced(TypedDict):
@@ -192,21 +129,21 @@ async def merge(
         check_agents()
         snapshot, is_due = await off_loop(merging.examine, project, task, plan)
         if not keep:
-            await off_loop(dropping.check_removable, project, task, discard or force)
-        command = await _command(project, "check") if check and is_due else ""
+            await off_loop(dropping.check_removable, project, task, discard)
+        steps = await checks.approved_steps(project, "check") if check and is_due else ()
         base = project.branches[plan.into]
         # With all of its base in it, the task's own files are the result.
-        is_result = bool(command) and await off_loop(project.git.contains, snapshot.commit, base)
+        is_result = bool(steps) and await off_loop(project.git.contains, snapshot.commit, base)
         if is_result:
-            result = await _run_check(api, launcher, project, task, command, snapshot)
+            result = await checks.check_task(api, launcher, project, task, steps, snapshot)
             if result.status:
                 advice = f"`task check {task.name} --send` tells its agent"
-                raise _check_failed(result, "the check failed", advice)
+                raise checks.check_failed(result, "the check failed", advice)
         for _ in range(_MERGE_ATTEMPTS):
             project = await off_loop(project.again)
             built = await off_loop(merging.build, project, task, plan, snapshot, is_due)
-            if command and not (is_result and built.landing.before == base):
-                await _check_result(api, launcher, project, task, built)
+            if steps and not (is_result and built.landing.before == base):
+                await checks.check_merged(api, launcher, project, task, built)
             await off_loop(merging.check_unchanged, await off_loop(project.again), task, snapshot)
             check_agents()
             if api.peer.gone.done():
@@ -242,12 +179,6 @@ async def merge(
     }
 
 
-def _check_failed(result: ScriptResult, what: str, advice: str) -> CodedError:
-    output = "\n".join(result.tail.strip().splitlines()[-_SHOWN_LINES:])
-    message = f"nothing was merged: {what}, with status {result.status}; {advice}"
-    return CodedError("check_failed", f"{message}\n{output}".strip())
-
-
 @method("task.drop", "task_dropped", fails="task_drop_failed", own=True)
 async def drop(
     api: Api,
@@ -263,7 +194,7 @@ async def drop(
     async with holding(api.world, cwd, name) as (project, task):
         if not force:
             landing.check_settled(task)
-        await off_loop(dropping.check_removable, project, task, discard or force)
+        await off_loop(dropping.check_removable, project, task, discard)
         dropped = await _remove(api, launcher, project, task, force)
     board.look_soon(project.git.directory)
     return dropped
@@ -279,27 +210,6 @@ async def _remove(
     await close_workspace(api, project, task, force)
     project = await off_loop(project.again)
     ref = await off_loop(dropping.keep_work, project, task)
-    note = await _tear_down(launcher, project, task) if project.worktree(task) else ""
+    note = await checks.tear_down(launcher, project, task) if project.worktree(task) else ""
     notes = await off_loop(dropping.remove_task, project, task)
     return {"name": task.name, "ref": ref, "notes": [note] * bool(note) + notes}
-
-
-async def _tear_down(launcher: TaskLauncher, project: Project, task: Task) -> str:
-    """What went wrong, which stops nothing."""
-    patience = asyncio.ensure_future(asyncio.sleep(_TEARDOWN_SECONDS))
-    try:
-        if not (command := await _command(project, "teardown")):
-            return ""
-        environment, log = (
-            launcher.environment_of(project, task),
-            project.store.path(task.name, "log"),
-        )
-        status, tail = await run_script(command, task.path, environment, log, patience)
-    except UserError as error:
-        return str(error)
-    except HungUp:
-        return f"the teardown was stopped after {_TEARDOWN_SECONDS} seconds"
-    finally:
-        patience.cancel()
-    last_line = tail.strip().rpartition("\n")[2]
-    return f"the teardown failed with status {status}: {last_line}" if status else ""

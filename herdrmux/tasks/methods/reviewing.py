@@ -19,9 +19,10 @@ from herdrmux.tasks.work import changes
 from herdrmux.tasks.work.dropping import dropped_tasks
 from herdrmux.tasks.work.forecast import Outlook, fork_point
 from herdrmux.tasks.work.project import Project
+from herdrmux.wire.tasks import bytes_spelled
 
 
-class DroppedTask(TypedDict):
+class DroppedTaskInfo(TypedDict):
     name: str
     ref: str
     expires: float
@@ -30,7 +31,7 @@ class DroppedTask(TypedDict):
 class TaskList(TypedDict):
     tasks: list[TaskInfo]
     merge_order: list[str]
-    dropped: list[DroppedTask]
+    dropped: list[DroppedTaskInfo]
     note: str | None  # why there is no forecast
 
 
@@ -102,12 +103,17 @@ async def diff(
     listing = changes.files_with_hunks if by_file else changes.changed_files
     return {
         "task": task_info(api.world, project, outlook),
-        "files": await off_loop(listing, git, *ends),
-        "patch": None if by_file or exact else await off_loop(changes.whole_patch, git, *ends),
+        "files": list(map(_with_readable_names, await off_loop(listing, git, *ends))),
+        "patch": None if by_file or exact else await off_loop(changes.readable_patch, git, *ends),
         "patch_base64": await off_loop(changes.exact_patch, git, *ends) if exact else None,
         "comments": _comment_list(api, task),
         "note": forecast.note or None,
     }
+
+
+def _with_readable_names(file: changes.FileChange) -> changes.FileChange:
+    old_path = file["old_path"] and bytes_spelled(file["old_path"])
+    return {**file, "path": bytes_spelled(file["path"]), "old_path": old_path}
 
 
 def _diff_start(project: Project, outlook: Outlook, last_turn: bool) -> str:

@@ -11,6 +11,7 @@ from herdrmux.api.lookup import find_pane
 from herdrmux.api.protocol.registry import method
 from herdrmux.errors import CodedError
 from herdrmux.model.operations.workspaces import focus_workspace
+from herdrmux.system import processes
 from herdrmux.system.loop.background import off_loop
 from herdrmux.tasks.agents import check_launch
 from herdrmux.tasks.board import TaskBoard
@@ -62,7 +63,7 @@ async def new(
 async def _settings_for(project: Project, sets_up: bool) -> RepositorySettings:
     settings = await off_loop(read_settings, project)
     if sets_up:
-        await off_loop(settings.approved_command, "setup")
+        await off_loop(settings.approved_steps, "setup")
     return settings
 
 
@@ -175,7 +176,7 @@ async def settings(api: Api, *, cwd: str | None) -> TaskSettings:
 @method("task.approve", "task_settings", own=True)
 async def approve(api: Api, *, cwd: str | None, digest: str, pane_id: str | None) -> TaskSettings:
     """Let the commands run that the user has read. `pane_id` is the caller's pane."""
-    if pane_id is not None and find_pane(api.world, pane_id).agent:
+    if await _is_from_an_agent(api, pane_id):
         message = "an agent cannot approve commands; ask the user to run `herdrmux task approve`"
         raise CodedError("approval_needs_user", message)
     read = await off_loop(read_settings, await open_project(api.world, cwd))
@@ -183,3 +184,13 @@ async def approve(api: Api, *, cwd: str | None, digest: str, pane_id: str | None
         raise CodedError("commands_not_approved", f"{read.path} has changed since it was read")
     await off_loop(read.approve)
     return await settings(api, cwd=cwd)
+
+
+async def _is_from_an_agent(api: Api, claimed_pane: str | None) -> bool:
+    """A caller may name no pane, or another's, so its ancestors count too."""
+    if claimed_pane is not None and find_pane(api.world, claimed_pane).agent:
+        return True
+    caller = api.peer.process_id
+    ancestors = await off_loop(lambda: {each.pid for _, each in processes.lineage(caller)})
+    panes = api.world.panes.values()
+    return any(pane.agent and pane.process and pane.process.pid in ancestors for pane in panes)

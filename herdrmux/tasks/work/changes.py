@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Literal, TypedDict
 
 from herdrmux.system.git import Git
+from herdrmux.wire.tasks import bytes_spelled
 
 # Past either limit a file is summarised, and so are those that come after the total.
 HUGE_FILE_BYTES = 1 << 20
@@ -14,7 +15,6 @@ HUGE_FILE_LINES = 5000
 MOST_PATCH_BYTES = 16 << 20
 
 _DIFF = ("diff-tree", "-r", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color")
-_NO_TEXT = re.compile("[\udc80-\udcff]")  # a byte that is not UTF-8
 _KINDS = {"A": "added", "D": "deleted", "R": "renamed"}
 
 
@@ -73,18 +73,18 @@ def _sparing(git: Git) -> Git:
     return git.using(f"core.bigFileThreshold={HUGE_FILE_BYTES}")
 
 
-def whole_patch(git: Git, old: str, new: str, *flags: str) -> str:
+def _whole_patch(git: Git, old: str, new: str, *flags: str) -> str:
     patch = git.using("core.quotePath=false").run(*_DIFF, "--patch", *flags, old, new)
     return patch and patch + "\n"
 
 
+def readable_patch(git: Git, old: str, new: str) -> str:
+    return bytes_spelled(_whole_patch(git, old, new))
+
+
 def exact_patch(git: Git, old: str, new: str) -> str:
     """In base64, as it need not be UTF-8. Whole object names let git apply a binary file too."""
-    return base64.b64encode(os.fsencode(whole_patch(git, old, new, "--full-index"))).decode()
-
-
-def _byte_value(found: re.Match[str]) -> str:
-    return f"<{ord(found[0]) & 0xFF:02X}>"
+    return base64.b64encode(os.fsencode(_whole_patch(git, old, new, "--full-index"))).decode()
 
 
 def files_with_hunks(git: Git, old: str, new: str) -> list[FileChange]:
@@ -97,7 +97,7 @@ def files_with_hunks(git: Git, old: str, new: str) -> list[FileChange]:
         if change["added"] + change["removed"] > HUGE_FILE_LINES or len(hunks) > room:
             change["omitted"] = "huge"
         elif not change["omitted"]:
-            change["hunks"], room = _NO_TEXT.sub(_byte_value, hunks), room - len(hunks)
+            change["hunks"], room = bytes_spelled(hunks), room - len(hunks)
     omitted = [(change, blob) for change, blob in listed if change["omitted"]]
     blobs = "".join(f"{blob}\n" for _, blob in omitted)
     sizes = git.run("cat-file", "--batch-check=%(objectsize)", stdin=blobs) if omitted else ""

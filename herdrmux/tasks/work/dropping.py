@@ -46,7 +46,7 @@ def check_removable(project: Project, task: Task, discard: bool) -> None:
         raise CodedError("task_locked", f"{task.path} is locked; `git worktree unlock` frees it")
     if discard or project.worktree(task) is None:
         return
-    if lost := _not_kept(project, task, leftovers.survey(project, task)):
+    if lost := _not_kept(project, task, leftovers.find(project, task)):
         message = f"removing {task.name} would delete {lost}; --discard lets that happen"
         raise CodedError("task_has_unkept_work", message)
 
@@ -86,7 +86,7 @@ def remove_task(project: Project, task: Task) -> list[str]:
     git, trash, notes = project.git, f"{task.path}.removed", []
     delete_folder(trash)
     if project.worktree(task):
-        found = leftovers.survey(project, task)
+        found = leftovers.find(project, task)
         if lost := _not_kept(project, task, found):
             notes.append(f"Deleted for good: {lost}.")
         leftovers.set_aside(project, task, found.kept)

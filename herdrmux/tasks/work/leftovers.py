@@ -25,7 +25,7 @@ def folder_of(project: Project, task: Task) -> Path:
     return Path(project.repository.git_folder, "herdrmux", "dropped", str(task.created))
 
 
-def survey(project: Project, task: Task) -> Leftovers:
+def find(project: Project, task: Task) -> Leftovers:
     top = Path(task.path)
     with copy_of_index(project.git_of(task)) as git:
         git.attempt("add", "--all", "--ignore-errors")

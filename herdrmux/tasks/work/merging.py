@@ -19,6 +19,7 @@ from herdrmux.tasks.records import Landing, Task
 from herdrmux.tasks.work.dropping import delete_folder
 from herdrmux.tasks.work.forecast import fork_point, merge_in_memory, why_no_forecast
 from herdrmux.tasks.work.landing import check_out_of_the_way, check_settled, settle
+from herdrmux.tasks.work.lending import lend_all
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.snapshots import WorktreeSnapshot, edited_since, take_snapshot
 from herdrmux.wire.tasks import some
@@ -147,6 +148,7 @@ def build(
 def _combine(git: Git, task: Task, plan: MergePlan, base: str, work: str) -> None:
     if plan.strategy == "rebase":
         git.using("rebase.updateRefs=false").run("rebase", "--quiet", base)
+        _check_rebased(git, task, base, work)
         return
     git.run("checkout", "--quiet", "--force", "--detach", base)
     if plan.strategy == "merge":
@@ -157,6 +159,16 @@ def _combine(git: Git, task: Task, plan: MergePlan, base: str, work: str) -> Non
     if not git.succeeds("diff", "--cached", "--quiet"):
         message = plan.message or _squash_message(git, task, base, work)
         git.run("commit", "--quiet", "--file=-", stdin=message)
+
+
+def _check_rebased(git: Git, task: Task, base: str, work: str) -> None:
+    """A rebase leaves out merge commits, and with them whatever was edited in one."""
+    if not git.run("rev-list", "-1", "--merges", f"{base}..{work}"):
+        return
+    whole = work if why_no_forecast(git) else merge_in_memory(git, base, work).tree
+    if lost := git.fields("diff-tree", "-r", "-z", "--name-only", whole, "HEAD"):
+        problem = f"a rebase would lose what the merge commits of {task.name} did to {some(lost)}"
+        raise CodedError("merge_failed", f"nothing was merged: {problem}; merge or squash it")
 
 
 def title_of(task: Task) -> str:
@@ -182,7 +194,7 @@ def _scratch_worktree(project: Project, task: Task, into: str, commit: str) -> I
     hooks = project.git.at(home.path).path("--git-path", "hooks")
     try:
         make_scratch(project, task, commit)
-        links = link_ignored(project, task)
+        links = lend_all(project, task, path)
         with tempfile.TemporaryDirectory(prefix="herdrmux-", dir=project.store.folder) as folder:
             _stand_in_for(Path(hooks), Path(folder))
             # To git a link is no folder, so a hook's `git add --all` would commit it.
@@ -207,18 +219,6 @@ def make_scratch(project: Project, task: Task, commit: str) -> None:
 def remove_scratch(project: Project, task: Task) -> None:
     delete_folder(scratch_path(task))
     project.git.attempt("worktree", "remove", "--force", "--force", scratch_path(task))
-
-
-def link_ignored(project: Project, task: Task) -> list[str]:
-    """Lend the task's ignored files to the scratch worktree. Returns the links' names."""
-    if project.worktree(task) is None:
-        return []
-    listing = "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-    names = [name.removesuffix("/") for name in project.git_of(task).fields(*listing)]
-    for name in names:
-        with suppress(OSError):
-            Path(scratch_path(task), name).symlink_to(Path(task.path, name))
-    return names
 
 
 def _stand_in_for(hooks: Path, folder: Path) -> None:

@@ -27,8 +27,13 @@ class _Keys(TypedDict, total=False):
 class RepositorySettings(NamedTuple):
     path: str
     agent: str
-    commands: dict[str, str]
+    steps: dict[str, list[str]]  # by the command's name
     approval: Path  # outside the repository, where a clone or a commit cannot put it
+
+    @property
+    def commands(self) -> dict[str, str]:
+        """As the user reads them, and approves them."""
+        return {name: "\n".join(steps) for name, steps in self.steps.items()}
 
     @property
     def digest(self) -> str:
@@ -45,8 +50,8 @@ class RepositorySettings(NamedTuple):
     def approve(self) -> None:
         replace_file(self.approval, json.dumps(self.commands).encode())
 
-    def approved_command(self, name: str) -> str:
-        """Empty if the repository has none. That one has gone is a change like any other."""
+    def approved_steps(self, name: str) -> list[str]:
+        """Empty if the repository has no such command. Removing one needs approval too."""
         approved = self._last_approved()
         if approved != self.commands and name in self.commands | approved:
             message = (
@@ -54,7 +59,7 @@ class RepositorySettings(NamedTuple):
                 "the user must read them with `herdrmux task approve`"
             )
             raise CodedError("commands_not_approved", message)
-        return self.commands.get(name, "")
+        return self.steps.get(name, [])
 
 
 def read_settings(project: Project) -> RepositorySettings:
@@ -67,12 +72,12 @@ def read_settings(project: Project) -> RepositorySettings:
         raise CodedError("invalid_task_settings", f"{path}: {error}") from None
     except UserError as error:
         raise CodedError("invalid_task_settings", str(error)) from None
-    scripts = {name: keys.get(name) or "" for name in COMMAND_NAMES}
-    commands = {
-        name: text
-        for name, script in scripts.items()
-        if (text := (script if isinstance(script, str) else "\n".join(script)).strip())
-    }
+    commands = {name: steps for name in COMMAND_NAMES if (steps := _steps(keys.get(name) or []))}
     key = hashlib.sha256(os.fsencode(project.repository.git_folder)).hexdigest()[:32]
     approval = state_folder() / "approved-commands" / key
     return RepositorySettings(str(path), (keys.get("agent") or "").strip(), commands, approval)
+
+
+def _steps(written: str | list[str]) -> list[str]:
+    steps = [written] if isinstance(written, str) else written
+    return list(filter(None, map(str.strip, steps)))
