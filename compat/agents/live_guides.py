@@ -1,7 +1,8 @@
-"""Follow the guides with real agents: python -m compat.agents.live_guides LIVE [GUIDE...]
+"""Follow the guides with real agents: python -m compat.agents.live_guides LIVE [WORD...]
 
 LIVE is as for compat.agents.live_badges. Each guide starts from a new HOME, with Claude Code and
-Codex on the scripted model. A GUIDE is a_day_with_agents, scripting or tasks.
+Codex on the scripted model. A WORD is a guide (a_day_with_agents, scripting or tasks), or a size
+such as 45x30, at which its screens are printed.
 """
 
 import json
@@ -15,6 +16,7 @@ from pathlib import Path
 from compat.guides import walks
 from compat.guides.agent import REPLIES
 from compat.guides.reader import ROOT
+from compat.guides.screens import split_sizes
 from compat.harness import Server
 from herdrmux.system.connections.sockets import named_socket
 
@@ -22,7 +24,8 @@ GUIDES = ("a_day_with_agents", "scripting", "tasks")
 PATIENCE = 120
 
 
-def inside(guide):
+def inside(*words):
+    sizes, (guide,) = split_sizes(words)
     # Codex names a socket in /tmp after its folder, which two runs at once must not share.
     folder = Path.home() / f".codex-{uuid.uuid4().hex[:8]}"
     os.environ["CODEX_HOME"] = str((Path.home() / ".codex").rename(folder))
@@ -32,7 +35,7 @@ def inside(guide):
         mux.home, mux.argv = Path.cwd(), [mux.executable]
         mux.socket = Path(named_socket("herdrmux", os.environ["TMUX_TMPDIR"]))
         try:
-            getattr(walks, guide)(mux, PATIENCE)
+            getattr(walks, guide)(mux, PATIENCE, sizes)
         finally:
             for terminal in mux.terminals:
                 print(*filter(None, terminal.emulator.screen.text()), sep="\n", end="\n\n")
@@ -40,16 +43,18 @@ def inside(guide):
     print(f"{guide}: ok")
 
 
-def main(live, *guides):
+def main(live, *words):
+    guides = split_sizes(words)[1]
+    sizes = [word for word in words if word not in guides]
     with tempfile.NamedTemporaryFile("w", suffix=".json") as script:
         json.dump(REPLIES, script)
         script.flush()
         isolate = [live, "isolate", "--script", script.name, "-e", f"PYTHONPATH={ROOT}", "--"]
-        module = [sys.executable, "-m", "compat.agents.live_guides", "--inside"]
+        module = [sys.executable, "-m", "compat.agents.live_guides", "--inside", *sizes]
         return sum(bool(subprocess.call([*isolate, *module, each])) for each in guides or GUIDES)
 
 
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    sys.exit(inside(*sys.argv[2:]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))

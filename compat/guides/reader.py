@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from compat.guides.screens import look, print_screen
 from compat.harness import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -29,10 +30,13 @@ def blocks(page):
 
 
 class Reader:
-    """It takes the page's commands in order. `mux` must have the default socket."""
+    """It takes the page's commands in order. `mux` must have the default socket.
 
-    def __init__(self, mux, name, patience=30):
-        self.mux, self.patience, self.directory = mux, patience, mux.home
+    Given `sizes`, it prints each screen that it looks at in each of them, and what commands print.
+    """
+
+    def __init__(self, mux, name, patience=30, sizes=()):
+        self.mux, self.patience, self.directory, self.sizes = mux, patience, mux.home, sizes
         with (Path(mux.env["HOME"]) / ".tmux.conf").open("a") as config:
             # On a busy machine keys arrive together. A login shell would reset PATH.
             config.write("\nset -g assume-paste-time 0\nset -g default-command 'exec sh'\n")
@@ -61,6 +65,8 @@ class Reader:
             self.see(terminal, "[y/N]")
             terminal.type("y\r")
         printed = self.finish(terminal)
+        if self.sizes:
+            print_screen(block.text.strip(), printed)
         if block.language == "console":
             shown = re.sub(r"^\$ .*", "", block.text, flags=re.MULTILINE)
             assert _COMMIT.sub("", printed).split() == _COMMIT.sub("", shown).split(), printed
@@ -79,6 +85,9 @@ class Reader:
 
     def see(self, terminal, text):
         self.wait(lambda: text in terminal.text, terminal)
+
+    def look(self, terminal, title):
+        look(terminal, title, self.sizes)
 
     def wait(self, condition, terminal):
         """The terminal is read meanwhile, since a client stalls if it is not."""

@@ -19,9 +19,9 @@ def states(mux):
     return {name: each["agent_status"] for name, each in agents(mux).items()}
 
 
-def coming_from_tmux(mux, tmux, patience=30):
+def coming_from_tmux(mux, tmux, patience=30, sizes=()):
     """`tmux` is a real one, on the default socket of the same HOME."""
-    reader = Reader(mux, "guides/coming-from-tmux.md", patience)
+    reader = Reader(mux, "guides/coming-from-tmux.md", patience, sizes)
     tmux("new", "-d", "-s", "work", "-n", "editor", "cat", ";", "set", "-g", "prefix", "C-a")
     reader.run("Check your config")
     assert "editor" in reader.run("Bring your sessions")
@@ -35,6 +35,7 @@ def coming_from_tmux(mux, tmux, patience=30):
     wait_until(lambda: not mux("list-sessions"))
     terminal = reader.open("Attach")
     reader.see(terminal, '"')
+    reader.look(terminal, "attached, after an import")
     reader.press(terminal, "\x01", "d")
     reader.finish(terminal)
     shim = Path(mux.env["HOME"]) / ".local/bin/tmux"
@@ -44,8 +45,8 @@ def coming_from_tmux(mux, tmux, patience=30):
     assert not shim.exists() and not reader.left
 
 
-def a_day_with_agents(mux, patience=30):
-    reader = Reader(mux, "guides/a-day-with-agents.md", patience)
+def a_day_with_agents(mux, patience=30, sizes=()):
+    reader = Reader(mux, "guides/a-day-with-agents.md", patience, sizes)
     terminal = reader.open("Start two agents")
     reader.see(terminal, "[shop]")
     for window, (kind, prompt) in enumerate(
@@ -61,13 +62,16 @@ def a_day_with_agents(mux, patience=30):
     reader.wait(lambda: states(mux) == {"claude": "blocked", "codex": "done"}, terminal)
     reader.see(terminal, "! blocked")
     reader.see(terminal, "✓ done")
+    reader.look(terminal, "badges")
 
     reader.press(terminal, PREFIX, "G")
     reader.see(terminal, "y approve")
+    reader.look(terminal, "a question in the inbox")
     time.sleep(_READING_SECONDS)
     reader.press(terminal, "y")
     reader.wait(lambda: states(mux)["claude"] == "done", terminal)
     assert (mux.home / "tested").exists()
+    reader.look(terminal, "the inbox, after the answer")
     reader.press(terminal, "q")
 
     assert "docs" in reader.run("Name them")
@@ -82,14 +86,15 @@ def a_day_with_agents(mux, patience=30):
     reader.see(terminal, "[shop]")
     reader.wait(lambda: states(mux).keys() == {"tests", "docs", "other"}, terminal)
     reader.wait(lambda: states(mux)["tests"] in ("idle", "done"), terminal)
+    reader.look(terminal, "back after a stop")
     assert conversation and mux.format("#{agent_conversation}", "shop:0") == conversation
     assert "Describe this project" in reader.run("Find an old conversation")
     reader.run("If a badge looks wrong")
     assert not reader.left
 
 
-def scripting(mux, patience=30):
-    reader = Reader(mux, "guides/scripting.md", patience)
+def scripting(mux, patience=30, sizes=()):
+    reader = Reader(mux, "guides/scripting.md", patience, sizes)
     Checkout.make(mux, ".", {".gitignore": "*\n"})
     reader.run("Ask, and get the answer")
     assert (mux.home / "about.txt").read_text() == "It is a small shop.\n"
@@ -104,8 +109,8 @@ def scripting(mux, patience=30):
     assert agents(mux) == {} and not reader.left
 
 
-def tasks(mux, patience=30):
-    reader = Reader(mux, "guides/tasks.md", patience)
+def tasks(mux, patience=30, sizes=()):
+    reader = Reader(mux, "guides/tasks.md", patience, sizes)
     Checkout.make(mux, "another")  # which tells git who the reader is
     reader.run("Make a project", agrees=True)
     main = Checkout(mux, reader.directory)
@@ -117,6 +122,7 @@ def tasks(mux, patience=30):
     reader.see(attached, "1:sh")
     reader.press(attached, PREFIX, "G")
     reader.see(attached, "? keys")
+    reader.look(attached, "new tasks in the inbox")
 
     def approve_until_done():
         if "blocked" in states(mux).values() and "y approve" in attached.text:
@@ -126,19 +132,23 @@ def tasks(mux, patience=30):
         return [each.get("outcome") for each in agents(mux).values()] == ["ok"] * 3
 
     reader.wait(approve_until_done, attached)
+    reader.look(attached, "finished tasks in the inbox")
     attached.close()
     reader.run("See what would conflict")
     reader.run("Merge one unseen")
 
     review = reader.open("Review another")
     reader.see(review, "COLOUR = 'red'")
+    reader.look(review, "the review")
     comment = reader.quote("A darker shade, please")
     reader.press(review, "j", "c", comment, "\r", "S")
     reader.see(review, "Sent 1 comment")
+    reader.look(review, "the review, with a comment sent")
     mux("agent", "wait", "red", "--timeout=30s")
     assert comment in mux("agent", "read", "red")
     reader.press(review, "M")
     reader.see(review, "Merge red into main?")
+    reader.look(review, "the review, before a merge")
     reader.press(review, "m")
     reader.finish(review)
 
