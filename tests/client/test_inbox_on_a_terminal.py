@@ -154,3 +154,25 @@ def test_the_sidebar_takes_columns_and_clicks(mux):
     terminal.type("\x02B")
     terminal.wait_until(lambda: terminal.lines[0] == "typed")
     mux.wait_for_format("#{window_width}", "80", "work:")
+
+
+def test_keys_typed_before_the_list_has_come_wait_for_it(mux):
+    read = start(mux, "only", "hello", "idle")
+    terminal = attach(mux)
+    terminal.type("\x02G\rafter")
+    wait_until(lambda: read() == b"after")
+    assert mux("capture-pane", "-p", "-t", "shell").strip() == ""
+
+
+def test_an_inbox_never_opens_with_the_picture_of_the_one_before(mux):
+    start(mux, "gone-by-then", "hello", "idle")
+    terminal = attach(mux)
+    terminal.type("\x02G")
+    terminal.wait_for("● hello")
+    terminal.type("q")
+    mux("kill-window", "-t", "gone-by-then")
+    terminal.wait_until(lambda: "gone-by" not in terminal.text)
+    terminal.received = b""
+    terminal.type("\x02G")
+    terminal.wait_for("No agent is running")
+    assert b"hello" not in terminal.received

@@ -88,7 +88,6 @@ class Inbox:
         self._reply_ticket = ""  # of the one for which the reply is meant
         self._changed_at = 0.0
         self._is_chosen = True  # the next preview is one that the person asked for
-        self._wants_task = False  # as soon as the rosters tell what their servers can do
         self._awaited: tuple[RosterFeed, int] | None = None
         self._answered: dict[tuple[RosterFeed, int], float] = {}
         self._under_way: dict[tuple[RosterFeed, int, str], Proposal] = {}
@@ -130,9 +129,6 @@ class Inbox:
             self._is_chosen = False
         if self.history is not None:
             self.history.follow()
-        if self._wants_task and all(feed.has_roster or feed.stale for feed in self.feeds):
-            self._wants_task = False
-            self._show_task("new", self.selected)
 
     def stop(self) -> None:
         self._select(None)
@@ -249,8 +245,7 @@ class Inbox:
         elif name == "M":
             self._mark_seen(self.listed)
         elif name == "t":
-            self._wants_task = True
-            self.follow()
+            self._show_task("new", self.selected)
         elif self.selected is not None:
             self._command_for(self.selected, name)
 

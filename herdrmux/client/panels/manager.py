@@ -50,6 +50,7 @@ class PanelManager:
         self._inbox: Inbox | None = None
         self._screen: inbox_screen.InboxScreen | None = None
         self._strips: list[WidgetRow] = []  # the inbox's
+        self._typed_ahead: list[InputEvent] = []  # at an inbox that lists nobody yet
         self._joined: list[tuple[WireRow, WireRow, WireRow]] = []  # sidebar, server's, both
         self._columns = 0
         self._home_mode = (False, False)  # whether it is watched, and knows of other machines
@@ -122,13 +123,21 @@ class PanelManager:
         for event in events:
             if isinstance(event, Mouse):
                 passed += [] if is_handed_back else self._point(event)
-            elif self._inbox is not None and isinstance(event, Key | Paste):
+            elif not isinstance(event, Key | Paste):
+                passed.append(event)
+            elif self._typed_ahead or self._awaits_rosters:
+                self._typed_ahead.append(event)
+            elif self._inbox is not None:
                 self._inbox.take(event)
                 self.changed()
             else:
                 passed.append(event)
         if passed and not self.view.stale:
             self.view.send("input", list(map(pack_event, passed)))
+
+    @property
+    def _awaits_rosters(self) -> bool:
+        return self._inbox is not None and not all(f.has_roster or f.stale for f in self.feeds)
 
     def dress(
         self, rows: list[WireRow], state: TerminalState
@@ -154,6 +163,9 @@ class PanelManager:
     def changed(self) -> None:
         if self._inbox is not None:
             self._inbox.follow()
+        if self._typed_ahead and not self._awaits_rosters:
+            events, self._typed_ahead = self._typed_ahead, []
+            self.route(events)
         if isinstance(self._timer, asyncio.TimerHandle):
             self._timer.cancel()
         elif self._timer is not None:
@@ -205,6 +217,7 @@ class PanelManager:
         if self._inbox is not None:
             self._inbox.stop()
             self._inbox = self._screen = None
+            self._strips, self._typed_ahead = [], []
 
     def _go_to_next(self) -> None:
         waiting = {
