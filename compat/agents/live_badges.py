@@ -1,29 +1,31 @@
 """Watch real agents' badges: python -m compat.agents.live_badges LIVE [AGENT...]
 
-LIVE is a script whose `isolate -- COMMAND` runs a command with the agents on PATH, against a
-scripted model that logs each reply to $MOCK_LOG. Each agent has a turn, an approval, a question, a
-refusal and an interrupt, in a real client, with answers given from the inbox. It is then resumed by
-the id that its hook reported. A delay runs from the model's log entry, or from the key, to the
-badge on the client's terminal, so it includes the agent's own.
+LIVE is as in compat.agents.live. Each agent has a turn, an approval, a question, a refusal and an
+interrupt, in a real client, with answers given from the inbox. It is then resumed by the id that
+its hook reported. A delay runs from the model's log entry, or from the key, to the badge on the
+client's terminal, so it includes the agent's own.
 """
 
 import json
 import os
 import re
 import shlex
-import shutil
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 from compat.agents.detection import bundled_library
-from compat.harness import Server, wait_until
+from compat.agents.live import (
+    AGENTS,
+    give_pi_dialogs,
+    isolated_server,
+    keep_opencode_offline,
+    run_cases,
+)
+from compat.harness import wait_until
 from herdrmux.agents.answers import read_draft, read_question
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.resuming.resume import resume_line
 
-AGENTS = ("claude", "codex", "gemini", "opencode", "qwen", "pi", "copilot")
 MOST_SECONDS = 1.0
 _BADGE = re.compile(r"[!✓●○] (blocked|done|working|idle)")
 
@@ -156,37 +158,6 @@ class Trial:
         self.resume()
 
 
-def give_pi_dialogs():
-    """It asks nothing by itself, but ships extensions that do."""
-    examples = Path(shutil.which("pi")).resolve().parents[2] / "examples/extensions"
-    (target := Path.home() / ".pi/agent/extensions").mkdir()
-    for name in ("permission-gate.ts", "question.ts"):
-        shutil.copy(examples / name, target)
-
-
-def keep_opencode_offline(config=".config/opencode", plugin="@opencode-ai/plugin"):
-    """With any plugin it first fetches a package that ours does not use, unless that seems done."""
-    (folder := Path.home() / config).joinpath("node_modules").mkdir()
-    package = {"dependencies": {plugin: "*"}}
-    (folder / "package.json").write_text(json.dumps(package))
-    (folder / "package-lock.json").write_text(json.dumps({"packages": {"": package}}))
-
-
-def isolated_server():
-    mux = Server()
-    mux.env, mux.home = {**os.environ, "TERM": "xterm-256color", "SHELL": "/bin/sh"}, Path.cwd()
-    Path.home().joinpath(".tmux.conf").write_text("set -g default-command 'exec sh'")
-    return mux
-
-
-def isolate(live, module, *words):
-    """Run a module of ours under LIVE, with `--inside` before its arguments."""
-    root = f"PYTHONPATH={Path(__file__).resolve().parents[2]}"
-    return subprocess.call(
-        [live, "isolate", "-e", root, "--", sys.executable, "-m", module, "--inside", *words]
-    )
-
-
 def inside(kind):
     if kind == "opencode":
         keep_opencode_offline()
@@ -202,11 +173,5 @@ def inside(kind):
     return is_late
 
 
-def main(live, *kinds):
-    return sum(isolate(live, "compat.agents.live_badges", kind) for kind in kinds or AGENTS)
-
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, AGENTS)

@@ -1,6 +1,6 @@
 """Less common turns of real agents: python -m compat.agents.live_evidence LIVE [AGENT...]
 
-LIVE is as for compat.agents.live_badges. No hook is installed. The checks:
+LIVE is as in compat.agents.live. No hook is installed. The checks:
 
     suspend    Ctrl+Z shows as suspended, and `fg` brings it back
     herdr      under that name a failed turn has status 0, and its outcome in the reply
@@ -14,13 +14,17 @@ LIVE is as for compat.agents.live_badges. No hook is installed. The checks:
 
 import json
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from compat import harness
 from compat.agents import live_outcomes
-from compat.agents.live_badges import isolate, isolated_server
+from compat.agents.live import (
+    FAILED,
+    isolated_server,
+    result_of,
+    run_cases,
+)
 from compat.agents.live_outcomes import TIMEOUT
 from compat.harness import HERDRMUX, wait_until
 
@@ -104,16 +108,10 @@ def inside(kind):
     with isolated_server() as mux:
         trial, results = Trial(mux, kind), []
         for check in CHECKS[kind]:
-            results.append(trial.result(check))
+            results.append(result_of(trial, check))
             print(kind, check, results[-1], flush=True)
-    return "WRONG" in results
-
-
-def main(live, *kinds):
-    return sum(isolate(live, "compat.agents.live_evidence", kind) for kind in kinds or CHECKS)
+    return FAILED in results
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, list(CHECKS))

@@ -1,18 +1,21 @@
 """Drive the further agents: python -m compat.agents.live_further LIVE FOLDER [AGENT[:hook]...]
 
-LIVE is as for compat.agents.live_badges, and FOLDER is where compat.agents.further_agents has
+LIVE is as in compat.agents.live, and FOLDER is where compat.agents.further_agents has
 installed them. Each is started, prompted, answered, interrupted and stopped with `herdrmux agent`.
 With `:hook` its hook is installed first, and it is resumed at the end.
 """
 
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 from compat.agents.detection import bundled_library
 from compat.agents.further_agents import KINDS, set_up
-from compat.agents.live_badges import isolate, isolated_server, keep_opencode_offline
+from compat.agents.live import (
+    isolated_server,
+    keep_opencode_offline,
+    run_cases,
+)
 from compat.agents.model_adapter import heard
 from compat.harness import wait_until
 from herdrmux.agents.resuming.resume import resume_line
@@ -128,28 +131,16 @@ class Trial:
         return f"ok; resumed with: {' '.join(line) or 'nothing'}"
 
 
-def inside(folder, name):
+def inside(name, folder):
     kind, _, hook = name.partition(":")
     set_up(folder, kind)
     if kind == "kilo":
         keep_opencode_offline(".config/kilo", "@kilocode/plugin")
     with isolated_server() as mux:
         mux("new", "-d", "-x100", "-y40")
-        trial = Trial(mux, kind)
-        try:
-            print(f"{name}: {trial.run(bool(hook))}")
-        except (AssertionError, TimeoutError):
-            print(f"{name}: FAILED\n{trial.screen().strip()}", flush=True)
-            raise
-
-
-def main(live, folder, *names):
-    hooked = [f"{kind}:hook" for kind in KINDS if bundled_library().find(kind).hook]
-    module, folder = "compat.agents.live_further", os.path.abspath(folder)
-    return sum(isolate(live, module, folder, name) for name in names or (*KINDS, *hooked))
+        print(f"{name}: {Trial(mux, kind).run(bool(hook))}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 3:
-        sys.exit(__doc__)
-    sys.exit(inside(*sys.argv[2:]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    hooked = [f"{kind}:hook" for kind in KINDS if bundled_library().find(kind).hook]
+    run_cases(inside, (*KINDS, *hooked), options={"folder": {"type": os.path.abspath}})

@@ -1,14 +1,13 @@
-"""Real agents in the inbox of a phone: python -m compat.agents.live_inbox LIVE [AGENT...]
+"""Real agents in the inbox of a phone: python -m compat.agents.live_inbox LIVE [AGENT,...]
 
-LIVE is as for compat.agents.live_badges. Each agent is given a prompt and then stopped. Its
+LIVE is as in compat.agents.live. Each agent is given a prompt and then stopped. Its
 conversation is found from the inbox by a word, and resumed with Enter. The screens are printed.
 """
 
-import sys
 from pathlib import Path
 
 from compat import harness
-from compat.agents.live_badges import AGENTS, isolate, isolated_server
+from compat.agents.live import AGENTS, isolated_server, run_cases
 from compat.agents.live_outcomes import TIMEOUT, prepare
 
 _PROMPT = "say the zucchini is ripe"
@@ -34,21 +33,16 @@ def check(mux, terminal, kind):
     print(f"{kind}: ok", flush=True)
 
 
-def inside(*kinds):
+def inside(kinds):
+    """They share a HOME, so that each search has the others' conversations to pass over."""
     prepare()
     harness.PATIENCE = 45
     with isolated_server() as mux:
         mux("new", "-d", ";", "set", "-g", "@agent-notify", "off")
         terminal = mux.terminal("attach", columns=45, rows=30)
-        for kind in kinds:
+        for kind in kinds.split(","):
             check(mux, terminal, kind)
 
 
-def main(live, *kinds):
-    return isolate(live, "compat.agents.live_inbox", *kinds or AGENTS)
-
-
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(*sys.argv[2:]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, [",".join(AGENTS)])

@@ -1,6 +1,6 @@
 """How real agents' turns end, with no hooks: python -m compat.agents.live_outcomes LIVE [AGENT...]
 
-LIVE is as for compat.agents.live_badges. It prints a row for each agent, with these columns:
+LIVE is as in compat.agents.live. It prints a row for each agent, with these columns:
 
     big, same   a long answer and a repetitive one are printed exactly
     trap        an answer that quotes dialogs is ok
@@ -17,14 +17,20 @@ LIVE is as for compat.agents.live_badges. It prints a row for each agent, with t
 import json
 import os
 import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
 
 from compat import harness
-from compat.agents.live_badges import AGENTS, isolate, isolated_server
+from compat.agents.live import (
+    AGENTS,
+    FAILED,
+    isolated_server,
+    print_row,
+    result_of,
+    run_cases,
+)
 from compat.harness import wait_until
 
 CHECKS = (
@@ -153,14 +159,6 @@ class Trial:
             self.expect_error(waiting.result(), "agent_not_running")
         assert self.shown("#{agent_outcome}", "b") == "exited"
 
-    def result(self, check):
-        try:
-            return getattr(self, check)() or "ok"
-        except (AssertionError, TimeoutError) as error:
-            screens = (self.mux("capture-pane", "-pt", pane) for pane in self.panes.values())
-            print(f"{self.kind} {check}: {str(error)[:600]}", *screens, sep="\n", file=sys.stderr)
-            return "WRONG"
-
 
 def prepare():
     """Claude Code would retry for minutes, and Gemini takes `same` for a loop."""
@@ -171,27 +169,16 @@ def prepare():
     path.write_text(json.dumps(settings))
 
 
-def print_row(first, cells):
-    padded = (cell.ljust(max(len(name), 7)) for cell, name in zip(cells, CHECKS, strict=True))
-    print(first.ljust(9), *padded, flush=True)
-
-
 def inside(kind):
     prepare()
     harness.PATIENCE = 60  # a command gets twice that
     with isolated_server() as mux:
-        results = list(map(Trial(mux, kind).result, CHECKS))
+        trial = Trial(mux, kind)
+        results = [result_of(trial, check) for check in CHECKS]
         assert "fault" not in mux.log, mux.log
     print_row(kind, results)
-    return "WRONG" in results
-
-
-def main(live, *kinds):
-    print_row("", CHECKS)
-    return sum(isolate(live, "compat.agents.live_outcomes", kind) for kind in kinds or AGENTS)
+    return FAILED in results
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, AGENTS, CHECKS)

@@ -1,6 +1,6 @@
 """Real agents come back, with no hooks: python -m compat.agents.live_resume LIVE [AGENT...]
 
-LIVE is as for compat.agents.live_badges. Two of a kind run in one folder, and one of them is denied
+LIVE is as in compat.agents.live. Two of a kind run in one folder, and one of them is denied
 its shell tool. After each step they must answer in their own conversation, and offer the model the
 same tools as at first. It prints a row for each agent, with these columns:
 
@@ -12,16 +12,21 @@ same tools as at first. It prints a row for each agent, with these columns:
     fork        the copy has the past and the tools, in a conversation of its own
 """
 
-import json
-import os
-import sys
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 
 from compat import harness
-from compat.agents.live_badges import AGENTS, isolate, isolated_server, keep_opencode_offline
+from compat.agents.live import (
+    AGENTS,
+    FAILED,
+    isolated_server,
+    keep_opencode_offline,
+    mock_log,
+    print_row,
+    result_of,
+    run_cases,
+)
 from compat.harness import wait_until
 from compat.harness.lifecycle import cut_power, wait_for_snapshot
 
@@ -77,8 +82,7 @@ class Trial:
         return self.tools_for(words)
 
     def tools_for(self, words):
-        entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().split("\n")[:-1])
-        asked = (each for each in entries if words in str(each.get("prompt")))
+        asked = (each for each in mock_log() if words in str(each.get("prompt")))
         return {tool for each in asked for tool in each["tools"]}
 
     def check_same(self, name, words):
@@ -137,43 +141,18 @@ class Trial:
         self.mux.wait_for_text("I am agent a", self.pane("c"))
         return None
 
-    def result(self, check):
-        try:
-            return getattr(self, check)() or "ok"
-        except (AssertionError, TimeoutError) as error:
-            panes = self.mux("lsp", "-aF#D").split()
-            screens = [self.mux("capture-pane", "-pt", pane) for pane in panes]
-            screens += (self.mux.run("agent", "explain", pane).stdout for pane in panes)
-            print(f"{self.kind} {check}: {str(error)[:600]}", *screens, sep="\n", file=sys.stderr)
-            return "WRONG"
-
-
-def print_row(first, cells):
-    print(first.ljust(9), *(cell.replace("_", " ").ljust(11) for cell in cells), flush=True)
-
 
 def inside(kind):
     if kind == "opencode":
         keep_opencode_offline()
-    if kind == "codex":  # its daemon's socket is outside the run, and named for its folder
-        folder = Path.home() / f".codex-{os.urandom(4).hex()}"
-        os.environ["CODEX_HOME"] = str((Path.home() / ".codex").rename(folder))
     harness.PATIENCE = 90  # a command gets twice that
     with isolated_server() as mux:
         trial = Trial(mux, kind)
-        results = [trial.result("start")]
-        results += [trial.result(each) if results[0] == "ok" else "-" for each in CHECKS[1:]]
-        assert "Traceback" not in mux.log, mux.log
+        results = [result_of(trial, "start")]
+        results += [result_of(trial, each) if results[0] == "ok" else "-" for each in CHECKS[1:]]
     print_row(kind, results)
-    return "WRONG" in results
-
-
-def main(live, *kinds):
-    print_row("", CHECKS)
-    return sum(isolate(live, "compat.agents.live_resume", kind) for kind in kinds or AGENTS)
+    return FAILED in results
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, AGENTS, CHECKS)

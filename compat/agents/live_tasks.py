@@ -1,16 +1,18 @@
 """Three tasks with real agents: python -m compat.agents.live_tasks LIVE
 
-LIVE is as for compat.agents.live_badges. Claude Code, Codex and Gemini each take a task from `new`
+LIVE is as in compat.agents.live. Claude Code, Codex and Gemini each take a task from `new`
 to merged or dropped. Once the repository has been made, git is only asked what came of it.
 """
 
 import json
 import os
-import sys
 import time
 from pathlib import Path
 
-from compat.agents.live_badges import isolate, isolated_server
+from compat.agents.live import (
+    isolated_server,
+    run_cases,
+)
 from compat.harness import wait_until
 from compat.harness.repository import Checkout
 
@@ -120,21 +122,13 @@ def walk_through(mux):
     assert (main("branch"), main("status", "--porcelain"), listed(mux)) == ("* main", "", {})
     assert mux.api("agent.list")["agents"] == []
     assert not list(Path.home().glob(".herdrmux/worktrees/*/*"))
-    assert "Traceback" not in mux.log, mux.log
     print("two tasks merged and one dropped, with a forecast conflict and a comment delivered")
 
 
-def inside():
+def inside(_case):
     with isolated_server() as mux:
-        try:
-            walk_through(mux)
-        except (AssertionError, TimeoutError):
-            for pane in mux.run("lsp", "-aF#D").stdout.split():
-                print(mux("capture-pane", "-pt", pane).strip())
-            raise
+        walk_through(mux)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside() if sys.argv[1] == "--inside" else isolate(sys.argv[1], __spec__.name))
+    run_cases(inside, ["tasks"])

@@ -1,6 +1,6 @@
 """Drive real agents: python -m compat.agents.live_trials LIVE [TRIAL...]
 
-LIVE is as for compat.agents.live_badges. The trials:
+LIVE is as in compat.agents.live. The trials:
 
     example      examples/four_agents.sh, with an approval for each agent
     turns:AGENT  thirty prompts in a row, then a read of more than a screen
@@ -8,15 +8,12 @@ LIVE is as for compat.agents.live_badges. The trials:
     bridge       an agent that runs in a real tmux is imported live, and prompted
 """
 
-import json
-import os
 import re
-import sys
 from pathlib import Path
 
 import psutil
 
-from compat.agents.live_badges import AGENTS, isolate, isolated_server
+from compat.agents.live import AGENTS, isolated_server, mock_log, run_cases
 from compat.fuzz.importing import import_from
 from compat.harness import Server, wait_until
 from compat.harness.lifecycle import cut_power, wait_for_snapshot
@@ -25,9 +22,8 @@ TURNS = 30
 
 
 def turns_begun():
-    entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().splitlines())
     return sum(
-        each["event"] == "start" and each["reply"] not in ("side", "other") for each in entries
+        each["event"] == "start" and each["reply"] not in ("side", "other") for each in mock_log()
     )
 
 
@@ -121,20 +117,8 @@ def bridge(mux):
 def inside(trial):
     name, *arguments = trial.split(":")
     with isolated_server() as mux:
-        try:
-            print(f"{trial}: {globals()[name.replace('-', '_')](mux, *arguments)}", flush=True)
-        except (AssertionError, TimeoutError):
-            for pane in mux.run("lsp", "-aF#D").stdout.split():
-                print(mux("capture-pane", "-pt", pane).strip())
-            raise
-
-
-def main(live, *trials):
-    every = ("example", "power-cut", "bridge", *(f"turns:{kind}" for kind in AGENTS))
-    return sum(isolate(live, "compat.agents.live_trials", trial) for trial in trials or every)
+        print(f"{trial}: {globals()[name.replace('-', '_')](mux, *arguments)}", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2:
-        sys.exit(__doc__)
-    sys.exit(inside(sys.argv[2]) if sys.argv[1] == "--inside" else main(*sys.argv[1:]))
+    run_cases(inside, ("example", "power-cut", "bridge", *(f"turns:{kind}" for kind in AGENTS)))

@@ -14,8 +14,9 @@ def main():
     parser.add_argument("live")
     parser.add_argument("agents", nargs="*")
     parser.add_argument("-n", default="20", metavar="STARTS")
+    parser.add_argument("-j", default="1", metavar="JOBS")
     given = parser.parse_intermixed_args()
-    common = [given.live, *given.agents]
+    common = [given.live, *given.agents, "-j", given.j]
     checks = {"live_outcomes": common, "live_typing": [*common, "-n", given.n]}
     statuses = [
         subprocess.call([sys.executable, "-m", f"compat.agents.{name}", *words])

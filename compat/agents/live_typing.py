@@ -1,6 +1,6 @@
 """Type at real agents: python -m compat.agents.live_typing LIVE [-n STARTS] [-j JOBS] [AGENT...]
 
-LIVE is as for compat.agents.live_badges, and takes `--untrusted`. No hook is installed. The checks:
+LIVE is as in compat.agents.live, and takes `--untrusted`. No hook is installed. The checks:
 
     first      the prompt of `start --prompt` is sent once the trust dialog has been answered
     refusals   text and refusals at an approval never approve, and the text is the next prompt
@@ -11,26 +11,28 @@ LIVE is as for compat.agents.live_badges, and takes `--untrusted`. No hook is in
     starts     in a new folder, a prompt that follows a start at once never answers the trust dialog
 """
 
-import argparse
-import json
-import os
 import re
-import shutil
 import subprocess
-import sys
 import tempfile
 import time
-import traceback
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from compat.agents.live_badges import AGENTS, give_pi_dialogs, isolated_server
+from compat.agents.live import (
+    AGENTS,
+    FAILED,
+    give_pi_dialogs,
+    isolated_server,
+    mock_log,
+    print_row,
+    result_of,
+    run_cases,
+)
 from compat.harness import wait_until
 from herdrmux.agents.choices import is_write_in
 from herdrmux.cli.herdr.connection import ApiClient, connect_to
 from herdrmux.errors import CodedError
 
-CHECKS = ("first", "refusals", "own words", "long", "interrupt", "stop", "starts")
+CHECKS = ("first", "refusals", "own_words", "long", "interrupt", "stop", "starts")
 REFUSALS = ("no, do not run that", "yes, but not now", "1 more thing first")
 PATIENCE = 120
 # How long a wrongly pressed key is given to show its effect.
@@ -38,8 +40,7 @@ _EFFECT_SECONDS = 1.0
 
 
 def turns():
-    entries = map(json.loads, Path(os.environ["MOCK_LOG"]).read_text().splitlines())
-    return sum(each["event"] == "start" and each["reply"] != "side" for each in entries)
+    return sum(each["event"] == "start" and each["reply"] != "side" for each in mock_log())
 
 
 class Trial:
@@ -186,49 +187,20 @@ class Trial:
 def inside(kind, count):
     if kind == "pi":
         give_pi_dialogs()
-    if kind == "codex":  # its daemon's socket is named after this folder, and /tmp is shared
-        home = tempfile.mkdtemp(dir=Path.home(), prefix="")
-        os.environ["CODEX_HOME"] = shutil.copytree(Path.home() / ".codex", home, dirs_exist_ok=True)
-    results = {}
+    results = dict.fromkeys(CHECKS, "not run")
     with isolated_server() as mux:
         mux("new", "-d", "-x100", "-y32")
-        trial = Trial(mux, kind, int(count))
+        trial = Trial(mux, kind, count)
         for check in CHECKS:
-            if "FAILED" in results.values() and check != "starts":
+            if FAILED in results.values() and check != "starts":
                 continue  # the others share one agent
-            try:
-                results[check] = getattr(trial, check.replace(" ", "_"))() or "ok"
-            except (AssertionError, TimeoutError, CodedError):
-                results[check] = "FAILED"
-                where = traceback.format_exc().partition("the condition never held")[0]
-                print(f"{kind}, {check}: {where}\n{trial.screen()}", file=sys.stderr)
+            results[check] = result_of(trial, check)
+            if results[check] == FAILED:
                 mux("kill-pane", "-t", trial.pane)
-    print(json.dumps(results))
-
-
-def main():
-    parser = argparse.ArgumentParser(usage=__doc__)
-    parser.add_argument("live")
-    parser.add_argument("agents", nargs="*")
-    parser.add_argument("-n", type=int, default=20)
-    parser.add_argument("-j", type=int, default=1)
-    given = parser.parse_intermixed_args()
-    root = f"PYTHONPATH={Path(__file__).resolve().parents[2]}"
-
-    def row(kind):
-        module = [sys.executable, "-m", __spec__.name, "--inside", kind, str(given.n)]
-        command = [given.live, "isolate", "--untrusted", "-e", root, "--", *module]
-        results = json.loads(subprocess.run(command, stdout=subprocess.PIPE).stdout or "{}")
-        return [kind, *(results.get(check, "not run") for check in CHECKS)]
-
-    is_good = True
-    print(*(f"{cell:10}" for cell in ("agent", *CHECKS)), flush=True)
-    with ThreadPoolExecutor(given.j) as pool:
-        for cells in pool.map(row, given.agents or AGENTS):
-            print(*(f"{cell:10}" for cell in cells), flush=True)
-            is_good &= not {"FAILED", "not run"} & {*cells}
-    return not is_good
+    print_row(kind, results.values())
+    return FAILED in results.values()
 
 
 if __name__ == "__main__":
-    sys.exit(inside(*sys.argv[2:]) if sys.argv[1:2] == ["--inside"] else main())
+    starts = {"dest": "count", "type": int, "default": 20, "metavar": "STARTS"}
+    run_cases(inside, AGENTS, CHECKS, ["--untrusted"], {"-n": starts})

@@ -3,7 +3,8 @@
     python -m compat.external.suites [--tmux PROGRAM] [libtmux] [tmuxp] [-- PYTEST_ARGUMENT ...]
 
 The first run fetches both from PyPI into the user's cache. Each failure is listed with its cause,
-and the status is 1 if less than 99% of a suite's tests that need a server pass.
+and the status is 1 if less than 99% of a suite's tests that need a server pass. They often wait,
+so `-- -n 4`, for four at once, saves time.
 """
 
 import argparse
@@ -34,14 +35,15 @@ SUITES = {
     "libtmux": Suite("0.62.0", ("tests", "src/libtmux"), 900),
     "tmuxp": Suite("1.76.0", ("tests",), 130),
 }
-_TEST_TOOLS = ("gp-libs", "pytest", "pytest-rerunfailures", "pytest-mock", "pytest-timeout")
+_PYTEST_PLUGINS = ("rerunfailures", "mock", "timeout", "xdist")
+_TEST_TOOLS = ("gp-libs", "pytest", *(f"pytest-{name}" for name in _PYTEST_PLUGINS))
 _CACHE = platformdirs.user_cache_path("herdrmux-suites")
 _PYTHON = _CACHE / "venv/bin/python"
 
 
 def fetch():
-    done = _CACHE / "-".join(f"{name}-{suite.version}" for name, suite in SUITES.items())
-    if done.exists():
+    done, wanted = _CACHE / "fetched", repr((SUITES, _TEST_TOOLS))
+    if done.exists() and done.read_text() == wanted:
         return
     shutil.rmtree(_CACHE, ignore_errors=True)
     subprocess.run([sys.executable, "-m", "venv", _CACHE / "venv"], check=True)
@@ -50,7 +52,7 @@ def fetch():
         with tarfile.open(_CACHE / f"{name}-{suite.version}.tar.gz") as archive:
             archive.extractall(_CACHE, filter="data")
     _pip("install", *_TEST_TOOLS, *(f"--editable={_source(name)}" for name in SUITES))
-    done.touch()
+    done.write_text(wanted)
 
 
 def _pip(*words):
@@ -82,7 +84,7 @@ def run_suite(name, program, arguments):
         pytest = [_PYTHON, "-m", "pytest", "-q", "--timeout=60", f"--junitxml={report}"]
         names_paths = any((_source(name) / word.partition("::")[0]).exists() for word in arguments)
         try:
-            subprocess.run(
+            status = subprocess.call(
                 [*as_user, *pytest, *arguments, *([] if names_paths else SUITES[name].paths)],
                 cwd=_source(name),
                 env=environment,
@@ -90,6 +92,8 @@ def run_suite(name, program, arguments):
             )
         finally:
             _end_leftovers(folder)
+        if status not in (0, 1):  # it did not get through its tests
+            sys.exit(f"{name}: pytest ended with status {status}")
         return list(ElementTree.parse(report).iter("testcase"))
 
 
@@ -132,7 +136,7 @@ def main(words):
         )
         for test, cause in causes.items():
             print(f"  {test}\n      {cause}")
-        good_enough &= bool(cases) and len(causes) <= suite.needing_a_server // 100
+        good_enough &= len(causes) <= min(len(cases), suite.needing_a_server) // 100
     return int(not good_enough)
 
 

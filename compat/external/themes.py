@@ -2,10 +2,12 @@
 
 python -m compat.external.themes TMUX CONFIG...
 
-A config runs as it is, shell commands included, under a temporary HOME.
+A config runs as it is, shell commands included, under a temporary HOME. Only `uptime` is
+replaced, since the two would run it at different moments.
 """
 
 import sys
+import tempfile
 from pathlib import Path
 
 from compat.harness.attached_pair import attached_pair
@@ -22,11 +24,12 @@ _SCENES = {
     "copy mode": [("resize-pane", "-Z"), ("copy-mode",)],
     "a message": [("copy-mode", "-q"), ("display-message", "-d", "0", "hello")],
 }
+_UPTIME = "#!/bin/sh\necho ' 12:00:00 up  3:19,  1 user,  load average: 0.10, 0.20, 0.30'\n"
 
 
-def compare(tmux, path):
+def compare(tmux, config):
     """The first scene that differs and how, or nothing."""
-    with attached_pair(tmux, path.read_bytes(), 120, 24) as pair:
+    with attached_pair(tmux, config, 120, 24) as pair:
         pair.run("copy-mode", "-q")  # it shows the config's errors
         for name, commands in _SCENES.items():
             for words in commands:
@@ -39,12 +42,14 @@ def compare(tmux, path):
 
 def main(tmux, *files):
     equal = 0
-    for path in map(Path, files):
-        differences = compare(tmux, path)
-        equal += not differences
-        print(
-            f"{path.name}: {f'differs in: {differences}' if differences else 'equal'}", flush=True
-        )
+    with tempfile.TemporaryDirectory() as programs:
+        (uptime := Path(programs, "uptime")).write_text(_UPTIME)
+        uptime.chmod(0o755)
+        for path in map(Path, files):
+            differences = compare(tmux, f'PATH="{programs}:$PATH"\n'.encode() + path.read_bytes())
+            equal += not differences
+            verdict = f"differs in: {differences}" if differences else "equal"
+            print(f"{path.name}: {verdict}", flush=True)
     print(f"{equal} of {len(files)} configs gave equal screens in {len(_SCENES)} scenes")
     sys.exit(equal != len(files))
 

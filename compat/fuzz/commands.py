@@ -4,9 +4,8 @@ python -m compat.fuzz.commands TMUX SEED COUNT
 """
 
 import re
-import sys
 
-from compat.fuzz.comparison import Game, compare
+from compat.fuzz.comparison import Game, run_game
 from herdrmux.commands.running.registry import declarations
 
 _NUMBERS = ("0", "1", "3", "12", "-1", "50%", "200%", "x", "''", "'#{e|+:2,3}'", "' 4'", "+2", "5x")
@@ -92,7 +91,4 @@ def _move(rng):
 GAME = Game(_opening, _move, _PROBE)
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    first, count = map(int, sys.argv[2:])
-    sys.exit(compare(GAME, sys.argv[1], range(first, first + count)))
+    run_game(GAME, __doc__)

@@ -2,6 +2,7 @@
 
 import random
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
@@ -63,7 +64,7 @@ def _shrink(tmux, game, opening, moves, found):
     return moves, found
 
 
-def compare(game: Game, tmux: str, seeds: Sequence[int], shrink: bool = True) -> int:
+def compare(game: Game, tmux: str, seeds: Sequence[int]) -> int:
     """Returns the exit status."""
     differing = 0
     for seed in seeds:
@@ -71,8 +72,7 @@ def compare(game: Game, tmux: str, seeds: Sequence[int], shrink: bool = True) ->
         opening, moves = game.opening(rng), [game.move(rng) for _ in range(STEPS)]
         if found := _first_difference(tmux, game, opening, moves):
             differing += 1
-            if shrink:
-                moves, found = _shrink(tmux, game, opening, moves, found)
+            moves, found = _shrink(tmux, game, opening, moves, found)
             print(f"== seed {seed}")
             for line in (opening, *moves[: found[0]], game.probe):
                 print(f"$ {line}")
@@ -80,3 +80,11 @@ def compare(game: Game, tmux: str, seeds: Sequence[int], shrink: bool = True) ->
                 print(f"# {program}:", *answer.splitlines(), sep="\n#   ", flush=True)
     print(f"{differing} of {len(seeds)} scripts of {STEPS} moves differ")
     return int(differing > 0)
+
+
+def run_game(game: Game, usage: str) -> None:
+    """A fuzzer's command, which takes TMUX FIRST_SEED COUNT."""
+    if len(sys.argv) != 4:
+        sys.exit(usage)
+    first, count = map(int, sys.argv[2:])
+    sys.exit(compare(game, sys.argv[1], range(first, first + count)))

@@ -3,9 +3,7 @@
 python -m compat.fuzz.copy_mode TMUX FIRST_SEED COUNT
 """
 
-import sys
-
-from compat.fuzz.comparison import Game, compare, flags
+from compat.fuzz.comparison import Game, flags, run_game
 from herdrmux.commands.copy_mode.commands import COPY_COMMANDS
 
 _WORDS = (
@@ -68,7 +66,4 @@ _PROBE = f"list-buffers -F '{_BUFFER}' ; display -p '{_STATE}'"
 GAME = Game(opening, move, _PROBE)
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    first, count = map(int, sys.argv[2:])
-    sys.exit(compare(GAME, sys.argv[1], range(first, first + count)))
+    run_game(GAME, __doc__)

@@ -6,9 +6,8 @@ Each finding is printed as a case: add it to recorded/command_cases/layouts.txt,
 """
 
 import re
-import sys
 
-from compat.fuzz.comparison import Game, compare, flags
+from compat.fuzz.comparison import Game, flags, run_game
 from herdrmux.errors import UserError
 from herdrmux.model.layout.presets import PRESETS
 from herdrmux.model.layout.strings import dump_layout, load_layout
@@ -96,7 +95,4 @@ def _reloaded(text):
 GAME = Game(_opening, _move, _PROBE, _is_sound)
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    first, count = map(int, sys.argv[2:])
-    sys.exit(compare(GAME, sys.argv[1], range(first, first + count)))
+    run_game(GAME, __doc__)

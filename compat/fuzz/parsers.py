@@ -1,7 +1,7 @@
 """Coverage-guided fuzzing: uv run --with atheris python -m compat.fuzz.parsers TARGET SECONDS
 
-The targets are in fuzz_targets.py. An input that fails is left in the working directory: add it to
-tests/language/test_random_input.py.
+The targets are in parser_targets.py. An input that fails is left in the working directory: add it
+to tests/language/test_random_input.py.
 """
 
 import sys

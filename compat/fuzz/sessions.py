@@ -3,9 +3,7 @@
 python -m compat.fuzz.sessions TMUX SEED COUNT
 """
 
-import sys
-
-from compat.fuzz.comparison import Game, compare, flags
+from compat.fuzz.comparison import Game, flags, run_game
 
 _PROBE = (
     "ls -F '#S #{session_id} #{session_group} #{session_stack}' ; "
@@ -63,7 +61,4 @@ def _move(rng):
 GAME = Game(_opening, _move, _PROBE)
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    first, count = map(int, sys.argv[2:])
-    sys.exit(compare(GAME, sys.argv[1], range(first, first + count)))
+    run_game(GAME, __doc__)

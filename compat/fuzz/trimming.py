@@ -3,9 +3,7 @@
 python -m compat.fuzz.trimming TMUX FIRST_SEED COUNT
 """
 
-import sys
-
-from compat.fuzz.comparison import Game, compare
+from compat.fuzz.comparison import Game, run_game
 
 _PIECES = (*("#",) * 5, "##", "[", "]", "#[bold]", "#[", "a", "bc", " ", "日", "é", "{", "}", ",")
 _MODIFIERS = ("=N", "=-N", "=/N/..", "=/-N/..", "pN", "=N;p-N")
@@ -21,7 +19,4 @@ def _move(rng):
 GAME = Game(lambda _: "new -d cat", _move, "")
 
 if __name__ == "__main__":
-    if len(sys.argv) != 4:
-        sys.exit(__doc__)
-    first, count = map(int, sys.argv[2:])
-    sys.exit(compare(GAME, sys.argv[1], range(first, first + count), shrink=count < 4))
+    run_game(GAME, __doc__)

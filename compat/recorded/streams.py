@@ -146,7 +146,7 @@ def compare(tmux, *files):
                         print(f"{path} at {number}: {how}{_differences(a, b)}")
     print(f"{checked} screens: {same_cells} equal in text, styles and cursor")
     print(f"{same_bytes} equal byte for byte")
-    sys.exit(same_cells != checked)
+    sys.exit(same_cells != checked or not checked)
 
 
 def random_output(rng, wide=True):
@@ -191,18 +191,22 @@ def fuzz(tmux, seed="1", count="200"):
         def differs(steps):
             return outcome(reference, steps) != outcome(candidate, steps)
 
+        differing = 0
         for number in range(int(seed), int(seed) + int(count)):
             rng = random.Random(number)
             steps = [random_output(rng, wide=number % 2) for _ in range(60)]
             for _ in range(0 if number % 2 else number % 3):  # tmux rewraps wide text wrongly
                 steps.insert(rng.randrange(60), (rng.randint(4, 30), rng.randint(2, 8)))
             if differs(steps):
+                differing += 1
                 for size in (16, 4, 1):
                     for at in reversed(range(0, len(steps), size)):
                         shorter = steps[:at] + steps[at + size :]
                         steps = shorter if differs(shorter) else steps
                 found = _differences(outcome(reference, steps), outcome(candidate, steps))
                 print(f"seed {number}: {steps!r}{found}", flush=True)
+    print(f"{differing} of {count} streams differ")
+    sys.exit(differing > 0)
 
 
 if __name__ == "__main__":
