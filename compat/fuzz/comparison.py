@@ -40,7 +40,10 @@ def _play(executable, game, opening, moves):
 
 def _first_difference(tmux, game, opening, moves):
     """How many moves it takes, and the two answers."""
-    theirs = _play(tmux, game, opening, moves)
+    for _ in range(3):  # on a busy machine, tmux's client can exit before the last of its output
+        theirs = _play(tmux, game, opening, moves)
+        if theirs is None or len(theirs) > len(moves) + 1:
+            break
     if theirs is None:  # tmux was lost, so its earlier answers are all that there is
         return _first_difference(tmux, game, opening, moves[: len(moves) // 2]) if moves else None
     ours = _play(HERDRMUX, game, opening, moves) or ["the server exited\n"]

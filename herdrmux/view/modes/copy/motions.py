@@ -118,7 +118,8 @@ def jump(
 ) -> Point | None:
     """To a character of the same line, or with `short` to the place just before reaching it."""
     if forward:
-        cells = _cells_from(document, Point(point.y, point.x + 1 + short))
+        start = Point(point.y, point.x + 1 + short)
+        cells = _cells_from(document, start)
     else:
         start = left(document, point, cross_lines=False)
         start = left(document, start, cross_lines=False) if short else start
@@ -128,7 +129,8 @@ def jump(
         if place.y not in rows:
             break
         found = document.line(place.y).decode(cell) == character
-        if found and (not forward or place.x < document.length(place.y)):
+        # Spaces that end a row count only on the way back along the first.
+        if found and (place.x < document.length(place.y) or (not forward and place.y == start.y)):
             return (left if forward else right)(document, place) if short else place
     return None
 
