@@ -101,6 +101,7 @@ def _fetch(url: str, ref: str | None, folder: Path) -> str:
 
 
 def _git(*words: str) -> str:
+    """Unlike system/git.py, it keeps the terminal, where git may ask for a password."""
     try:
         done = subprocess.run(["git", *words], capture_output=True, text=True, errors="replace")
     except OSError as error:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import signal
 import sys
 import traceback
@@ -51,14 +52,25 @@ def _deadline(seconds: float) -> Iterator[None]:
 
 
 def _installed() -> list["EntryPoint"]:
-    """Most people have none, and finding that out is far quicker than importing `metadata`."""
-    for path in (each for at in sys.path for each in Path(at).glob("*-info/entry_points.txt")):
-        with suppress(OSError):
-            if b"[herdrmux]" in path.read_bytes():
-                from importlib.metadata import entry_points
+    # We start without PYTHONPATH. If a plugin is there, it goes last, where it can hide nothing.
+    named = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    if _has_plugin(extra := [folder for folder in named if folder not in sys.path]):
+        sys.path += extra
+    elif not _has_plugin(sys.path):
+        return []
+    from importlib.metadata import entry_points
 
-                return list(entry_points(group="herdrmux"))
-    return []
+    return list(entry_points(group="herdrmux"))
+
+
+def _has_plugin(folders: Sequence[str]) -> bool:
+    """Most people have none, and finding that out is far quicker than importing `metadata`."""
+    for folder in folders:
+        with suppress(OSError):
+            lists = Path(folder).glob("*-info/entry_points.txt")
+            if any(b"[herdrmux]" in path.read_bytes() for path in lists):
+                return True
+    return False
 
 
 def _info(pane: Pane) -> hooks.PaneInfo:

@@ -44,5 +44,5 @@ def test_misuse_is_explained_and_changes_nothing(mux, words):
     done = mux.run("shim", *words.split())
     is_misuse = "usage: herdrmux shim" in done.stderr
     assert is_misuse or done.stderr == f"Not a directory: {mux.home}/file/bin\n"
-    assert (done.returncode, done.stdout) == (2 if is_misuse else 1, "")
+    assert (done.returncode, done.stdout) == (1, "")
     assert os.listdir(mux.home) == ["file"]

@@ -1,8 +1,11 @@
+from importlib import import_module
+
 import pytest
 
 from herdrmux.cli.herdr.declarations import Misuse
 from herdrmux.cli.herdr.parsing import parse
-from herdrmux.cli.verbs import importing
+from herdrmux.cli.tmux.flags import Invocation
+from herdrmux.cli.verbs import VERBS, importing
 
 IMPORT = importing.main.group.find([])
 
@@ -33,3 +36,11 @@ def test_a_flag_may_be_cut_short_repeated_or_left_bare(line, values):
 def test_misuse_is_named(line, message):
     with pytest.raises(Misuse, match=message):
         parse(IMPORT, line.split())
+
+
+@pytest.mark.parametrize(
+    ("verb", "status"), {"shim": 1, "doctor": 1, "help": 1, "import": 2}.items()
+)
+def test_misuse_has_the_status_that_it_was_released_with(verb, status):
+    main = import_module(VERBS[verb]).main
+    assert main(Invocation(["herdrmux", verb, "--wrong"]), "") == status

@@ -4,11 +4,12 @@ from compat.harness.injection import own_packages
 from herdrmux.system.paths import data_path
 
 
-def install(mux, name, code):
-    (record := own_packages(mux) / f"{name}-1.dist-info").mkdir()
+def install(mux, name, code, folder=None):
+    folder = folder or own_packages(mux)
+    (record := folder / f"{name}-1.dist-info").mkdir()
     (record / "METADATA").write_text(f"Name: {name}\nVersion: 1\n")
     (record / "entry_points.txt").write_text(f"[herdrmux]\n{name} = plugin_{name}\n")
-    (own_packages(mux) / f"plugin_{name}.py").write_text(code)
+    (folder / f"plugin_{name}.py").write_text(code)
 
 
 def install_example(mux):
@@ -48,3 +49,15 @@ def test_one_that_fails_is_switched_off_and_the_others_go_on(mux, body, cause):
     assert record["plugin_id"] == "bad" and cause in record["error"]
     report(mux, "working")
     assert mux.run("killp").returncode == 1
+
+
+def test_a_plugin_on_pythonpath_loads_and_its_neighbours_hide_nothing(mux):
+    (folder := mux.home / "mine").mkdir()
+    code = (data_path("examples") / "plugins/guard/herdrmux_guard.py").read_text()
+    install(mux, "guard", code, folder)
+    for name in ("json", "tomllib", "yaml"):
+        (folder / f"{name}.py").write_text("raise SystemExit('the wrong module')")
+    mux.env["PYTHONPATH"] = str(folder)
+    mux("new", "-d", "cat")
+    assert mux.format("#{agent_turns}") == "0"
+    assert mux.api("plugin.list")["plugins"] == []

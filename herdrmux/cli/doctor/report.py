@@ -46,7 +46,10 @@ _WANTED_FEATURES = {
 }
 
 
-@verb(Subcommand("", "Check your config, your terminal and your agents", "", [_FIX], _ABOUT))
+@verb(
+    Subcommand("", "Check your config, your terminal and your agents", "", [_FIX], _ABOUT),
+    misuse_status=1,
+)
 def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     world = new_world(socket_path, os.environ)
     check, named = ConfigCheck(world), invocation.flags.get("f")

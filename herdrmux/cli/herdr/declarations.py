@@ -12,9 +12,11 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 
+MISUSE_STATUS = 2
+
 
 class Misuse(Exception):
-    """The command line is wrong: plain text on standard error, and status 2."""
+    """The command line is wrong: plain text on standard error, and its group's `misuse_status`."""
 
 
 class Value(NamedTuple):
@@ -87,6 +89,7 @@ class Group(NamedTuple):
     commands: Sequence[Subcommand]
     is_local: bool = False  # all its commands are
     examples: Sequence[tuple[str, str]] = ()  # what follows the group's name, and what it does
+    misuse_status: int = MISUSE_STATUS
 
     def find(self, words: Sequence[str]) -> Subcommand | None:
         """The command with the longest name that `words` start with."""

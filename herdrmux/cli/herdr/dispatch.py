@@ -3,10 +3,8 @@
 import sys
 from collections.abc import Callable
 
-from herdrmux.cli.herdr.declarations import Group, Json, Misuse, Subcommand
+from herdrmux.cli.herdr.declarations import MISUSE_STATUS, Group, Json, Misuse, Subcommand
 from herdrmux.cli.herdr.parsing import parse
-
-MISUSE_STATUS = 2
 
 
 def dispatch(
@@ -25,12 +23,13 @@ def dispatch(
         from herdrmux.cli.herdr.help import usage
 
         whole = f"{path} {command.name}".rstrip()
-        return misused(f"{whole}: {misuse}", usage(path, command), f"See `{whole} --help`.")
+        lines = f"{whole}: {misuse}", usage(path, command), f"See `{whole} --help`."
+        return misused(*lines, status=group.misuse_status)
 
 
-def misused(*lines: str) -> int:
+def misused(*lines: str, status: int = MISUSE_STATUS) -> int:
     print(*lines, sep="\n", file=sys.stderr)
-    return MISUSE_STATUS
+    return status
 
 
 def _describe_group(path: str, group: Group, words: list[str], wants_help: bool) -> int:
@@ -40,7 +39,7 @@ def _describe_group(path: str, group: Group, words: list[str], wants_help: bool)
         print(group_help(path, group))
         return 0
     complaint = [f"{path}: unknown command {' '.join(words[:2])!r}"] if words else []
-    return misused(*complaint, group_help(path, group))
+    return misused(*complaint, group_help(path, group), status=group.misuse_status)
 
 
 def _describe_command(path: str, command: Subcommand) -> int:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.declarations import Json
 from herdrmux.cli.herdr.servers import own_pane
+from herdrmux.cli.questions import says_yes
 from herdrmux.cli.tasks import wording
 from herdrmux.cli.tasks.requests import send
 from herdrmux.errors import CodedError
@@ -18,9 +19,7 @@ def can_ask(call: VerbCall) -> bool:
 
 
 def confirms(call: VerbCall, question: str) -> bool:
-    with suppress(EOFError):
-        return can_ask(call) and input(f"{question} [y/N] ").strip().lower() in ("y", "yes")
-    return False
+    return can_ask(call) and says_yes(question)
 
 
 def approve(call: VerbCall, settings: Json, is_sure: bool = False) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from types import SimpleNamespace
 
-from herdrmux.cli.herdr.declarations import Count, Group, Json, Subcommand
+from herdrmux.cli.herdr.declarations import MISUSE_STATUS, Count, Group, Json, Subcommand
 from herdrmux.cli.herdr.dispatch import dispatch
 from herdrmux.cli.tmux.flags import Invocation
 
@@ -24,10 +24,16 @@ class Verb:
         return dispatch(f"{invocation.name} {name}", self.group, words, run)
 
 
-def verb(*commands: Subcommand, summary: str = "") -> Callable[[Body], Verb]:
-    """Makes a module's `main`. A verb with no subcommands has one whose name is empty."""
+def verb(
+    *commands: Subcommand, summary: str = "", misuse_status: int = MISUSE_STATUS
+) -> Callable[[Body], Verb]:
+    """Makes a module's `main`. A verb with no subcommands has one whose name is empty.
+
+    Scripts may rely on a verb's `misuse_status`, so one that was released with 1 keeps that.
+    """
     plain = [command._replace(is_plain=True) for command in commands]
-    return lambda body: Verb(Group(summary or commands[0].summary, plain), body)
+    group = Group(summary or commands[0].summary, plain, misuse_status=misuse_status)
+    return lambda body: Verb(group, body)
 
 
 def _defaults(command: Subcommand) -> Json:

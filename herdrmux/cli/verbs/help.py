@@ -17,7 +17,7 @@ _TOPICS = Argument("topics", Value("NAME"), "a verb, command, option or hook", C
 _WIDEST = 100
 
 
-@verb(Subcommand("", "Show the manual, or one entry of it", takes=[_TOPICS]))
+@verb(Subcommand("", "Show the manual, or one entry of it", takes=[_TOPICS]), misuse_status=1)
 def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     topics = options.topics
     passages = read_passages((data_path("man") / "herdrmux.1").read_text())

@@ -11,6 +11,7 @@ from tempfile import NamedTemporaryFile
 from herdrmux.agents.manifests.library import Library
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.herdr.declarations import Flag, Subcommand, Value
+from herdrmux.cli.questions import says_yes
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
 from herdrmux.cli.verbs.declaring import Options, verb
@@ -111,10 +112,7 @@ def _existing(invocation: Invocation, socket_path: str) -> dict[str, str]:
 
 def _announce_live(options: Options) -> None:
     print(_LIVE_NOTICE, flush=True)
-    if os.isatty(0) and not (options.yes or options.dry_run):
-        with suppress(EOFError):
-            if input("Go on? [y/N] ").strip().lower() in ("y", "yes"):
-                return
+    if os.isatty(0) and not (options.yes or options.dry_run or says_yes("Go on?")):
         raise Failure("nothing was changed")
 
 

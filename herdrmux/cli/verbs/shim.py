@@ -28,6 +28,7 @@ _TAKES = (
     Subcommand("install", "Link the names to herdrmux", takes=_TAKES),
     Subcommand("remove", "Remove those links", takes=_TAKES),
     summary="Link the names tmux and herdr to herdrmux",
+    misuse_status=1,
 )
 def main(invocation: Invocation, socket_path: str, options: Options) -> int:
     if not options.folder:

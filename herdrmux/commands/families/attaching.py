@@ -129,5 +129,13 @@ def detach_client(call: Call) -> None:
         leaving = world.attached(session) if session else []
     elif "a" in args:
         leaving = [other for other in world.attached() if other is not client]
+    if "E" in args and call.caller and call.runner.is_from_onlooker(call.origin):
+        _refuse_other_users(call.caller, leaving)
     for each in leaving:
         clients.detach_client(world, each, "P" in args, args.get("E"))
+
+
+def _refuse_other_users(guest: Client, leaving: list[Client]) -> None:
+    """The command of -E runs as each client's own user."""
+    if any(each.uid != guest.uid for each in leaving):
+        raise UserError("client is read-only")

@@ -97,6 +97,8 @@ class Call:
 
     def formats(self, target: Target | None = None, **extra: Value) -> FormatContext:
         context = replace(self.runner.formats, client=self.client)
+        if self.runner.is_from_onlooker(self.origin):
+            context = context.without_jobs()  # which would run as the server's user
         mouse = mouse_variables(self.world, self.origin.mouse) if self.origin.mouse else {}
         return context.at(
             target or self.target, **{**mouse, **self.origin.formats, "command": self.name, **extra}

@@ -105,10 +105,14 @@ class Runner:
             await self.after(call, "command-error")
         return failure is None
 
+    def is_from_onlooker(self, origin: Origin) -> bool:
+        """A hook is the owner's, whoever has set it off."""
+        client = origin.client
+        return client is not None and is_onlooker(self._world, client) and not self.in_hook.get()
+
     def _prepare(self, declaration: Declaration, command: Command, origin: Origin) -> Call:
         world, args = self._world, command.args
-        is_guests = origin.client and is_onlooker(world, origin.client) and not self.in_hook.get()
-        if is_guests and not declaration.read_only:
+        if self.is_from_onlooker(origin) and not declaration.read_only:
             raise UserError("client is read-only")
         client_name = args.get(declaration.client_flag)
         client = (

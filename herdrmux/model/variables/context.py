@@ -131,7 +131,10 @@ class FormatContext:
 
     def expand_argument(self, template: str) -> str:
         """A name, title or path may come from anywhere, so a job in it does not run."""
-        return replace(self, jobs=_no_jobs).expand_or_refuse(template)
+        return self.without_jobs().expand_or_refuse(template)
+
+    def without_jobs(self) -> FormatContext:
+        return replace(self, jobs=_no_jobs)
 
     def holds(self, template: str) -> bool:
         return formats.is_true(self.expand(template))

@@ -1,7 +1,5 @@
 """`agent`: prompting agents, waiting for them, and reading them."""
 
-from collections.abc import Callable
-
 from herdrmux.cli.herdr.call import VerbCall, print_json
 from herdrmux.cli.herdr.declarations import (
     Argument,
@@ -21,7 +19,7 @@ from herdrmux.cli.herdr.groups import (
     agent_turns,
     agent_usage,
 )
-from herdrmux.cli.herdr.groups.agent_turns import WHO
+from herdrmux.cli.herdr.groups.agent_turns import WHO, on_agent
 from herdrmux.cli.herdr.groups.pane_text import KEYS, reading
 from herdrmux.cli.herdr.groups.terminal import LEAVING, TAKEOVER, attach_to
 from herdrmux.cli.herdr.servers import own_pane
@@ -38,10 +36,6 @@ from herdrmux.errors import CodedError
 
 def _target(call: VerbCall) -> str:
     return resolve_agent(call.api, call.values["target"])
-
-
-def _on_target(method: str) -> Callable[[VerbCall], None]:
-    return lambda call: call.show(call.send(method, target=_target(call)))
 
 
 def _list(call: VerbCall) -> None:
@@ -152,11 +146,11 @@ GROUP = Group(
         Subcommand(
             "interrupt",
             "End an agent's turn",
-            _on_target("agent.interrupt"),
+            on_agent("agent.interrupt"),
             [WHO],
             "A dialog is denied. Held prompts go on; `agent queue --clear` cancels them.",
         ),
-        Subcommand("stop", "End an agent, and leave its pane", _on_target("agent.stop"), [WHO]),
+        Subcommand("stop", "End an agent, and leave its pane", on_agent("agent.stop"), [WHO]),
         *agent_revival.COMMANDS,
         Subcommand(
             "read",
@@ -166,9 +160,7 @@ GROUP = Group(
         ),
         agent_usage.COMMAND,
         agent_history.COMMAND,
-        Subcommand(
-            "question", "Show what a blocked agent asks", _on_target("agent.question"), [WHO]
-        ),
+        Subcommand("question", "Show what a blocked agent asks", on_agent("agent.question"), [WHO]),
         Subcommand(
             "answer",
             "Answer a blocked agent",
@@ -186,12 +178,10 @@ GROUP = Group(
                 Flag("--option", NUMBER, "or choose this option, counting from 1"),
             ],
         ),
-        Subcommand(
-            "send-keys", "Press keys in an agent", _on_target("agent.send_keys"), [WHO, KEYS]
-        ),
+        Subcommand("send-keys", "Press keys in an agent", on_agent("agent.send_keys"), [WHO, KEYS]),
         Subcommand("get", "Show an agent", _get, [WHO]),
         Subcommand("status", "Show only an agent's kind and state", _status, [WHO]),
-        Subcommand("focus", "Switch to an agent's pane", _on_target("agent.focus"), [WHO]),
+        Subcommand("focus", "Switch to an agent's pane", on_agent("agent.focus"), [WHO]),
         Subcommand(
             "attach",
             "Show one agent on this terminal",

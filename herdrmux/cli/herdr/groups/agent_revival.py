@@ -1,19 +1,9 @@
 """`agent restart`, `sleep`, `wake`, `fork` and `resume`."""
 
-from collections.abc import Callable
-
 from herdrmux.cli.herdr.call import VerbCall
 from herdrmux.cli.herdr.declarations import Argument, Flag, Subcommand, Value
-from herdrmux.cli.herdr.driving import resolve_agent
-from herdrmux.cli.herdr.groups.agent_turns import WHO
+from herdrmux.cli.herdr.groups.agent_turns import WHO, on_agent
 from herdrmux.cli.herdr.values import FOCUS, PATH
-
-
-def _on_agent(method: str) -> Callable[[VerbCall], None]:
-    def run(call: VerbCall) -> None:
-        call.show(call.send(method, target=resolve_agent(call.api, call.values["target"])))
-
-    return run
 
 
 def _resume(call: VerbCall) -> None:
@@ -25,22 +15,22 @@ COMMANDS = [
     Subcommand(
         "restart",
         "End an agent and start it again, with its conversation",
-        _on_agent("agent.restart"),
+        on_agent("agent.restart"),
         [WHO],
         "A turn is interrupted. Its flags, its name, a draft and held prompts stay.",
     ),
     Subcommand(
         "sleep",
         "Free an idle agent's memory, and keep its place",
-        _on_agent("agent.sleep"),
+        on_agent("agent.sleep"),
         [WHO],
         "Looking at it, typing at it or prompting it wakes it.",
     ),
-    Subcommand("wake", "Wake an agent, and wait until it is ready", _on_agent("agent.wake"), [WHO]),
+    Subcommand("wake", "Wake an agent, and wait until it is ready", on_agent("agent.wake"), [WHO]),
     Subcommand(
         "fork",
         "Open a copy of an agent's conversation in a new tab",
-        _on_agent("agent.fork"),
+        on_agent("agent.fork"),
         [WHO, Argument("name", Value("NEW"), "the copy's name"), *FOCUS],
     ),
     Subcommand(

@@ -5,7 +5,7 @@ import re
 import sys
 from pathlib import Path
 
-from herdrmux.cli.herdr.call import VerbCall, whole_path
+from herdrmux.cli.herdr.call import Action, VerbCall, whole_path
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse, Subcommand, Value
 from herdrmux.cli.herdr.driving import (
     check_outcome,
@@ -20,6 +20,13 @@ from herdrmux.errors import CodedError
 
 WHO = Argument("target", AGENT, "an agent's name or pane, or its kind if only one is running")
 FILE = Flag("--file", PATH, "or take the prompt from this file; - is standard input")
+
+
+def on_agent(method: str) -> Action:
+    """For a command that takes WHO, and only calls a method."""
+    return lambda call: call.show(
+        call.send(method, target=resolve_agent(call.api, call.values["target"]))
+    )
 
 
 def read_prompt(path: str) -> str:

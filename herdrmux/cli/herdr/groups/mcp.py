@@ -9,7 +9,9 @@ from herdrmux.cli.herdr.declarations import Flag, Group, Subcommand
 
 def _serve(call: VerbCall) -> None:
     if find_spec("mcp") is None:
-        raise Failure("the MCP server needs an extra: pip install 'herdrmux[mcp]'")
+        raise Failure(
+            "the MCP server needs an extra; in herdrmux's source, run: uv tool install '.[mcp]'"
+        )
     from herdrmux.cli.mcp.server import serve
 
     serve(call.api, "manager" in call.values)
@@ -22,7 +24,7 @@ GROUP = Group(
             "",
             "Serve MCP on standard input and output",
             _serve,
-            [Flag("--manager", None, "eight narrow tools in place of four wide ones")],
+            [Flag("--manager", None, "eight narrow tools in place of five wide ones")],
             "Outside a pane it offers no tools.",
         )
     ],

@@ -18,6 +18,7 @@ from herdrmux.cli.herdr.values import (
     WORKSPACE,
     choice,
 )
+from herdrmux.cli.questions import says_yes
 from herdrmux.errors import CodedError, UserError
 
 
@@ -97,12 +98,7 @@ def _install(call: VerbCall) -> None:
         print(preview, flush=True)
         if "yes" not in call.values and not os.isatty(0):
             raise UserError("nothing was installed; to agree without a terminal, add --yes")
-        with suppress(EOFError):
-            return "yes" in call.values or input("Install it? [y/N] ").strip().lower() in (
-                "y",
-                "yes",
-            )
-        return False
+        return "yes" in call.values or says_yes("Install it?")
 
     plugin = install(call.values["source"], call.values.get("ref"), agrees)
     print(f"installed {plugin['plugin_id']} {plugin['version']}")
