@@ -265,9 +265,16 @@ class Screen(pyte.Screen):
             if end >= len(cells):
                 return
             start = end
+            is_inserting = modes.INSERT in self.mode
+            if is_inserting and cursor.x < columns:
+                self.grid.insert_cells(cursor.x, cursor.y, 1, PLAIN_PEN)
             self.grid.mark(cursor.y, WRAPPED)
             self._advance_row(PLAIN_PEN)
             cursor.x = 0
+            if is_inserting:  # tmux makes room before it wraps, so this character overwrites
+                cursor.x = 2 if cells[start + 1 : start + 2] == FILLER else 1
+                self.grid.put(0, cursor.y, cells[start : start + cursor.x], pen)
+                start += cursor.x
 
     def _write_without_wrapping(self, cells: str, pen: str) -> None:
         """What does not fit is written over the last column, a character at a time."""
