@@ -90,7 +90,7 @@ def _launch(connection, streams):
     os.chdir(directory)
     os.write(connection, pickle.dumps(os.getpid()))
     _start_afresh(argv, environment, keeps=lambda _: False)
-    os.execve = _execve_in_place
+    os.execve, os.posix_spawn = _execve_in_place, _spawn_by_fork
     sys.modules["herdrmux.cli.launcher"].main()
 
 
@@ -130,8 +130,6 @@ def _our_module(program, argv):
 
 def _run_module(words, environment):
     _start_afresh(words, environment)
-    if words[0] == "herdrmux.keeper":
-        os.posix_spawn = _spawn_by_fork
     runpy.run_module(words[0], run_name="__main__")
 
 

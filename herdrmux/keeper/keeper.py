@@ -78,14 +78,14 @@ class Keeper:
         path = api_socket_path(self._settings["socket_path"])
         with suppress(OSError):  # the path may be too long; the server then has no API
             if not is_answered(path):
-                self._listeners["api"] = listen(path)
+                self._hold_listener("api", listen(path))
 
     def _listen_again(self) -> None:
         """The sockets' files have been removed, perhaps by a cleaner of /tmp."""
         path, before = self._settings["socket_path"], dict(self._listeners)
         with suppress(OSError), start_lock(path) as marker:
             if not is_answered(path):
-                self._listeners["tmux"] = listen(path, marker)
+                self._hold_listener("tmux", listen(path, marker))
             self._listen_for_api()
         for name, listener in self._listeners.items():
             if listener is not before.get(name):

@@ -176,7 +176,8 @@ def test_a_socket_with_only_a_marker_is_ours_and_one_with_neither_is_sent_nothin
 def test_only_what_starts_a_server_is_tried_again_after_a_silent_hang_up(
     mux, folders, words, is_tried_again
 ):
-    with listen(str(mux.home / "leaving")) as listener, ThreadPoolExecutor() as pool:
+    listener = socket.socket(fileno=listen(str(mux.home / "leaving")))
+    with listener, ThreadPoolExecutor() as pool:
         calling = pool.submit(shell, mux, folders["alone"], f"tmux -S leaving {words}")
         listener.accept()[0].close()
         wait_until(calling.done)

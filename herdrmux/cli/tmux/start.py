@@ -14,6 +14,7 @@ from herdrmux.system.connections.listener import listen, start_lock
 from herdrmux.system.connections.presence import recall_server
 from herdrmux.system.own_process.environment import ISOLATION, original_environment
 from herdrmux.system.own_process.process_names import name_client
+from herdrmux.system.server_process import start_kept_server
 
 
 class _FirstConnection(_socket.socket):
@@ -27,11 +28,14 @@ def start_server(path: str, invocation: Invocation) -> _socket.socket:
         with start_lock(path) as marker:
             with suppress(FileNotFoundError, ConnectionRefusedError):
                 return connect(path)
-            with listen(path, marker) as listener:
+            listener = listen(path, marker)
+            try:
                 if "D" in invocation.flags:  # the lock goes with the exec
-                    _become_keeper(listener.fileno(), _settings(path, invocation))
+                    _become_keeper(listener, _settings(path, invocation))
                 connection = _FirstConnection(fileno=connect(path).detach())
-                connection.errors = _start_keeper(listener.fileno(), _settings(path, invocation))
+                connection.errors = _start_keeper(listener, _settings(path, invocation))
+            finally:
+                os.close(listener)
             name_client()  # while the server loads, and before its config counts the processes
             return connection
     except OSError as error:
@@ -98,7 +102,12 @@ def _close_all_but(kept: set[int]) -> None:
 
 
 def _become_keeper(listener: int, settings: str) -> None:
-    os.set_inheritable(listener, True)
+    """The server is started first, so that the two Pythons load side by side."""
     os.chdir("/")
-    arguments = [ISOLATION, "-m", "herdrmux.keeper", str(listener), settings]
+    os.set_inheritable(listener, False)
+    pid, connection = start_kept_server(sys.executable)
+    for descriptor in (listener, connection.fileno()):
+        os.set_inheritable(descriptor, True)
+    server = [str(pid), str(connection.fileno())]
+    arguments = [ISOLATION, "-m", "herdrmux.keeper", str(listener), settings, *server]
     os.execve(sys.executable, [sys.executable, *arguments], original_environment())

@@ -1,8 +1,8 @@
-"""Claiming a server's sockets."""
+"""Claiming a server's sockets. A start waits for this module, so it imports little."""
 
+import _socket
 import fcntl
 import os
-import socket
 import stat
 import sys
 from collections.abc import Iterator
@@ -26,13 +26,13 @@ def start_lock(socket_path: str) -> Iterator[int]:
         os.close(marker)
 
 
-def listen(socket_path: str, marker: int | None = None) -> socket.socket:
-    """Replace a socket that is known to be dead. Any other kind of file is left alone."""
+def listen(socket_path: str, marker: int | None = None) -> int:
+    """The descriptor. It replaces a socket that is known to be dead, but no other kind of file."""
     if os.path.lexists(socket_path):
         if not stat.S_ISSOCK(os.lstat(socket_path).st_mode):
             raise FileExistsError(0, "File exists and is not a socket")
         os.unlink(socket_path)
-    listener, umask = socket.socket(socket.AF_UNIX), os.umask(0o177)
+    listener, umask = _socket.socket(_socket.AF_UNIX), os.umask(0o177)
     try:
         listener.bind(_address(socket_path))
     finally:
@@ -41,7 +41,7 @@ def listen(socket_path: str, marker: int | None = None) -> socket.socket:
         os.ftruncate(marker, 0)
         os.pwrite(marker, socket_identity(socket_path), 0)
     listener.listen(_MOST_WAITING)
-    return listener
+    return listener.detach()
 
 
 def _address(socket_path: str) -> str:
