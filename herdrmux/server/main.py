@@ -1,5 +1,6 @@
 """A server's life, from its arrival to its end."""
 
+import asyncio
 import logging
 import os
 import socket
@@ -9,13 +10,33 @@ from herdrmux.plugins.log import Log
 from herdrmux.plugins.python_host import PythonPlugins
 from herdrmux.server.assembly import Assembly
 from herdrmux.server.continuity.arrival import Arrival, arrive_by_handoff, arrive_from_keeper
+from herdrmux.server.lifecycle.failure import fail
+from herdrmux.server.lifecycle.keeper_link import NoKeeper
 from herdrmux.server.lifecycle.upkeep import Upkeep
 from herdrmux.server.lifecycle.verbose_log import VerboseLog
 from herdrmux.server.sockets.acceptor import Acceptor
 from herdrmux.system.loop.background import in_background
+from herdrmux.system.loop.threads import favour_event_loop
 from herdrmux.system.server_process import end_start_errors
 
 log = logging.getLogger(__name__)
+
+
+def run(starter: socket.socket, takes_over: bool) -> None:
+    """It ends without another turn of the loop: the panes may be another server's."""
+
+    async def serve_and_exit() -> None:
+        try:
+            await serve(starter, takes_over)
+        except NoKeeper:
+            os._exit(1)  # in silence, so that the caller hears the keeper's own last words
+        except BaseException as error:
+            fail(error, starter)
+        logging.shutdown()
+        os._exit(0)  # without waiting for a thread that is stuck on a slow file system
+
+    favour_event_loop()
+    asyncio.run(serve_and_exit())
 
 
 async def serve(starter: socket.socket, takes_over: bool) -> None:

@@ -49,6 +49,10 @@ class Holdings:
     parts: set[str] = field(default_factory=set)  # the names in the keeper's checkpoint
 
 
+class NoKeeper(Exception):
+    """It has ended before it greeted the server."""
+
+
 Started = Callable[[KeptChild | UserError], None]
 Exited = Callable[[int | None], None]
 
@@ -193,7 +197,7 @@ class KeeperLink:
 
     def _lost(self) -> None:
         if not self._hello.done() and self._log_path is None:
-            self._hello.set_exception(ConnectionError("the keeper is gone"))
+            self._hello.set_exception(NoKeeper())
             return
         log.error("the keeper is gone: the statuses of running panes will not be known")
         for pid, child in self.holdings.children.items():

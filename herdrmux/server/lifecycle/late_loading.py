@@ -6,7 +6,7 @@ import logging
 from herdrmux.late import load_next
 from herdrmux.model.event_names import EventName
 from herdrmux.model.world import World
-from herdrmux.system.own_process.start_cache import save_start_cache
+from herdrmux.system.own_process.start_cache import save_start_caches
 
 # The first caller may stay, or not come at all.
 _LATEST_START_SECONDS = 0.5
@@ -33,7 +33,7 @@ class LateLoading:
     def _begin(self, *_: object) -> None:
         self._timer.cancel()
         self._events.unsubscribe(self._begin)
-        self._loop.call_soon(save_start_cache)
+        self._loop.call_soon(save_start_caches)
         self._loop.call_later(_REST_SECONDS, self._load)
 
     def _load(self) -> None:

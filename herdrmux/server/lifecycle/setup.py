@@ -13,7 +13,7 @@ from pathlib import Path
 from herdrmux.model.keys.keymap import read_keymap
 from herdrmux.model.world import ServerFacts, World
 from herdrmux.system.files.yaml_files import load_yaml
-from herdrmux.system.own_process.start_cache import remembered
+from herdrmux.system.own_process.start_cache import KEYMAP
 from herdrmux.system.paths import data_path, is_usable_shell, server_folder
 
 LOG_BYTES = 1 << 20
@@ -71,6 +71,6 @@ def new_world(socket_path: str, environment: Mapping[str, str]) -> World:
         world.session_options.own["status-keys"] = world.window_options.own["mode-keys"] = keys
     keymap = data_path("keymaps") / "tmux.yaml"
     world.key_tables = read_keymap(
-        remembered("yaml", keymap.read_bytes(), lambda: load_yaml(keymap))
+        KEYMAP.remembered(keymap.read_bytes(), lambda: load_yaml(keymap))
     )
     return world
