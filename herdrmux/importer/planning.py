@@ -1,5 +1,6 @@
 """Deciding which sessions come over and what becomes of each pane, and saying so."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
 
@@ -37,6 +38,8 @@ def choose_sessions(
 
 
 def choose_fates(found: Found, reruns: bool, resumes_agents: bool, live_from: Tmux | None) -> None:
+    kinds = {number: running.agent for number, running in found.running.items()}
+    agents = Counter((kinds.get(each.id), each.directory) for each in found.plan.outline.panes)
     for window in found.plan.outline.windows:
         for pane in window.panes:
             wanted, running = found.plan.panes[pane.id], found.running.get(pane.id, Running())
@@ -45,10 +48,10 @@ def choose_fates(found: Found, reruns: bool, resumes_agents: bool, live_from: Tm
                 wanted.bridge = bridge
                 wanted.bridge_command = bridge_command(live_from, bridge.pane, was_last)
             elif running.line.isprintable():
-                wanted.line, wanted.submits = (
-                    running.line,
-                    (resumes_agents and running.is_certain) if running.agent else reruns,
-                )
+                # The directory's latest conversation may be another agent's.
+                is_shared = running.takes_latest and agents[running.agent, pane.directory] > 1
+                resumes = resumes_agents and running.is_certain and not is_shared
+                wanted.line, wanted.submits = running.line, resumes if running.agent else reruns
 
 
 def tree(found: Found) -> Iterator[str]:

@@ -3,10 +3,13 @@
 import shlex
 from typing import NamedTuple
 
-from herdrmux.agents.detection.identify import identify, program_name
+from herdrmux.agents.detection.identify import identify, program_name, script_of
 from herdrmux.agents.manifests.library import Library
+from herdrmux.agents.manifests.manifest import Manifest, Words
 from herdrmux.agents.resuming.arguments import read_arguments
+from herdrmux.agents.resuming.launch import AgentLaunch
 from herdrmux.agents.resuming.resume import resume_line
+from herdrmux.agents.resuming.saved import SavedAgent, for_snapshot
 from herdrmux.api.pane_io.shells import SHELLS
 from herdrmux.system import processes
 from herdrmux.system.launches.reading import read_launch
@@ -17,20 +20,21 @@ class Running(NamedTuple):
     line: str = ""  # none for a shell at its prompt
     agent: str = ""
     is_certain: bool = True  # or else the agent's line might give it more rights
+    takes_latest: bool = False  # the line names no conversation
 
 
 def running_in(pid: int, library: Library) -> Running:
     group = processes.foreground_group_of(pid)
     members = processes.group_members(group, pid) if group else []
-    if agent := identify(
+    agent = identify(
         members,
         library,
         lambda each: processes.environment_value(each, "HERDR_AGENT"),
         processes.resolve_path,
-    ):
-        manifest = library.find(agent.kind)
-        doubt = read_launch(agent, pid, manifest, library).doubt if manifest else ""
-        return _resumed(library, agent.kind, agent.arguments, doubt)
+    )
+    if agent and (manifest := library.find(agent.kind)):
+        launch = read_launch(agent, pid, manifest, library)
+        return _resumed(manifest, launch, _variables(launch, manifest, pid))
     if not members or not members[0].argv:
         return Running()
     program, *arguments = members[0].argv
@@ -49,11 +53,31 @@ def running_as(line: str, library: Library) -> Running:
     """From a saved command line."""
     words = line.split()
     agent = identify([ProcessInfo(0, program_name(words[0]), words)], library) if words else None
-    return _resumed(library, agent.kind, agent.arguments) if agent else Running(line)
+    if agent and (manifest := library.find(agent.kind)):
+        return _resumed(manifest, AgentLaunch(agent.pid, arguments=agent.arguments))
+    return Running(line)
 
 
-def _resumed(library: Library, kind: str, arguments: tuple[str, ...], doubt: str = "") -> Running:
-    manifest = library.find(kind)
-    words = (resume_line(manifest, None, arguments) or (manifest.command,)) if manifest else ()
-    is_unclear = manifest and read_arguments(manifest.resuming, arguments).doubt
-    return Running(shlex.join(words), kind, not (doubt or is_unclear))
+def _resumed(manifest: Manifest, launch: AgentLaunch, variables: Words = ()) -> Running:
+    program, *rest = resume_line(manifest, None, launch.arguments) or (manifest.command,)
+    is_bare = launch.doubt or not _is_wrapped(launch.program, manifest)
+    words = *variables, *([program] if is_bare else launch.program), *rest
+    given = read_arguments(manifest.resuming, launch.arguments)
+    is_named = given.conversation and not given.forks and manifest.resuming.conversation
+    return Running(shlex.join(words), manifest.id, not (launch.doubt or given.doubt), not is_named)
+
+
+def _is_wrapped(program: Words, manifest: Manifest) -> bool:
+    """Whether there is more to it than the agent and its runtime, such as a sandbox."""
+    if not program:
+        return False
+    is_agent = program_name(program[-1]) in manifest.processes or "node_modules/" in program[-1]
+    return not is_agent or script_of(program)[1] != len(program) - 1
+
+
+def _variables(launch: AgentLaunch, manifest: Manifest, pane_pid: int) -> Words:
+    """Those that chose its profile or its rights, and that it did not inherit from tmux."""
+    inherited = processes.environment(processes.parent_of(pane_pid) or pane_pid)
+    saved = for_snapshot(SavedAgent(manifest.id, environment=launch.environment), manifest)
+    own = [f"{name}={value}" for name, value in saved.environment if inherited.get(name) != value]
+    return ("env", *own) if own else ()

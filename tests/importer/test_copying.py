@@ -3,7 +3,8 @@ import shutil
 import pytest
 
 from compat.fuzz.importing import compare, import_from, listing
-from compat.harness import stand_in_agent, wait_until
+from compat.harness import wait_until
+from compat.harness.resuming_agent import Agents
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -89,7 +90,7 @@ def test_nothing_runs_again_unasked_and_an_agent_not_even_with_rerun(mux, tmux):
     # Named windows, because tmux renames the others in its own time.
     for session in "ab":
         tmux("new", "-d", "-s", session, "-n", "job", "echo x >>ran; cat")
-    tmux("neww", "-t", "b", "-n", "agent", *stand_in_agent.command())
+    tmux("neww", "-t", "b", "-n", "agent", str(Agents(mux).install("elsewhere")))
     tmux.wait_for_text("for shortcuts", "b:1")
     before = listing(tmux)
     plan = import_from(mux, tmux, "--dry-run")
@@ -189,3 +190,23 @@ def test_a_project_file_goes_to_its_own_tool(mux):
         pytest.skip("tmuxinator is not installed")
     assert mux.run("load", "p.yml").returncode == 0
     assert mux("lsw", "-aF#S #W") == "demo one\ndemo two"
+
+
+def test_an_agents_line_keeps_its_wrapper_and_its_profile(mux, tmux):
+    program = Agents(mux).install("elsewhere")
+    wrapper = f"{shutil.which('timeout')} --foreground 500 {program}"
+    tmux("new", "-d", f"CLAUDE_CONFIG_DIR={mux.home}/work {wrapper} --restricted")
+    tmux.wait_for_text("for shortcuts")
+    plan = import_from(mux, tmux, "--dry-run")
+    assert f"CLAUDE_CONFIG_DIR={mux.home}/work " in plan
+    assert f"{wrapper} --continue --restricted`" in plan
+
+
+def test_agents_that_share_a_directory_do_not_all_continue_its_latest_conversation(mux, tmux):
+    (mux.home / "other").mkdir()
+    program = Agents(mux).install("elsewhere")
+    for name, directory in (("a", mux.home), ("b", mux.home), ("c", mux.home / "other")):
+        tmux("new", "-d", "-s", name, "-c", str(directory), str(program))
+        tmux.wait_for_text("for shortcuts", name)
+    plan = import_from(mux, tmux, "--dry-run", "--resume-agents")
+    assert (plan.count("claude --continue`"), plan.count("claude --continue` typed")) == (3, 2)
