@@ -15,6 +15,7 @@ from herdrmux.agents.manifests.manifest import Manifest
 from herdrmux.agents.settings import json_text, toml_text, yaml_text
 from herdrmux.errors import UserError
 from herdrmux.system.connections.sockets import marker_path
+from herdrmux.system.transcripts.places import first_path
 
 VERSION = 1
 
@@ -111,10 +112,9 @@ class _Installation:
         if manifest.hook is None:
             raise UserError(f"no integration for {manifest.id}")
         self.kind, self.hook = manifest.id, manifest.hook
-        usable = (each for each in self.hook.folders if each[0] == "~" or _variable_of(each))
-        if (folder := next(usable, None)) is None:
+        if not (folder := first_path(self.hook.folders, os.environ)):
             raise UserError(f"{self.kind}: {self.hook.folders[0]} is not set")
-        self.folder = Path(os.path.expanduser(os.path.expandvars(folder))).absolute()
+        self.folder = Path(os.path.expanduser(folder)).absolute()
         self.script = self.folder / _SCRIPT_NAME
         self.settings = self.folder / self.hook.settings if self.hook.settings else None
         self.overriding = [self.folder / name for name in self.hook.overridden_by]
@@ -205,10 +205,6 @@ def _has_exactly(text: str, keys: tuple[str, ...], entries: dict[str, Any]) -> b
         ours = json.dumps(events).count(_SCRIPT_NAME)
         return ours == len(entries) and all(entry in events[at] for at, entry in entries.items())
     return False
-
-
-def _variable_of(folder: str) -> str:
-    return os.environ.get(folder[1:].partition("/")[0], "")
 
 
 @contextmanager

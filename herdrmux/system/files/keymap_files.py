@@ -7,7 +7,7 @@ import yaml
 
 from herdrmux.errors import UserError
 from herdrmux.model.keys.keymap import Keymap, KeymapError, Place, parse_keymap
-from herdrmux.system.files.yaml_files import not_utf8
+from herdrmux.system.files.yaml_files import yaml_faults
 from herdrmux.system.paths import config_folders, data_path
 
 DEFAULT_KEYMAP = "tmux"
@@ -67,17 +67,13 @@ def _read(path: Path) -> KeymapFile:
             data = stream.read(MAX_KEYMAP_BYTES + 1)
         if len(data) > MAX_KEYMAP_BYTES:
             raise UserError(f"{path}: file is too large")
-        root = yaml.compose(data, yaml.SafeLoader)
+        with yaml_faults(path, data):
+            root = yaml.compose(data, yaml.SafeLoader)
         return file._replace(keymap=parse_keymap(_plain(root, (), file.lines)))
     except KeymapError as error:
         raise file.error(error.place, error) from None
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{path}:{line}: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError) as error:
-        raise not_utf8(data, path) or UserError(f"{path}: {str(error).splitlines()[0]}") from None
 
 
 def _plain(node: yaml.Node | None, place: Place, lines: dict[Place, int]) -> Any:

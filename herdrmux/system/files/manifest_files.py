@@ -7,23 +7,17 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-import platformdirs
-
 from herdrmux.agents.manifests.library import Library, ManifestFile, Source
 from herdrmux.errors import UserError
 from herdrmux.system.files.yaml_files import not_utf8, parse_yaml
-from herdrmux.system.paths import config_folder, config_folders, data_path
+from herdrmux.system.paths import config_folders, data_path, state_folder
 
 MAX_MANIFEST_BYTES = 256 << 10
 SUFFIXES = (".yaml", ".yml", ".toml")
 
 
-def user_folder() -> Path:
-    return config_folder() / "manifests"
-
-
 def catalog_folder() -> Path:
-    return platformdirs.user_state_path("herdrmux") / "catalog"
+    return state_folder() / "catalog"
 
 
 def manifest_files() -> list[ManifestFile]:
@@ -65,8 +59,10 @@ def parse_document(data: bytes, name: str, suffix: str) -> Any:
 
     try:
         return tomllib.loads(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise not_utf8(name, data, error.start) from None
     except (ValueError, RecursionError) as error:
-        raise not_utf8(data, name) or UserError(f"{name}: {error}") from None
+        raise UserError(f"{name}: {error}") from None
 
 
 def _listed(folder: Path) -> list[Path]:
