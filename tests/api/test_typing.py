@@ -239,3 +239,11 @@ def test_an_interrupt_that_cannot_be_sent_says_so(herd):
     herd("send-keys", "Enter")
     herd.wait_for_text("paging")
     assert error_of(herd.run("agent", "interrupt", "w1:p1"))["code"] == "agent_interrupt_failed"
+
+
+def test_a_strict_wait_fails_where_only_the_screen_says_that_the_turn_is_over(herd, agent):
+    strictly = "agent", "prompt", "a", "--wait", "--strict"
+    assert error_of(herd.run(*strictly, "brief one"))["code"] == "agent_unconfirmed"
+    assert "outcome" not in herd.json("agent", "wait", "a")["agent"]
+    assert error_of(herd.run("agent", "wait", "a", "--strict"))["code"] == "agent_unconfirmed"
+    assert error_of(herd.run(*strictly, "run make"))["code"] == "agent_blocked"

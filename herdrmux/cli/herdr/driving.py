@@ -55,6 +55,19 @@ def check_outcomes(result: Json) -> Json:
     return result
 
 
+def check_success(result: Json) -> None:
+    """Raises CodedError unless each turn in a wait's reply is known to have ended well."""
+    for agent in check_outcomes(result).get("agents") or [result["agent"]]:
+        who = f"agent {agent.get('name') or agent['pane_id']}"
+        if agent["agent_status"] == "blocked":
+            raise CodedError("agent_blocked", f"{who} is waiting for an answer")
+        if agent.get("outcome") == "interrupted":
+            raise CodedError("agent_interrupted", f"{who} was interrupted")
+        if agent.get("outcome") != "ok":
+            text = f"{who} has stopped, but nothing tells how its turn ended; read its screen"
+            raise CodedError("agent_unconfirmed", text)
+
+
 def wait_for_agent(
     api: ApiClient, target: str, until: Sequence[str] | None = None, timeout_ms: int | None = None
 ) -> Json:

@@ -10,6 +10,7 @@ from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Json, Misuse,
 from herdrmux.cli.herdr.driving import (
     check_outcome,
     check_outcomes,
+    check_success,
     prompt,
     resolve_agent,
     wait_for_agent,
@@ -41,15 +42,17 @@ def read_prompt(path: str) -> str:
 
 def _prompt(call: VerbCall) -> None:
     values = call.values
-    prints = values.pop("print", False)
+    prints, is_strict = values.pop("print", False), values.pop("strict", False)
     if not values.get("wait") and {"until", "timeout_ms"} & values.keys():
         raise Misuse("--until and --timeout need --wait")
-    if prints and not values.get("wait"):
-        raise Misuse("--print needs --wait")
+    if (prints or is_strict) and not values.get("wait"):
+        raise Misuse(f"--{'print' if prints else 'strict'} needs --wait")
     if "file" in values:
         values["text"] = read_prompt(values.pop("file"))
     values["target"] = resolve_agent(call.api, values["target"])
     result = prompt(call.api, **values)
+    if is_strict:
+        check_success(result)
     if prints:
         check_outcomes(result)
         print_answer(call, result["agent"]["pane_id"], result["prompt_id"])
@@ -79,13 +82,17 @@ def print_answer(call: VerbCall, target: str, prompt_id: str | None = None) -> N
 def _wait(call: VerbCall) -> None:
     values = call.values
     how_many, names = values.pop("how_many", None), values.pop("target")
+    is_strict = values.pop("strict", False)
     if how_many is None and len(names) > 1:
         raise Misuse("with several agents, give --any or --all")
     targets = [resolve_agent(call.api, name) for name in names]
     if how_many is None:
-        _show_turn(call, wait_for_agent(call.api, targets[0], **values))
+        result = wait_for_agent(call.api, targets[0], **values)
     else:
-        _show_turn(call, wait_for_agents(call.api, targets, how_many == "all", **values))
+        result = wait_for_agents(call.api, targets, how_many == "all", **values)
+    if is_strict:
+        check_success(result)
+    _show_turn(call, result)
 
 
 def _queue(call: VerbCall) -> None:
@@ -116,6 +123,7 @@ _UNTIL = Flag(
     "default: idle, done or blocked. --until=idle takes in done; --until idle does not",
     repeats=True,
 )
+_STRICT = Flag("--strict", None, "fail unless the turn's outcome is ok", excludes=("--until",))
 
 PROMPT = Subcommand(
     "prompt",
@@ -128,6 +136,7 @@ PROMPT = Subcommand(
         Flag("--wait", None, "wait for this prompt's turn to end"),
         Flag("--print", None, "then print the answer alone", excludes=("--until",)),
         Flag("--queue", None, "hold the prompt until the agent is free"),
+        _STRICT,
         _UNTIL,
         TIMEOUT,
     ],
@@ -143,6 +152,7 @@ WAIT = Subcommand(
         WHO._replace(amount=Count.WORDS),
         Flag("--any", None, "for the first of several", "how_many", "any", excludes=("--all",)),
         Flag("--all", None, "for each of them", "how_many", "all"),
+        _STRICT,
         _UNTIL,
         TIMEOUT,
     ],
