@@ -6,6 +6,7 @@ from collections import deque
 import pytest
 
 from compat.agents.detection import bundled_library
+from herdrmux.agents.state import AgentState
 from herdrmux.agents.typing import answering, prompting
 from herdrmux.agents.typing.answering import Answer, meaning_of
 from herdrmux.agents.typing.echo import has_appeared, is_ours
@@ -228,3 +229,10 @@ def test_our_own_numbered_list_is_not_taken_for_a_menu():
     script, shown = prompting.submit(machine, text), ["> 1. add a test", "  2. run it"]
     assert machine.step(script, machine.sight) == PasteText(text)
     assert next(filter(None, (machine.step(script, Sight(n, shown)) for n in range(1, 9)))) == ENTER
+
+
+def test_a_sentence_does_not_start_with_the_key_for_yes_where_letters_are_keys():
+    sight = Sight(0, ["Press y to delete it all"], AgentState.BLOCKED)
+    machine = TypingMachine(sight)
+    with pytest.raises(CodedError, match="no known way to take text"):
+        machine.step(answering.give(machine, None, Answer("say", text="you must not")), sight)

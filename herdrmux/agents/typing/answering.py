@@ -184,6 +184,9 @@ def _would_choose(sight: Sight, text: str) -> bool:
     """In a dialog that no rule can read, a sentence might be taken for a yes."""
     if asks_yes_or_no(sight.rows):
         return text.casefold() not in ("y", "n", "yes", "no") and len(text) > 1
+    takes_keys = not (sight.takes_pastes or sight.is_line_mode)
+    if takes_keys and text[0] in "yY" and text.casefold() not in ("y", "yes"):
+        return True
     return looks_like_dialog(sight.rows) and len(text) > 1
 
 
