@@ -183,3 +183,14 @@ def test_an_agent_starts_afresh_only_if_it_is_known_to_have_no_conversation():
 def test_keys_become_text():
     keys = "oops\x15onx\x7fe\x1b[A\r\r\x1b[200~two\rlines\x1b[201~\x1b"
     assert all_lines(keys) == ["one", "two\nlines"]
+
+
+def test_two_that_can_only_open_the_latest_conversation_are_not_both_given_it():
+    first, second = (
+        SavedAgent("mastracode", conversation=replace(ID, kind="mastracode", value=value))
+        for value in "ab"
+    )
+    together = after_restore([(first, "/work"), (second, "/work")], LIBRARY.find)
+    assert all("may be another agent's" in each.doubt for each in together)
+    apart = after_restore([(first, "/one"), (second, "/two")], LIBRARY.find)
+    assert not any(each.doubt for each in apart)

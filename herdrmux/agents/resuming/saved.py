@@ -44,7 +44,7 @@ class SavedAgent:
     conversation: Conversation | None = None
     command: Words = ()  # as it reported it
     source: str = ""  # of the command
-    program: Words = ()  # none if its launch was not seen; so too for the next four
+    program: Words = ()  # empty, as are the next four fields, if its launch was not seen
     environment: Variables = ()
     secrets: Words = ()  # the names of variables whose values were left out
     is_whole: bool = False  # the environment is all that it had
@@ -150,6 +150,12 @@ def words_for(agent: SavedAgent, manifest: Manifest | None) -> Words:
     return (*(agent.program or line[:1]), *line[1:], *agent.flags) if line else ()
 
 
+def takes_latest(agent: SavedAgent, manifest: Manifest | None) -> bool:
+    """Whether its line asks for the directory's latest conversation, which may not be its own."""
+    can_name = agent.forks or (manifest is not None and manifest.resuming.conversation)
+    return not (agent.command or agent.is_new or (agent.conversation and can_name))
+
+
 def _verbs(resuming: Resuming) -> Words:
     """A verb that comes before the flag for a conversation is needed for a new one too."""
     line = resuming.conversation
@@ -182,10 +188,10 @@ def after_restore(agents: Sequence[tuple[SavedAgent, str]], find: Finder) -> Ite
         lists = manifest.resuming.keep_lists if manifest and not agent.program else ()
         identity = (agent.kind, agent.conversation.value) if agent.conversation else None
         identity_or_command = identity or (agent.source, agent.kind, directory, agent.command)
-        if not (agent.command or agent.conversation):
-            if neighbours[agent.kind, directory] > 1 and not agent.is_new:
-                doubt = "its conversation is not known, and the latest may be another agent's"
-        elif identity_or_command in resumed and not agent.forks:
+        if takes_latest(agent, manifest):
+            if neighbours[agent.kind, directory] > 1:
+                doubt = "it can only open the latest conversation, which may be another agent's"
+        elif identity_or_command in resumed and not (agent.forks or agent.is_new):
             doubt = "another pane has its conversation"
         if cut := [flag for flag in agent.flags if flag.partition("=")[0] in lists]:
             doubt = f"an earlier herdrmux saved only the first value of {cut[0].partition('=')[0]}"

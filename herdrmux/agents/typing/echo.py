@@ -21,6 +21,11 @@ def _bare(shown: str, text: str) -> str:
     return re.sub(r"[\W_]+" if has_letters else r"[\s\u200b\u2500-\u259f]+", "", shown)
 
 
+def has_fold(shown: str) -> bool:
+    """Whether a label stands in it for a long paste."""
+    return any(map(_NAMED_FOLD.search, _FOLD.findall(shown)))
+
+
 def is_ours(draft: str, text: str) -> bool:
     """For a box that was empty. It may show only the end of the text, or add a hint after it."""
     wanted, shown = _bare(text, text), _bare(draft, text)
@@ -42,7 +47,7 @@ def has_appeared(before: Lines, after: Lines, text: str) -> bool:
         old[bare := _bare(row, text)] -= 1
         new += [(row, bare)] * (old[bare] < 0)
     wanted, gained = _bare(text, text), [bare for _, bare in new]
-    if any(_NAMED_FOLD.search(fold) for row, _ in new for fold in _FOLD.findall(row)):
+    if any(has_fold(row) for row, _ in new):
         return True
     if len(wanted) < _DISTINCTIVE:
         return bool(wanted) and any(each.endswith(wanted) for each in accumulate(gained))

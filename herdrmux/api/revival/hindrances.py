@@ -1,7 +1,7 @@
 """What would be lost if an agent were ended now. Each reason is in words that follow its name."""
 
 from herdrmux.agents.outcomes import Outcome
-from herdrmux.agents.resuming.saved import SavedAgent, words_for
+from herdrmux.agents.resuming.saved import SavedAgent, takes_latest, words_for
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.transcripts.entries import JobKind
 from herdrmux.api import readiness
@@ -19,16 +19,22 @@ _JOBS = {
 _SETTLING_SECONDS = 20.0
 
 
+def why_not_repeatable(agent: SavedAgent) -> str:
+    """Started in another way, it might have more rights."""
+    doubt = agent.doubt or ("" if agent.program else "its launch was not seen")
+    return doubt and f"cannot be started the same way again: {doubt}"
+
+
 def why_not_resumable(world: World, pane: Pane, agent: SavedAgent) -> str:
     manifest = manifest_of(world, pane)
     if pane.bridge is not None:
         return "still runs in tmux"
-    if agent.doubt or not agent.program:
-        return f"cannot be started the same way again: {agent.doubt or 'its launch was not seen'}"
+    if reason := why_not_repeatable(agent):
+        return reason
     if not (agent.conversation or agent.command or agent.is_new):
         return "has no known conversation"
-    can_name = agent.command or agent.is_new or (manifest and manifest.resuming.conversation)
-    return "" if can_name and words_for(agent, manifest) else "has no way to resume a conversation"
+    is_lost = takes_latest(agent, manifest) or not words_for(agent, manifest)
+    return "has no way to resume a conversation" if is_lost else ""
 
 
 def why_not_idle(world: World, pane: Pane) -> str:

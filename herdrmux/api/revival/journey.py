@@ -1,6 +1,7 @@
 """One agent's way back, from whichever stage it has reached: a new server takes it up too."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from herdrmux.agents.detection.reading import printable
-from herdrmux.agents.resuming.saved import words_for
+from herdrmux.agents.resuming.saved import SavedAgent, takes_latest, words_for
 from herdrmux.agents.resuming.typed import all_lines, first_line
 from herdrmux.api import readiness
 from herdrmux.api.pane_io import shells
@@ -46,6 +47,9 @@ _PROMPT_SECONDS = 10.0
 _DRAWING_SECONDS = 2.0
 _LOOK_SECONDS = 0.2
 _CUT_OFF = {"working": ", cut off in mid-turn", "blocked": ", cut off at a question"}
+_PARTLY_SAVED = "only some of its flags were saved, so check its rights"
+
+log = logging.getLogger(__name__)
 
 
 class Helpers(NamedTuple):
@@ -92,6 +96,9 @@ class Journey:
             self.failure = CodedError("agent_not_running", "the pane was put to another use")
         except CodedError as error:
             self.failure = error
+        except Exception:
+            log.exception("fault in bringing back the agent of %s", self._pane.herdr_id)
+            self.failure = CodedError("agent_start_failed", "see the server's log")
         finally:
             self._finish()
 
@@ -225,13 +232,20 @@ class Journey:
             await keyboard.soon(lambda: shells.shows_prompt(pane), _DRAWING_SECONDS)
             raise _Failed(pane_notices.last_words(pane) or "it ended as it started")
         if revival.is_restore:
-            pane.agent_slot.note = "Restored" + _CUT_OFF.get(agent.cut_off, "")
-            if not (agent.conversation or agent.command or agent.is_new):
-                pane.agent_slot.note += ", with its directory's latest conversation"
+            self._tell_of_restore(agent)
         if not known.is_ready:
             if agent.name and not pane_of_agent(world, agent.name):
                 rename_agent(world, pane, agent.name)
             raise CodedError("timeout", f"agent {readiness.name_of(pane)} did not become ready")
+
+    def _tell_of_restore(self, agent: SavedAgent) -> None:
+        world, slot = self._world, self._pane.agent_slot
+        slot.note = "Restored" + _CUT_OFF.get(agent.cut_off, "")
+        if takes_latest(agent, world.manifests.find(agent.kind)):
+            slot.note += ", with its directory's latest conversation"
+        if not agent.program:  # as in a snapshot of the first release
+            slot.note = f"{slot.note}; {_PARTLY_SAVED}"
+            notify(world, f"{agent.name or agent.kind} was restored", _PARTLY_SAVED, self._pane)
 
     async def _hand_over_keys(self) -> None:
         """Each line becomes a prompt, and the rest a draft."""
@@ -284,6 +298,6 @@ class Journey:
             return
         if lines := all_lines(revival.typed):
             title = f"What was typed at {readiness.name_of(pane)} was not sent"
-            notify(world, title, " ".join(lines), pane)
+            notify(world, title, " ".join(lines), pane, is_private=True)
         if pane.agent_slot.revival is revival:
             revivals.give_up_place(world, pane)

@@ -16,6 +16,7 @@ from typing import TypedDict
 from herdrmux.agents.reports import Conversation
 from herdrmux.agents.resuming.saved import BY_ARGUMENTS, SavedAgent, environment_for, for_snapshot
 from herdrmux.agents.state import AgentState
+from herdrmux.agents.typing.echo import has_fold
 from herdrmux.api import launching, readiness
 from herdrmux.api.revival import hindrances, pane_notices
 from herdrmux.api.revival.journey import Helpers, Journey
@@ -73,6 +74,9 @@ class Revivals:
             self.wake(pane)
             return
         self._resumable(pane)
+        if has_fold(readiness.look(self._world, pane).draft or ""):
+            message = "holds an unsent paste that its prompt box does not show whole"
+            raise CodedError("agent_draft_pending", f"agent {readiness.name_of(pane)} {message}")
         if pane.agent is not None and pane.agent.state.is_busy:
             with suppress(CodedError):
                 await self._helpers.typist.interrupt(pane)
@@ -125,9 +129,8 @@ class Revivals:
             conversation = replace(conversation, value=path) if path else None
         if conversation is None:
             raise CodedError("agent_not_resumable", f"agent {who} has no known conversation")
-        if agent.doubt:
-            message = f"agent {who} cannot be started the same way again: {agent.doubt}"
-            raise CodedError("agent_not_resumable", message)
+        if reason := hindrances.why_not_repeatable(agent):
+            raise CodedError("agent_not_resumable", f"agent {who} {reason}")
         copy = replace(agent, name=name, conversation=conversation, forks=True, asleep=False)
         return await self._open(home_of_window(pane.window), copy)
 
@@ -236,6 +239,8 @@ class Revivals:
 
     async def _until(self, pane: Pane, holds: Callable[[], bool]) -> None:
         """Or until its journey is over."""
+        if pane.closed:
+            raise CodedError("agent_not_running", f"pane {pane.herdr_id} has closed")
         if pane not in self._journeys:
             return
         (journey, task), changed = self._journeys[pane], asyncio.Event()

@@ -178,7 +178,8 @@ class Prompts:
             name, opening = readiness.name_of(pane), printable(prompt.text, 60)
             note = f"queued prompt {prompt.id} for {pane.herdr_id} was dropped: {error}"
             log_message(self._world, None, note)
-            notify(self._world, f"A prompt for {name} was not sent", f"{opening} · {error}", pane)
+            title = f"A prompt for {name} was not sent"
+            notify(self._world, title, f"{opening} · {error}", pane, is_private=True)
             self._world.publish(EventName.AGENT_DESCRIBED, pane=pane)
 
     def fail_unsent(self, pane: Pane, error: CodedError) -> None:

@@ -42,6 +42,9 @@ def running_first(
     def replacing(variable: str, value: str) -> dict[str, str]:
         return {**variables, variable: value, "HERDRMUX_REPLACED": environment.get(variable, "")}
 
+    # A login bash ignores --rcfile. In POSIX mode it reads $ENV, unless it is Apple's.
+    if name == "bash" and login and sys.platform != "darwin":
+        return ShellInvocation([shell, "--posix", "-il"], replacing("ENV", f"{_STARTUP}/bashrc"))
     if name == "bash":
         return ShellInvocation([shell, "--rcfile", f"{_STARTUP}/bashrc", "-i"], variables)
     if name == "zsh":

@@ -166,6 +166,7 @@ def test_a_fork_has_the_past_and_the_restrictions_but_a_future_of_its_own(mux, a
     assert " ".join(agents.starts(2)[1]["argv"][3:]) == "--fork-session --disallowedTools Edit Bash"
     agents.ask("b", "say only b")
     assert agents.ask("a", "recall") == "say I am a"
+    mux("agent", "wait", "a", "b", "--all", "--strict")
     mux("agent", "restart", "b")
     assert agents.ask("b", "recall") == "say I am a; say only b"
     assert refusal(mux, "fork", "a", "b").startswith("agent_name_taken")
@@ -212,3 +213,11 @@ def test_a_limited_agent_is_prompted_when_its_limit_lifts(mux, agents, continues
         assert second["timestamp"] >= lifts
         wait_until(lambda: float(mux.format("#{agent_resets_at}", pane) or 0) >= int(lifts) + 1)
         assert agents.ask("a", "recall").count("Continue where you left off") == 1
+
+
+def test_a_restart_is_refused_if_it_would_lose_a_folded_paste(mux, agents):
+    pane = agents.start("a", talks=False)
+    mux("send", "-t", pane, "-l", "see [Pasted text #1 +40 lines]")
+    mux.wait_for_text("+40 lines]", pane)
+    assert refusal(mux, "restart", "a").startswith("agent_draft_pending")
+    assert len(agents.starts()) == 1

@@ -177,3 +177,47 @@ def test_a_prompt_that_was_held_at_a_power_cut_is_listed_as_undelivered(mux, age
     assert agents.ask("a", "say back") == "back"
     (lost,) = mux.json("agent", "queue")["prompts"]
     assert (lost["prompt_id"], lost["status"]) == (held, "undelivered")
+
+
+def test_an_agent_whose_launch_was_not_saved_comes_back_with_a_warning(mux, agents):
+    agents.start("a")
+    with (mux.home / ".tmux.conf").open("a") as config:
+        config.write("""set -g @agent-notify-command 'sh -c "echo $* >>~/told" -'\n""")
+    wait_for_snapshot(mux, lambda panes: panes[0]["agent"] and panes[0]["agent"]["conversation"])
+    cut_power(mux)
+    (path,) = snapshot_paths(mux)
+    path.write_text(re.sub(r'"program":\[[^]]*\]', '"program":[]', path.read_text()))
+    mux("restore")
+    told = mux.home / "told"
+    wait_until(lambda: told.exists() and "check its rights" in told.read_text())
+    assert agents.ask(agents.pane("a"), "recall") == "say I am a"
+
+
+@pytest.mark.skipif(sys.platform == "darwin" or not shutil.which("bash"), reason="needs GNU's bash")
+def test_a_restored_bash_is_a_login_shell_like_any_other(mux, agents):
+    agents.start("a")
+    settings = 'shopt; set -o; echo "$HISTFILE $MAILCHECK ${ENV-none}"'
+    (mux.home / ".bash_profile").write_text(
+        f'({settings}) >"new$$"; mv "new$$" "settings$TMUX_PANE"\n'
+    )
+    (mux.home / ".tmux.conf").write_text(f"set -g default-shell {shutil.which('bash')}\n")
+    reboot(agents)
+    panes = agents.pane("a"), mux("new", "-dPF#D", "-c", str(mux.home))
+    restored, plain = paths = [mux.home / f"settings{pane}" for pane in panes]
+    wait_until(lambda: all(path.exists() for path in paths))
+    assert restored.read_text() == plain.read_text()
+    assert re.search(r"login_shell\s+on", restored.read_text())
+
+
+def test_a_programs_line_is_not_typed_at_a_start_up_file_that_reads(mux):
+    (mux.home / ".tmux.conf").write_text(
+        "set -g @restore-programs tail; set -g default-shell /bin/sh"
+    )
+    mux("new", "-d", "exec tail -f /dev/null")
+    wait_for_snapshot(mux, lambda panes: panes[0].get("program"))
+    cut_power(mux)
+    asking = "stty -icanon min 0 time 10; printf 'Update? '; head -c1 >typed; stty sane; echo\n"
+    (mux.home / ".profile").write_text(asking)
+    mux("restore")
+    mux.wait_for_format("#{pane_current_command}", "tail")
+    assert (mux.home / "typed").read_text() == ""

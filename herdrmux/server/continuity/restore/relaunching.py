@@ -2,11 +2,15 @@
 
 import asyncio
 import os
+import re
 import shlex
 from functools import partial
 
+from herdrmux.agents.choices import asks_yes_or_no
 from herdrmux.agents.manifests.manifest import Words
 from herdrmux.agents.resuming.saved import SavedAgent, after_restore
+from herdrmux.api.pane_io.keys import takes_pastes
+from herdrmux.api.pane_io.shells import shows_prompt
 from herdrmux.api.revival.service import new_revival
 from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.launch_plan import plan_launch
@@ -28,9 +32,13 @@ from herdrmux.server.continuity.restore.snapshot_contents import restorable_prog
 from herdrmux.system.launches.first_command import launcher_command
 from herdrmux.system.loop.background import in_background
 
-# A shell is taken to be at its prompt when it has printed and then been quiet.
+# A line is typed once the shell has shown its prompt and then been quiet.
 _QUIET_SECONDS = 0.15
-_SLOWEST_SHELL_SECONDS = 5.0
+# After this long, any unfinished row counts as the prompt, unless it looks like a question.
+_ODD_PROMPT_SECONDS = 5.0
+_QUESTION = re.compile(r"\?|:\s*\Z")
+# A start-up file may wait for an answer.
+_SLOWEST_SHELL_SECONDS = 600.0
 _SPACING_SECONDS = 0.1
 _UNSAVED_TEXT = "(held before the restart; its text was not saved)"
 
@@ -124,20 +132,32 @@ class Relaunching:
         self._printed[event.pane] = self._loop.time()
 
     async def _type_lines(self, lines: dict[Pane, str]) -> None:
-        deadline = self._loop.time() + _SLOWEST_SHELL_SECONDS
-        while lines:
+        started = self._loop.time()
+        while lines and (waited := self._loop.time() - started) < _SLOWEST_SHELL_SECONDS:
             await asyncio.sleep(_SPACING_SECONDS)
-            now = self._loop.time()
-            quiet = (pane for pane in lines if now - self._printed.get(pane, now) > _QUIET_SECONDS)
-            if pane := next(iter(lines) if now > deadline else quiet, None):
+            due = (pane for pane in lines if pane.closed or self._is_at_prompt(pane, waited))
+            if pane := next(due, None):
                 self._type(pane, lines.pop(pane))
+        for pane, line in lines.items():
+            self._tell_not_run(pane, line)
         self._world.events.unsubscribe(self._note_output)
 
-    def _type(self, pane: Pane, line: str) -> None:
-        if pane.closed:
-            return
-        if pane.last_input:  # somebody got there first, and the two must not be joined
+    def _is_at_prompt(self, pane: Pane, waited: float) -> bool:
+        """A start-up file that reads the terminal would take the line for its answer."""
+        now, cursor = self._loop.time(), pane.screen.cursor
+        has_prompt = takes_pastes(pane) or shows_prompt(pane)  # only a line editor asks for pastes
+        if waited < _ODD_PROMPT_SECONDS:
+            return has_prompt and now - self._printed.get(pane, now) > _QUIET_SECONDS
+        row = pane.screen.row(cursor.y).plain(0, cursor.x)
+        return has_prompt or bool(cursor.x and not (_QUESTION.search(row) or asks_yes_or_no([row])))
+
+    def _tell_not_run(self, pane: Pane, line: str) -> None:
+        if not pane.closed:
             show_text(self._world, pane, f"\nherdrmux: not run: {line.strip()}\n".encode())
+
+    def _type(self, pane: Pane, line: str) -> None:
+        if pane.closed or pane.last_input:  # somebody got there first: the two must not be joined
+            self._tell_not_run(pane, line)
             return
         pane.reply(line)  # if it fails at once, nobody has asked it to end
         pane.input.unsent = unsent_after("", line)

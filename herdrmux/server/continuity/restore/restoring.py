@@ -142,8 +142,11 @@ class Restorer:
         notices += apply_customisation(world, outline, rebuilt, details_of(world))
         notices += await Relaunching(self._world, self._launcher).start(panes)
         if entry is not None and entry.life != life_of(world) and entry.state != EARLIER:
-            await self._snapshots.save_now()  # before its source stops being open
-            await asyncio.to_thread(entry.mark, KEPT if taken else EARLIER)
+            try:
+                await self._snapshots.save_now()  # before its source stops being open
+                await asyncio.to_thread(entry.mark, KEPT if taken else EARLIER)
+            except OSError as error:
+                notices.append(f"the sessions are back, but cannot be saved: {error.strerror}")
         self._may_restore = False
         return notices
 
