@@ -57,7 +57,7 @@ def a_day_with_agents(mux, patience=30, sizes=()):
         reader.press(terminal, reader.quote(prompt))
         reader.see(terminal, prompt)
         time.sleep(_READING_SECONDS)
-        reader.press(terminal, "\r", PREFIX, "c")
+        reader.press(terminal, f"\r{PREFIX}c")  # at once, so that its turn ends unseen
         reader.see(terminal, f"{window}:sh")
     reader.wait(lambda: states(mux) == {"claude": "blocked", "codex": "done"}, terminal)
     reader.see(terminal, "! blocked")

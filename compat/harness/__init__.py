@@ -183,6 +183,7 @@ class Terminal:
     def __init__(self, argv, env, directory, columns, rows, by_fork=False):
         self.emulator, self.received = Emulator(columns, rows), b""
         self.master, self.slave = pty.openpty()
+        self._prober = os.open(os.ttyname(self.slave), os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
         set_size(self.master, TtySize(columns, rows))
         if by_fork:
             self.process = forks.Fork(argv, env, directory, [self.slave] * 3, logs_in=True)
@@ -200,20 +201,38 @@ class Terminal:
         while data:
             data = data[os.write(self.master, data) :]
 
+    def type_apart(self, text):
+        """Until its program has read this, so that what is typed next comes in another read."""
+        self.type(text)
+        self.wait_until(lambda: self.read() or not select.select([self.slave], [], [], 0)[0])
+
     def resize(self, columns, rows):
         self.read()
         self.emulator.screen.resize(rows, columns)
         set_size(self.master, TtySize(columns, rows))
 
     def read(self):
+        """To the end of a write: a frame is one, but the pty passes it on in pieces."""
         for _ in range(256):
-            if not select.select([self.master], [], [], 0)[0]:
+            is_in_a_write = self._is_in_a_write()
+            if select.select([self.master], [], [], 0.02 * is_in_a_write)[0]:
+                self._take(os.read(self.master, 1 << 16))
+            elif not is_in_a_write:
                 break
-            data = os.read(self.master, 1 << 16)
-            self.received += data
-            for kind, text in self.emulator.feed(data):
-                if kind is SignalKind.REPLY:
-                    self.type(text)
+
+    def _is_in_a_write(self):
+        """A tty admits one writer at a time, even one with nothing to write."""
+        try:
+            os.write(self._prober, b"")
+        except BlockingIOError:
+            return True
+        return False
+
+    def _take(self, data):
+        self.received += data
+        for kind, text in self.emulator.feed(data):
+            if kind is SignalKind.REPLY:
+                self.type(text)
 
     @property
     def screen(self):
@@ -248,7 +267,7 @@ class Terminal:
         if self.process.poll() is None:
             self.process.send_signal(signal.SIGKILL)
         self.process.wait()
-        for descriptor in (self.master, self.slave):
+        for descriptor in (self.master, self.slave, self._prober):
             with contextlib.suppress(OSError):
                 os.close(descriptor)
-        self.master = self.slave = -1
+        self.master = self.slave = self._prober = -1

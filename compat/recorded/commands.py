@@ -85,6 +85,8 @@ def play(steps, executable, recording=False):
             elif kind in ("k", "r", "x"):
                 answer = _use_terminal(server, kind, text)
             played.append(Step(step.line, answer))
+            if kind == "~" and answer != step.answer and not recording:
+                break  # or each later step would wait in vain too
     return played
 
 
@@ -160,7 +162,7 @@ def _settled(server, text):
 
 
 def _poll(server, text, expected):
-    deadline = time.monotonic() + PATIENCE / 2
+    deadline = time.monotonic() + PATIENCE
     while (answer := _ask(server, text)) != expected and time.monotonic() < deadline:
         time.sleep(0.02)
     return answer

@@ -102,6 +102,8 @@ def play(steps, executable, recording=False, client_executable=None):
                     continue
                 lines = _settled(answer, quiet) if recording else _poll(answer, step.answer)
                 played.append(Step(step.line, lines))
+                if lines != step.answer and not recording:
+                    break  # or each later step would wait in vain too
                 if lines:
                     clients[-1].received.clear()
                     exited.update(clients[-1:] if lines[-1][0] == "?" else ())
@@ -135,7 +137,7 @@ def _settled(answer, seconds):
 
 
 def _poll(answer, expected):
-    deadline = time.monotonic() + PATIENCE / 4
+    deadline = time.monotonic() + PATIENCE
     while (lines := answer()) != expected and time.monotonic() < deadline:
         time.sleep(0.01)
     return lines

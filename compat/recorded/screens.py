@@ -19,7 +19,8 @@ Record with: python -m compat.recorded.screens TMUX [CASE_FILE ...] [-k PART_OF_
     s 0 10-11         only those rows, and the cursor
     b prefix % z      written by the recorder: the bindings of one table that tmux ran
 
-A command waits for the keys before it. Keys do not wait for an `&` command: put an `s` between.
+A command or a pause waits for the keys before it. Keys do not wait for an `&` command: put an `s`
+between.
 """
 
 import argparse
@@ -49,7 +50,7 @@ set -g display-time 0
 set -g assume-paste-time 0
 """
 _SETTLED_SECONDS = 0.6
-_CHANGE_SECONDS = PATIENCE / 4
+_CHANGE_SECONDS = PATIENCE
 _STEP_SECONDS = 0.1
 # tmux misroutes keys that come in one read with the key that opens a prompt.
 _KEY_SECONDS = 0.04
@@ -124,7 +125,7 @@ def play(steps, executable, recording=False):
         for step in steps:
             kind, text, answer, ask = step.line[:1], step.line[2:], [], None
             # A recording pauses after keys, so there no command overtakes them.
-            if kind in ("$", "&") and has_typed and not recording:
+            if kind in ("$", "&", "p") and has_typed and not recording:
                 catch_up(server, terminal)
                 has_typed = False
             if kind == "$":
@@ -137,6 +138,7 @@ def play(steps, executable, recording=False):
                 terminal.type(unescape(text))
             elif kind == "p":
                 time.sleep(float(text))
+                server.run("has-session")  # a server that is late runs its timers first
             elif kind == "r":
                 terminal.resize(*_size(text))
             elif kind == "s":
@@ -155,6 +157,8 @@ def play(steps, executable, recording=False):
                 catch_up(server, terminal)
                 answer, has_typed = _poll(ask, step.answer), False
             played.append(Step(step.line, answer))
+            if answer != step.answer and not recording:
+                break  # or each later step would wait in vain too
         return played + _bindings_run(server) if recording else played
 
 

@@ -1,11 +1,13 @@
 import json
 import os
 import re
+import signal
 import time
 
 import pytest
 
 from compat.harness import wait_until
+from compat.harness.lifecycle import is_alive
 
 
 def pasted(typed):
@@ -69,7 +71,8 @@ def test_a_shell_gets_no_prompt_and_a_wait_ends_with_its_agent(herd, line, refus
     assert prompt(herd, "work hard", "--wait", "--until", "working") == "working"
     waiting = line("agent.wait", target="a", until=["blocked"])
     process = herd.api("pane.process_info")["process_info"]["foreground_process_group_id"]
-    herd("run-shell", f"kill {process}")
+    os.kill(process, signal.SIGTERM)
+    wait_until(lambda: not is_alive(process))
     assert refusal("agent.prompt", target="a", text="touch ran") in (
         "agent_not_ready",
         "agent_not_found",

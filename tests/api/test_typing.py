@@ -44,7 +44,7 @@ def test_text_at_an_approval_denies_and_is_the_very_next_prompt(herd, agent, lin
     herd("agent", "prompt", "a", "run make", "--wait")
     herd("agent", "prompt", "a", "brief queued", "--queue")
     answering = line("agent.answer", target="a", text="brief no, do not run that")
-    wait_until(lambda: agent().endswith("\x1b"))
+    wait_until(lambda: "\r\x1b" in agent())
     herd("send-keys", "-t", "w1:p2", "mine")
     assert "result" in answering.read()
     wait_until(lambda: agent().endswith("mine"))

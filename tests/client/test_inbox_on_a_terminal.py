@@ -113,6 +113,7 @@ def test_a_draft_is_never_sent_along_with_a_reply(mux):
 
 
 def test_prefix_g_goes_round_those_that_wait(mux):
+    mux("set", "-g", "display-time", "0")
     terminal = attach(mux)
     terminal.type("\x02g")
     terminal.wait_for("No agent is waiting")

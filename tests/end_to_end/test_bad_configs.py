@@ -114,6 +114,7 @@ def test_titles_names_and_paths_stay_text(mux):
     program = f"printf '\\033]2;%s\\a\\033]7;%s\\a' '{job}' '{job}'; exec ./*"
     (mux.home / ".tmux.conf").write_text(
         "set -g set-titles on ; set -g pane-border-status top ; set -g status-left-length 200\n"
+        "set -g display-time 0\n"
         "set -g status-left '#S #{b:pane_path} #{pane_current_path} #(touch $HOME/drawn)'\n"
     )
     terminal = mux.terminal("new", "-s", quoted, "-c", f"{mux.home}/{quoted}", program, columns=250)

@@ -101,7 +101,7 @@ def test_copied_text_is_piped_as_it_is_and_nothing_waits_for_the_command(mux, te
 
 
 def test_a_buffer_stays_as_it_was_when_its_editor_fails(mux, terminal):
-    mux("set", "-s", "editor", "sh -c 'echo lost > $0; exit 3'")
+    mux("set", "-s", "editor", "sh -c 'echo lost > $0; exit 3'", ";", "set", "display-time", "0")
     mux("set-buffer", TEXT, ";", "choose-buffer")
     terminal.type("e")
     terminal.wait_for("returned 3")

@@ -32,7 +32,8 @@ def test_python_s_variables_reach_panes_and_none_of_our_processes(mux):
     mux("upgrade")
     os.kill(keeper := keeper_pid(mux), signal.SIGKILL)
     wait_until(lambda: keeper_pid(mux) != keeper)
-    inherited = psutil.Process(int(mux("neww", "-PF#{pane_pid}", "cat", "-"))).environ()
+    pane = psutil.Process(int(mux("neww", "-PF#{pane_pid}", "cat", "-")))
+    inherited = wait_until(pane.environ)  # there is none in the middle of an exec
     assert {name: inherited[name] for name in inherited if "PYTHON" in name} == variables
     assert mux.json("workspace", "list")["workspaces"][0]["label"] == "é"
 

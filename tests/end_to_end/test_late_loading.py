@@ -24,6 +24,8 @@ asked, write = [], os.write
 def note(event, arguments):
     if event == "import" and threading.current_thread() is threading.main_thread():
         asked.append(arguments[0])
+    if loading := sys.modules.get("herdrmux.server.lifecycle.late_loading"):
+        loading._LATEST_START_SECONDS = 30  # however slow the first answer is
 
 def spy(descriptor, data):
     if MARK in bytes(data):

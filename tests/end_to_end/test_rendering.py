@@ -162,6 +162,7 @@ def test_a_terminal_that_says_what_it_has_gets_it(mux, start):
         lambda: pane.terminal.read() or "tmux" in mux.format("#{client_termtype}")
     )
     pane.terminal.type("\x1bP>|kitty(0.40.0)\x1b\\")
+    mux.wait_for_format("#{client_termtype}", "kitty(0.40.0)")
     pane.terminal.wait_until(lambda: top_row(pane.terminal).startswith("{fg=#ff8000}x"))
     assert "sync" in mux.format("#{client_termfeatures}").split(",")
     pane.terminal.wait_until(lambda: pane.terminal.screen.declared.alternate_kitty_flags == [5])

@@ -72,7 +72,7 @@ def test_a_client_that_stops_reading_stalls_nobody_and_catches_up(mux):
     reading.wait_for("the end")
     stopped.process.send_signal(signal.SIGCONT)
     stopped.wait_for("the end")
-    assert stopped.lines == reading.lines
+    stopped.wait_until(lambda: stopped.lines == reading.lines)  # each gets the clock in its turn
 
 
 def test_history_takes_about_a_byte_a_cell_and_keeps_its_colours():

@@ -50,8 +50,8 @@ def test_tmux_in_panes_and_jobs_is_this_server_though_another_is_installed(mux):
 def test_processes_are_named_for_people_and_counted_as_those_of_tmux(mux):
     starter = "ps -o command= -p $(cat starter) > counted"
     (mux.home / ".tmux.conf").write_text(f"run '{starter}'")
-    start = ["sh", "-c", 'echo $$ > starter; exec "$@"', "sh", *mux.argv, "new", "cat"]
-    mux.terminal(argv=start).wait_for("[0]")
+    start = ["sh", "-c", 'echo $$ > starter; exec "$@"', "sh", *mux.argv, "new"]
+    mux.terminal(argv=[*start, "echo is ready; read line"]).wait_for("is ready")
     assert (mux.home / "counted").read_text().startswith("tmux ")
     server = psutil.Process(int(mux.format("#{pid}")))
     client = psutil.Process(int(mux("list-clients", "-F", "#{client_pid}")))

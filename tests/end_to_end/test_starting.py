@@ -84,7 +84,8 @@ def test_python_leaks_neither_ignored_signals_nor_variables(mux):
 
 
 def test_a_pane_has_tmux_s_variables(mux):
-    mux("new", "-d", "cat", ";", "new", "-d", "cat")
+    mux("new", "-d", "cat", ";", "new", "-d", "echo ready; read line")
+    mux.wait_for_text("ready", "1:")
     variables = psutil.Process(int(mux.format("#{pane_pid}", "1:"))).environ()
     expected = {
         "TMUX": f"{mux.socket},{mux.format('#{pid}')},1",
@@ -97,7 +98,9 @@ def test_a_pane_has_tmux_s_variables(mux):
 
 
 def test_the_shell_itself_is_the_pane_s_process(mux):
+    (mux.home / ".profile").write_text("PS1=ready:")
     mux("new", "-d")
+    mux.wait_for_text("ready:")  # the system's profile runs programs
     shell = psutil.Process(int(mux.format("#{pane_pid}")))
     assert shell.cmdline() == ["-sh"]
     assert os.getsid(shell.pid) == shell.pid

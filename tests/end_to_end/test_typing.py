@@ -104,10 +104,10 @@ def test_keys_reach_the_pane_as_themselves_typed_or_sent(reader):
 
 
 def test_late_and_broken_up_reports_are_never_typed(reader):
+    reader.mux("set", "-s", "escape-time", "0")
     reader.start()
     for report in ("\x1b[?62;22c", "\x1b]11;rgb:0000/0000/0000\x1b\\", "\x1bP>|foot(1.2)\x1b\\"):
-        reader.terminal.type(report[:5])
-        reader.mux("refresh-client")  # far longer than escape-time
+        reader.terminal.type_apart(report[:5])
         assert reader.gets(report[5:] + "\x1b[I") == ""
 
 
@@ -117,8 +117,7 @@ def test_a_lone_escape_waits_for_escape_time(reader):
     reader.terminal.wait_until(lambda: reader.file.read_bytes() == b"\x1b")
     reader.mux("set", "-s", "escape-time", "60000", ";", "bind", "-n", "M-x", "send", "meta")
     reader.start()
-    reader.terminal.type("\x1b")
-    reader.mux("refresh-client")
+    reader.terminal.type_apart("\x1b")
     assert reader.gets("x") == "meta"
 
 
@@ -149,8 +148,7 @@ def test_a_split_mouse_report_far_to_the_right_reaches_its_pane(reader):
     reader.mux("set", "-g", "mouse", "on", ";", "split-window", "-hbd", "-l", "9", "cat")
     reader.start("\x1b[?1000h\x1b[?1006h")
     assert modes.MOUSE_SGR in reader.terminal.screen.mode
-    reader.terminal.type("\x1b[<0;29")
-    reader.mux("refresh-client")
+    reader.terminal.type_apart("\x1b[<0;29")
     assert reader.gets("0;3M\x1b[<0;290;3m") == "\x1b[<0;280;3M\x1b[<0;280;3m"
 
 

@@ -62,7 +62,7 @@ def test_two_machines_in_one_view(mux, one, two):
     terminal.wait_for("❯ half")
     other.wire.cut()
     terminal.wait_for("Reconnecting to")
-    terminal.type("lost")
+    terminal.type_apart("lost")
     other.wire.is_up = True
     terminal.wait_until(lambda: "Reconnecting" not in terminal.text)
     other("upgrade")
@@ -131,9 +131,9 @@ def test_a_remote_attach_has_the_local_clipboard_and_survives_a_drop(mux, one):
     terminal.wait_until(lambda: terminal.read() or b"]52;;Y29waWVk" in terminal.received)
     one.wire.cut()
     terminal.wait_for("Reconnecting to one")
-    one("send-keys", "echo $((6 * 7))", "Enter")
+    one("send-keys", "echo $((6 * 7))=answer", "Enter")
     one.wire.is_up = True
-    terminal.wait_for("42")
+    terminal.wait_for("42=answer")
     one("detach-client", "-E", f"touch {mux.home}/ran")
     assert terminal.wait_for_exit() == 0
     assert not (mux.home / "ran").exists()

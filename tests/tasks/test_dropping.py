@@ -63,7 +63,7 @@ def test_what_cannot_be_kept_goes_only_when_the_user_has_agreed(shop):
     terminal = shop.mux.terminal("task", "drop", "a", "--cwd=shop", columns=200)
     terminal.wait_for("would delete big (ignored, and too large to keep). Go on?")
     terminal.type("y\r")
-    terminal.wait_for("Deleted for good: big")
+    assert terminal.wait_for_exit() == 0 and "Deleted for good: big" in terminal.text
     assert "`teardown` was not run" in terminal.text
     assert not task.path.exists() and not (shop.mux.home / "torn").exists()
 

@@ -46,8 +46,8 @@ def test_a_newer_build_takes_over_from_one_whose_files_are_gone(tmp_path):
         mux("reload-agent-manifests")
         known = mux.api("server.agent_manifests")
         pids, mux.argv[0] = pane_pids(mux), new
-        terminal.type("echo $((6 * 7))\r")
-        terminal.wait_for("42")  # by now the client's thread is loading the rest of it
+        terminal.type("echo $((6 * 7))=answer\r")
+        terminal.wait_for("42=answer")  # by now the client's thread is loading the rest of it
         wait_until(lambda: psutil.Process(terminal.process.pid).num_threads() == 1)
         wait_until(lambda: "every module is loaded" in mux.log)
         shutil.rmtree(old_package)

@@ -1,5 +1,6 @@
 import os
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -28,6 +29,12 @@ def upgrade(mux):
 def background(mux, *words):
     streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen([*mux.argv, *words], env=mux.env, text=True, **streams)
+
+
+def open_paths(pid):
+    for descriptor in os.scandir(f"/proc/{pid}/fd"):
+        with suppress(FileNotFoundError):  # a connection that has just closed
+            yield os.readlink(descriptor)
 
 
 def test_everything_that_can_be_listed_is_the_same_afterwards(mux):
@@ -73,7 +80,7 @@ def test_counters_lose_and_repeat_nothing_and_no_descriptor_leaks(mux):
         upgrade(mux)
         server = psutil.Process(server_pid(mux))
         descriptors.append(min(server.num_fds() for _ in range(20)))
-    masters = [fd for fd in os.scandir(f"/proc/{server.pid}/fd") if "ptmx" in os.readlink(fd)]
+    masters = [path for path in open_paths(server.pid) if "ptmx" in path]
     assert (pane_pids(mux), len(masters)) == (pids, len(pids))
     assert descriptors[-1] <= descriptors[0] + 2
     numbers = counted(mux, "%0")

@@ -23,10 +23,10 @@ SHAPE = (
     "#{window_layout} #{window_zoomed_flag} #{?automatic-rename,,#W} #D #P #{pane_active} "
     "#{pane_last} #{herdr_pane_id} #{b:pane_current_path}"
 )
+# It ends with a new pane, so a snapshot that has every pane has all of it.
 BUILD = """
     new -d -s 'é "x"' -x 120 -y 40 -c 'a b'
     splitw -h -l 30% -c /
-    splitw -v
     selectp -t %0
     neww -n named -t :5
     splitw
@@ -34,6 +34,7 @@ BUILD = """
     new -d -s twin -t 'é "x"'
     new -d -s other -x 120 -y 40
     linkw -d -s @1 -t other:3
+    splitw -d -v -t %1
 """
 
 

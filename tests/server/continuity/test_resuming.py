@@ -70,8 +70,8 @@ def test_a_resume_that_fails_leaves_a_shell_the_reason_and_the_id(mux, claudes, 
     mux("restore")
     mux.wait_for_text("no such conversation" if cause == "fails" else "work is gone")
     mux.wait_for_text("claude --resume kept")
-    mux("send", "echo $((6*7))", "Enter", ";", "neww", "-d")
-    mux.wait_for_text("42")
+    mux("send", "echo $((6*7))=answer", "Enter", ";", "neww", "-d")
+    mux.wait_for_text("42=answer")
     wait_for_snapshot(mux, lambda panes: conversations(panes) == ["kept", None])
 
 
