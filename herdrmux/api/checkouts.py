@@ -94,7 +94,10 @@ def worktree_info(world: World, worktree: Worktree) -> WorktreeInfo:
 
 
 def check_no_agent_works(world: World, path: str) -> None:
-    """Neither in the checkout's workspace, nor in its files from another."""
+    """Neither in the checkout's workspace, nor in its files from another.
+
+    A turn that was not seen to end counts, as when the agent is suspended or cannot be read.
+    """
     session = workspace_at(world, path)
 
     def is_there(pane: Pane) -> bool:
@@ -102,10 +105,11 @@ def check_no_agent_works(world: World, path: str) -> None:
         return in_workspace or is_within(describe.directory_of(pane), path)
 
     for pane in world.panes.values():
-        if pane.agent and pane.agent.state.is_busy and is_there(pane):
-            who = f"{pane.agent.name or pane.agent.kind} in {pane.herdr_id}"
-            advice = "wait for it, or use --force"
-            raise CodedError("agent_working", f"agent {who} is {pane.agent.state}; {advice}")
+        agent = pane.agent
+        if agent and (agent.state.is_busy or pane.tracking.turn.is_open) and is_there(pane):
+            who = f"{agent.name or agent.kind} in {pane.herdr_id}"
+            doing = f"is {agent.state}" if agent.state.is_busy else "was not seen to end its turn"
+            raise CodedError("agent_working", f"agent {who} {doing}; wait for it, or use --force")
 
 
 def close_workspace(world: World, session: Session, checkout: Checkout) -> None:

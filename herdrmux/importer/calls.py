@@ -61,7 +61,7 @@ class Calls:
     def _find(self, name: str, pid: str) -> BridgedCall | None:
         """tmux passes on no arguments, so they are read from its client, which is waiting.
 
-        There is none if the caller is outside tmux, and was only given the latest session.
+        None if the caller is outside tmux, which then only chose this session as the latest.
         """
         program = psutil.Process(int(pid))
         for process in reversed([program, *program.children(recursive=True)]):

@@ -70,19 +70,8 @@ def lend(tmux: Tmux, pane: str, was_last: bool) -> Loan:
     try:
         tmux.lines(
             *("set-option", "-t", session, _RECORD, f"{pane} {placeholder} {int(was_last)}", ";"),
-            *(
-                plain("copy-mode"),
-                "-q",
-                "-t",
-                pane,
-                ";",
-                plain("swap-pane"),
-                "-dZ",
-                "-s",
-                pane,
-                "-t",
-                placeholder,
-            ),
+            *(plain("copy-mode"), "-q", "-t", pane, ";"),
+            *(plain("swap-pane"), "-dZ", "-s", pane, "-t", placeholder),
         )
     except TmuxError:
         tmux.lines("kill-pane", "-t", placeholder)
@@ -109,16 +98,8 @@ def give_back(tmux: Tmux, loan: Loan) -> bool:
         if loan.pane in where:
             swap = f"{plain('swap-pane')} -dZ -s {loan.pane} -t {loan.placeholder}"
             tmux.lines(
-                "if-shell",
-                "-F",
-                "-t",
-                loan.pane,
-                is_away,
-                swap,
-                ";",
-                "kill-pane",
-                "-t",
-                loan.placeholder,
+                *("if-shell", "-F", "-t", loan.pane, is_away, swap, ";"),
+                *("kill-pane", "-t", loan.placeholder),
             )
         else:
             tmux.lines("kill-pane", "-t", loan.placeholder)

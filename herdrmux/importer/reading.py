@@ -132,9 +132,8 @@ def _mark(found: Found, session_id: int, pane_id: int) -> None:
 
 def _pane(found: Found, number: int, row: Row, library: Library) -> PaneOutline:
     found.plan.panes[number] = PanePlan(row["pane_title"], int(row["history_limit"]))
-    is_callers = os.environ.get("TMUX_PANE") == row[
-        "pane_id"
-    ] and f",{row['pid']}," in os.environ.get("TMUX", "")
+    is_callers_server = f",{row['pid']}," in os.environ.get("TMUX", "")
+    is_callers = is_callers_server and os.environ.get("TMUX_PANE") == row["pane_id"]
     if row["pane_dead"] != "1" and not is_callers:
         found.running[number] = running_in(pid := int(row["pane_pid"]), library)
         if row["pane_floating_flag"] != "1":  # tmux will not swap it

@@ -41,13 +41,10 @@ class EventName(StrEnum):
     AGENT_DONE = "agent-done"
     AGENT_EXITED = "agent-exited"  # in mid-turn
     AGENT_FAILED = "agent-failed"
-    AGENT_IDLE = "agent-idle"
     AGENT_LEAVING = "agent-leaving"  # while the pane still knows it
     AGENT_LIMITED = "agent-limited"
     AGENT_TURN_ENDED = "agent-turn-ended"  # seen or not; `detail` is the outcome, if known
-    AGENT_UNKNOWN = "agent-unknown"
     AGENT_VIEW_CHANGED = "agent-view-changed"
-    AGENT_WORKING = "agent-working"
     BRANCH_CHANGED = "branch-changed"
     CLIENT_CHANGED = "client-changed"  # its looks
     CLIENT_CLOSED = "client-closed"

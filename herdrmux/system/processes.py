@@ -100,20 +100,9 @@ def resolve_path(pid: int, path: str) -> str:
 
 
 def is_stopped(pid: int) -> bool:
-    return _status(pid) == psutil.STATUS_STOPPED
-
-
-def is_gone(pid: int) -> bool:
-    return _status(pid) in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD)
-
-
-def _status(pid: int) -> str:
-    try:
-        return psutil.Process(pid).status()
-    except psutil.NoSuchProcess:
-        return psutil.STATUS_DEAD
-    except psutil.Error:
-        return ""
+    with suppress(*UNREADABLE):
+        return psutil.Process(pid).status() == psutil.STATUS_STOPPED
+    return False
 
 
 def parent_of(pid: int) -> int | None:

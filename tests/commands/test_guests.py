@@ -35,3 +35,11 @@ def test_a_guest_runs_no_shell_command_as_somebody_else():
         assert "client is read-only" in output.notes[0] and owner.session and guest.session
     run(guest, "detach-client -E id")
     assert owner.session and not guest.session
+
+
+def test_a_line_can_be_parsed_without_setting_its_variables():
+    runner = Runner(FormatContext(world := two_sessions()), Mock())
+    runner.parse("BASH_ENV=/theirs list-clients", assigns=False)
+    assert world.environment.value("BASH_ENV") is None
+    runner.parse("BASH_ENV=/ours list-clients")
+    assert world.environment.value("BASH_ENV") == "/ours"

@@ -15,8 +15,9 @@ def test_all_work_comes_back_as_it_was(shop):
     (task.path / "b.txt").unlink()
     shop("comment", "fix/a", path="a.txt", text="unsent")
     before = shop.state(task)
-    shop.report("fix/a", "blocked")
-    assert shop.refusal("drop", "fix/a").code == "agent_working" and shop.state(task) == before
+    for state in ("blocked", "unknown"):  # losing sight of an agent does not end its turn
+        shop.report("fix/a", state)
+        assert shop.refusal("drop", "fix/a").code == "agent_working" and shop.state(task) == before
 
     shop.mux("task", "drop", "fix/a", "--cwd=shop", "--force")
     assert not task.path.exists() and shop.main("branch") == "* main"

@@ -301,3 +301,16 @@ def test_a_rebase_does_not_lose_what_was_edited_in_a_merge_commit(bench):
     bench.work("merge", "main")
     bench.merge("rebase")
     assert bench.main.read("a.txt") == "mine\n" and not bench.main("rev-list", "--merges", "main")
+
+
+def test_files_in_a_nested_worktree_or_an_unfetched_submodule_are_kept(bench):
+    bench.main("submodule", "add", Checkout.make(bench, "library").path, "lib")
+    bench.main.commit({})
+    work = bench.work
+    work("merge", "main")
+    work("worktree", "add", "--detach", "helper")
+    work.write(drafts := {"helper/draft": "1", "helper/a.txt": "2", "lib/draft": "3"})
+    dropping.check_removable(bench.project, bench.task, discard=False)
+    assert bench.drop() == []
+    bench.restore()
+    assert {name: work.read(name) for name in drafts} == drafts

@@ -70,9 +70,8 @@ def _lines(call: Call) -> tuple[Iterable[Line], int]:
             rows = mode.document
         first, end = _range(call, rows.history_size, rows.height)
         source = rows.copy() if end - first > _MOST_AT_ONCE else rows
-        return map(
-            source.line, range(rows.history_size + first, rows.history_size + end)
-        ), end - first
+        numbers = range(rows.history_size + first, rows.history_size + end)
+        return map(source.line, numbers), len(numbers)
     if hidden is None and "q" not in call.args:
         raise UserError("no alternate screen")
     lines = hidden.lines[slice(*_range(call, 0, len(hidden.lines)))] if hidden else []

@@ -96,20 +96,20 @@ async def display_panes(call: Call) -> None:
     if milliseconds is None:
         milliseconds = client.session.options.number("display-panes-time")
     template = args.values[0] if len(args) else 'select-pane -t "%%%"'
-    outcome, timer = FollowUp(call, background="b" in args), None
+    follow_up, timer = FollowUp(call, background="b" in args), None
 
     def chosen(pane: Pane | None) -> None:
         if timer is not None:
             timer.cancel()
         if pane is not None:
             set_zoom(world, pane.window, False)
-        outcome.settle(None if pane is None else filled(template, [f"%{pane.id}"]))
+        follow_up.settle(None if pane is None else filled(template, [f"%{pane.id}"]))
 
     set_overlay(world, client, PaneNumbers(world, chosen, takes_keys="N" not in args))
     if milliseconds:
         loop = asyncio.get_running_loop()
         timer = loop.call_later(milliseconds / 1000, set_overlay, world, client, None)
-    await outcome.wait()
+    await follow_up.wait()
 
 
 @command("clock-mode", flags="t:", usage="[-t target-pane]", target=PANE)

@@ -33,7 +33,7 @@ async def command_prompt(call: Call) -> None:
     if asked_client(call).prompt is None:
         questions = _Questions(call)
         questions.ask_next()
-        await questions.outcome.wait()
+        await questions.follow_up.wait()
 
 
 class _Questions:
@@ -52,7 +52,7 @@ class _Questions:
         self._labels = self._read_labels()
         self._inputs = self._split(args.get("I") or "")
         self._answers: list[str] = []
-        self.outcome = FollowUp(call, background="b" in args or "i" in args)
+        self.follow_up = FollowUp(call, background="b" in args or "i" in args)
 
     def _read_labels(self) -> list[str]:
         args = self._call.args
@@ -84,13 +84,13 @@ class _Questions:
 
     def _answered(self, answer: str | None) -> None:
         if answer is None or self._is_incremental:
-            self.outcome.settle(None)
+            self.follow_up.settle(None)
             return
         self._answers.append(answer)
         if len(self._answers) < len(self._labels):
             self.ask_next()
         else:
-            self.outcome.settle(filled(self._template, self._answers))
+            self.follow_up.settle(filled(self._template, self._answers))
 
 
 def _command_name(template: Word) -> str:
@@ -124,14 +124,14 @@ async def confirm_before(call: Call) -> None:
         raise UserError("invalid confirm key")
     label = args.get("p")
     label = f"Confirm '{_command_name(commands)}'? ({key}/n)" if label is None else label
-    outcome, context = FollowUp(call, background="b" in args), _prompt_formats(call)
+    follow_up, context = FollowUp(call, background="b" in args), _prompt_formats(call)
 
     def answered(char: str | None) -> None:
-        outcome.settle(commands if char == key or (char == "\r" and "y" in args) else None)
+        follow_up.settle(commands if char == key or (char == "\r" and "y" in args) else None)
 
     label = context.expand(f"{label} ", with_time=True)
     CharacterPrompt(context, label, answered).open(asked_client(call))
-    if not await outcome.wait() and call.caller is not None and call.caller.session is None:
+    if not await follow_up.wait() and call.caller is not None and call.caller.session is None:
         call.caller.exit_status = 1
 
 

@@ -43,8 +43,9 @@ class Runner:
     def parse_context(self, formats: FormatContext | None = None) -> ServerParseContext:
         return ServerParseContext(self.signatures, formats or self.formats)
 
-    def parse(self, text: str) -> CommandList:
-        return parse_string(text, self.parse_context())
+    def parse(self, text: str, assigns: bool = True) -> CommandList:
+        """With `assigns`, a `NAME=value` in it sets that variable at once."""
+        return parse_string(text, replace(self.parse_context(), assigns=assigns))
 
     def origin_of(self, client: Client) -> Origin:
         return Origin(client, self.control_outputs.get(client) or ClientOutput(self._world, client))

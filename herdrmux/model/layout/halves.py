@@ -33,9 +33,8 @@ class CellGroup(NamedTuple):
     @property
     def halves(self) -> tuple[CellGroup, CellGroup]:
         first, *rest = self.cells
-        return CellGroup.of(first), CellGroup(rest, self.axis) if len(rest) > 1 else CellGroup.of(
-            rest[0]
-        )
+        second = CellGroup(rest, self.axis) if len(rest) > 1 else CellGroup.of(rest[0])
+        return CellGroup.of(first), second
 
     @property
     def ratio(self) -> float:

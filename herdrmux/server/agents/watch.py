@@ -249,4 +249,4 @@ class AgentWatch:
 def _has_died_in_turn(pane: Pane) -> bool:
     """Under a wrapper that lives on, what it leaves on the screen may look like a turn's end."""
     known = pane.tracking
-    return bool(known.turn.is_open and known.process and processes.is_gone(known.process.pid))
+    return bool(known.turn.is_open and known.process and processes.has_ended(known.process.pid))

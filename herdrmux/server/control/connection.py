@@ -13,6 +13,7 @@ from herdrmux.commands.running.runner import TURN_SECONDS, Runner
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
 from herdrmux.model.clients.control import ControlState
+from herdrmux.model.operations.access import is_onlooker
 from herdrmux.model.operations.clients import release_client
 from herdrmux.model.world import World
 from herdrmux.server.control.blocks import Blocks, ControlOutput
@@ -136,7 +137,7 @@ class ControlConnection:
 
     async def _run_line(self, line: str) -> None:
         try:
-            commands = self._runner.parse(line)
+            commands = self._runner.parse(line, assigns=not is_onlooker(self._world, self.client))
         except UserError as error:
             with self._blocks.block(was_typed=True):
                 self._blocks.write(f"parse error: {error}\n", is_error=True)

@@ -69,7 +69,7 @@ def _has_markers(path: Path) -> bool:
 
 
 def examine(project: Project, task: Task, plan: MergePlan) -> tuple[WorktreeSnapshot, bool]:
-    """Refuses all that it can before the check. The flag says that the base lacks some work."""
+    """Refuses all that it can before the check. The flag is false if the base has all the work."""
     if plan.into not in project.branches or plan.into == task.branch:
         message = f"{plan.into[:200]} is no branch to merge into; name one with --into"
         raise CodedError("invalid_base", message)

@@ -26,7 +26,8 @@ def _with_no_server(method: str, params: Json) -> Json:
     from herdrmux.api.protocol.shapes import without_nulls
     from herdrmux.plugins import registry
 
-    verb, name, result = method.removeprefix("plugin."), params.get("plugin_id"), Json()
+    verb, name = method.removeprefix("plugin."), params.get("plugin_id")
+    result: Json
     if verb == "list":
         found = registry.plugins().items()
         result = {
