@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from herdrmux.system.git import private_folder
 from herdrmux.tasks.records import Task
 from herdrmux.tasks.work.project import Project
 from herdrmux.tasks.work.snapshots import copy_of_index
@@ -38,7 +39,7 @@ def find(project: Project, task: Task) -> Leftovers:
         tag, mode, *_ = details.split()
         if mode == "160000":  # a repository, of which a commit holds only the name of its head
             kept = [each for each in kept if each != name]
-            kept += [name] * (top / name / ".git").is_dir()
+            kept += [name] * _has_own_files(top, name)
         elif tag != "H":  # git was told to overlook its changes
             kept.append(name)
     kept = [name for name in dict.fromkeys(kept) if os.path.lexists(top / name)]
@@ -50,6 +51,13 @@ def find(project: Project, task: Task) -> Leftovers:
         room -= size
         (kept if room >= 0 else too_large).append(name)
     return Leftovers(kept, too_large)
+
+
+def _has_own_files(top: Path, name: str) -> bool:
+    """Not so a submodule that git has checked out: its repository goes with the worktree."""
+    folder, submodules = top / name, private_folder(top) / "modules"
+    is_filled = folder.is_dir() and any(folder.iterdir())
+    return is_filled and not private_folder(folder).is_relative_to(submodules)
 
 
 def _is_replaceable(project: Project, top: Path, name: str) -> bool:
