@@ -21,7 +21,8 @@ STARTING_SECONDS = 3.0
 LINGER_SECONDS = 1.0
 # The source of a conversation that no hook has reported.
 BY_TRANSCRIPT = "transcript"
-_OF_A_PLACE = ("awaited", "asleep", "name", "conversation", "resume", "transcript", "turn")
+# The fields that outlive the process of an agent that is asleep or restarting.
+_KEPT_WHILE_AWAY = ("awaited", "asleep", "name", "conversation", "resume", "transcript", "turn")
 
 
 @stored("source kind state message is_own_hook group")
@@ -136,7 +137,7 @@ class Tracking:
         """The agent's process has gone, so nothing that it said counts any more."""
         kept = self.name, self.conversation, self.resume
         departed = Departed(self.process, now, *kept) if self.process else None
-        place = {name: getattr(self, name) for name in _OF_A_PLACE if self.awaited}
+        place = {name: getattr(self, name) for name in _KEPT_WHILE_AWAY if self.awaited}
         vars(self).update(vars(Tracking(departed=departed, **place)))
 
     def observe(self, seen: Observation, now: float) -> None:

@@ -168,7 +168,7 @@ def _awaited_agent(api: Api, target: str) -> Pane:
 async def _let_prompts_start(
     api: Api, pane: Pane, wanted: Sequence[Status], time_left: Callable[[], float | None]
 ) -> None:
-    """Until the last prompt so far has begun its turn, the rest on show is an earlier turn's."""
+    """Wait for the latest prompt to begin its turn. Until then, `idle` is an earlier turn's."""
     held = next((each for each in reversed(pane.input.prompts) if each.is_unsent), None)
 
     def must_tell() -> bool:

@@ -1,4 +1,7 @@
-"""One agent's way back, from whichever stage it has reached: a new server takes it up too."""
+"""Bringing one agent back: ending it, running the launcher, and waiting until it is ready.
+
+The stage is stored in the model, so after an upgrade the new server goes on from there.
+"""
 
 import asyncio
 import logging

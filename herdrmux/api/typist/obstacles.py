@@ -16,11 +16,9 @@ from herdrmux.model.world import World
 
 
 class Obstacle(NamedTuple):
-    """With no refusal, any prompt waits for it to go. A brief one goes with time alone."""
-
-    reason: str
-    refusal: CodedError | None = None
-    is_brief: bool = False
+    reason: str  # in words that follow "the agent"
+    refusal: CodedError | None = None  # for a prompt that is not queued; with none, it waits too
+    is_brief: bool = False  # it may pass with no event, so it is polled
 
 
 def _brief(reason: str) -> Obstacle:

@@ -24,7 +24,7 @@ MOST_PATIENCE = 30.0
 _REPLY_SECONDS = STALL_SECONDS - 1
 _STUCK_SECONDS = 15.0
 
-Failing = Callable[[Pane, AgentPrompt, CodedError], None]
+FailPrompt = Callable[[Pane, AgentPrompt, CodedError], None]
 
 
 def advance(world: World, pane: Pane, prompt: AgentPrompt, stage: str) -> None:
@@ -41,7 +41,7 @@ def stalled(pane: Pane) -> CodedError:
 
 
 class Turns:
-    def __init__(self, world: World, fail: Failing) -> None:
+    def __init__(self, world: World, fail: FailPrompt) -> None:
         self._world, self._fail = world, fail
         self._expectant: dict[Pane, float] = {}  # until when each is watched for a turn's start
         world.events.subscribe(self._agent_changed, EventName.AGENT_CHANGED, EventName.PANE_CLOSED)
