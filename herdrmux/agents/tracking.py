@@ -1,7 +1,7 @@
 """All that is known about the agent in one pane, and whose word decides its state."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, final
+from typing import TYPE_CHECKING, NamedTuple, final
 
 from herdrmux.agents.detection.identify import AgentProcess
 from herdrmux.agents.keystrokes import Keystrokes
@@ -10,10 +10,15 @@ from herdrmux.agents.outcomes import Ending, Outcome, Usage
 from herdrmux.agents.reports import START_SOURCES, Conversation, Report, ResumeCommand
 from herdrmux.agents.state import AgentState, Debounced, Observation
 from herdrmux.agents.transcripts.digest import Account
-from herdrmux.agents.transcripts.failures import failure
 from herdrmux.agents.turns import Turn
 from herdrmux.errors import CodedError
+from herdrmux.late import LateModule
 from herdrmux.stored import stored
+
+if TYPE_CHECKING:
+    from herdrmux.agents.transcripts import failures
+else:
+    failures = LateModule("herdrmux.agents.transcripts.failures")
 
 # A new agent's screen may still be the shell's, and its start may look like a turn.
 STARTING_SECONDS = 3.0
@@ -182,7 +187,7 @@ class Tracking:
     def _reported_ending(self, seen: Observation, now: float) -> Ending | None:
         """An agent with transcripts may say `done` to its terminal after an error, too."""
         if seen.outcome is Outcome.FAILED:
-            return failure(now, seen.message)
+            return failures.failure(now, seen.message)
         return Ending(seen.outcome, now) if seen.outcome and self.account is None else None
 
     def ending(self, state: AgentState) -> Ending | None:

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.api.errors import not_found
@@ -12,6 +13,7 @@ from herdrmux.api.feed import EventFeed
 from herdrmux.api.protocol.shapes import Json, without_nulls
 from herdrmux.errors import CodedError, UserError
 from herdrmux.language.patterns import time_limit
+from herdrmux.late import LateModule
 from herdrmux.model.clients.mouse import MouseEvent
 from herdrmux.model.herdr.workspaces import focused_pane
 from herdrmux.model.pane import Pane
@@ -22,7 +24,11 @@ from herdrmux.plugins.log import Log, PluginLog, finish
 from herdrmux.plugins.manifest import EVENT_NAMES, Plugin, PluginAction, runs_here
 from herdrmux.plugins.programs import Programs
 from herdrmux.terminal.width import text_width
-from herdrmux.view.pointing import mouse_variables
+
+if TYPE_CHECKING:
+    from herdrmux.view import pointing
+else:
+    pointing = LateModule("herdrmux.view.pointing")
 
 _URL = re.compile(r"""[a-zA-Z][a-zA-Z0-9+.-]*://[^\s<>"'`]*[^\s<>"'`.,;:!?)\]}]""")
 
@@ -105,7 +111,7 @@ class PluginHost:
     def follow_link(self, click: MouseEvent) -> bool:
         """Whether a plugin has taken the click."""
         handlers = [(p, h) for p in self._enabled() for h in p["link_handlers"] if runs_here(p, h)]
-        url = _url_at(mouse_variables(self._world, click)) if handlers else None
+        url = _url_at(pointing.mouse_variables(self._world, click)) if handlers else None
         with suppress(UserError):
             with time_limit():
                 fitting = [

@@ -2,10 +2,9 @@
 
 import re
 import sys
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal, TypedDict, cast
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, cast
 
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.api.feed import EVENTS
@@ -13,7 +12,13 @@ from herdrmux.api.protocol.shapes import Json, UInt16, UInt64
 from herdrmux.api.records import VERSION
 from herdrmux.checking import check
 from herdrmux.errors import CodedError, UserError
+from herdrmux.late import LateModule
 from herdrmux.system.paths import read_text
+
+if TYPE_CHECKING:
+    import tomllib
+else:
+    tomllib = LateModule("tomllib")
 
 FILE_NAME = "herdr-plugin.toml"
 MAX_MANIFEST_BYTES = 1 << 20

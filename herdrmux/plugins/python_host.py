@@ -1,5 +1,7 @@
 """Calls Python plugins. One that raises or hangs is reported and switched off."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import os
@@ -12,11 +14,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import pluggy
-
 from herdrmux.commands.running.call import Call
 from herdrmux.commands.running.registry import PANE, command, declarations
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule, load
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.operations.clients import show_message
@@ -25,12 +26,17 @@ from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Pane
 from herdrmux.model.variables.context import VARIABLES
 from herdrmux.model.world import World
-from herdrmux.plugins import hooks
 from herdrmux.plugins.log import Log, finish
 from herdrmux.view.badges import STATUS_SEGMENTS
 
 if TYPE_CHECKING:
     from importlib.metadata import EntryPoint
+
+    import pluggy
+
+    from herdrmux.plugins import hooks
+else:
+    pluggy, hooks = LateModule("pluggy"), LateModule("herdrmux.plugins.hooks")
 
 CALL_SECONDS = 1.0
 LOAD_SECONDS = 10.0
@@ -51,7 +57,7 @@ def _deadline(seconds: float) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def _installed() -> list["EntryPoint"]:
+def _installed() -> list[EntryPoint]:
     # We start without PYTHONPATH. If a plugin is there, it goes last, where it can hide nothing.
     named = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     if _has_plugin(extra := [folder for folder in named if folder not in sys.path]):
@@ -85,10 +91,15 @@ class PythonPlugins:
     """They load before any state does, since bindings may hold their commands."""
 
     def __init__(self, plugin_log: Log) -> None:
-        self._log, self._manager = plugin_log, pluggy.PluginManager("herdrmux")
+        self._log, self._entries = plugin_log, _installed()
         self._world: World | None = None
-        self._manager.add_hookspecs(hooks)
-        for entry in _installed():
+        if self._entries:  # with none, the start does without pluggy
+            self._take_up()
+
+    def _take_up(self) -> None:
+        self._manager = pluggy.PluginManager("herdrmux")
+        self._manager.add_hookspecs(load("herdrmux.plugins.hooks"))
+        for entry in self._entries:
             self._guarded(entry.name, "load", partial(self._load, entry), LOAD_SECONDS)
         for hook, add in (
             ("commands", self._add_command),
@@ -101,18 +112,18 @@ class PythonPlugins:
 
     def join(self, world: World) -> None:
         self._world = world
-        if self._manager.get_plugins():
+        if self._entries and self._manager.get_plugins():
             world.events.subscribe(
                 self._notice, EventName.PANE_CREATED, EventName.PANE_CLOSED, EventName.AGENT_CHANGED
             )
 
     def vet(self, name: str, arguments: Callable[[], Sequence[str]], pane: Pane | None) -> None:
-        if self._manager.hook.herdrmux_veto.get_hookimpls():
+        if self._entries and self._manager.hook.herdrmux_veto.get_hookimpls():
             about = {"command": name, "arguments": arguments(), "pane": pane and _info(pane)}
             for plugin, reason in self._call("veto", **about):
                 raise UserError(f"{plugin}: {reason}")
 
-    def _load(self, entry: "EntryPoint") -> None:
+    def _load(self, entry: EntryPoint) -> None:
         self._manager.register(entry.load(), entry.name)
         self._manager.check_pending()
 

@@ -1,12 +1,19 @@
 """Running the system's notifier, or a user's. The text is only ever an argument."""
 
 import asyncio
-import html
 import shutil
 import sys
 from asyncio.subprocess import DEVNULL
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from herdrmux.late import LateModule
+
+if TYPE_CHECKING:
+    import html
+else:
+    html = LateModule("html")
 
 NOTIFIER_SECONDS = 30.0
 

@@ -7,7 +7,7 @@ dispatch tables call. Everything that touches cells is replaced.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pyte
 from pyte.charsets import LAT1_MAP, VT100_MAP
@@ -15,7 +15,6 @@ from pyte.screens import Cursor, Margins
 
 from herdrmux.terminal import modes
 from herdrmux.terminal.cells import FILLER, TAB_FILLER, WIDEST_CELL
-from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.line import WRAPPED, Line
 from herdrmux.terminal.settings import Declared, TerminalSettings
 from herdrmux.terminal.storage import reflow
@@ -25,6 +24,9 @@ from herdrmux.terminal.storage.palette import ACCENT_MARK, JOIN_MARK, Palette, P
 from herdrmux.terminal.storage.style_table import PLAIN_PEN
 from herdrmux.terminal.style import LINE_DRAWING, PLAIN, Style
 from herdrmux.terminal.width import ZERO_WIDTH_JOINER, char_width
+
+if TYPE_CHECKING:
+    from herdrmux.terminal.graphics.sixel import Sixel
 
 PALETTE_LIMIT = 16384
 

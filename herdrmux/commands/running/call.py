@@ -12,6 +12,7 @@ from herdrmux.errors import UserError
 from herdrmux.language.numbers import INT_MAX, parse_number
 from herdrmux.language.parser import parse_string
 from herdrmux.language.syntax import Arguments, Command, CommandList, Word
+from herdrmux.late import LateModule
 from herdrmux.model.client import Client
 from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
@@ -20,10 +21,12 @@ from herdrmux.model.variables.context import FormatContext, Value
 from herdrmux.model.window import Link, Window
 from herdrmux.model.world import World
 from herdrmux.system.paths import home_of
-from herdrmux.view.pointing import mouse_variables
 
 if TYPE_CHECKING:
     from herdrmux.commands.running.runner import Runner
+    from herdrmux.view import pointing
+else:
+    pointing = LateModule("herdrmux.view.pointing")
 
 T = TypeVar("T")
 
@@ -99,7 +102,7 @@ class Call:
         context = replace(self.runner.formats, client=self.client)
         if self.runner.is_from_onlooker(self.origin):
             context = context.without_jobs()  # which would run as the server's user
-        mouse = mouse_variables(self.world, self.origin.mouse) if self.origin.mouse else {}
+        mouse = pointing.mouse_variables(self.world, self.origin.mouse) if self.origin.mouse else {}
         return context.at(
             target or self.target, **{**mouse, **self.origin.formats, "command": self.name, **extra}
         )

@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from herdrmux.language.syntax import Command
+from herdrmux.late import LateModule
 from herdrmux.model.client import Client
 from herdrmux.model.operations.clients import show_message
 from herdrmux.model.operations.message_log import log_message
 from herdrmux.model.world import World
-from herdrmux.view.modes.output import show_output
+
+if TYPE_CHECKING:
+    from herdrmux.view.modes import output as output_mode
+else:
+    output_mode = LateModule("herdrmux.view.modes.output")
 
 
 def readable(text: str, client: Client) -> str:
@@ -47,7 +53,7 @@ class ClientOutput(Output):
     def write(self, text: str) -> None:
         client = self._client
         if client.session is not None:
-            show_output(self._world, client.session.current.window.active, text)
+            output_mode.show_output(self._world, client.session.current.window.active, text)
         else:
             client.connection.write(text)
 

@@ -1,5 +1,8 @@
 """Keys, pastes and mouse reports on their way into a pane."""
 
+from typing import TYPE_CHECKING
+
+from herdrmux.late import LateModule
 from herdrmux.model.client import Client
 from herdrmux.model.clients.mouse import MouseEvent
 from herdrmux.model.event_names import EventName
@@ -7,11 +10,15 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
-from herdrmux.terminal.input.key_decoder import KeyDecoder
 from herdrmux.terminal.input.key_encoder import KeyboardMode, encode_key, encode_mouse
 from herdrmux.terminal.input.keys import Key, Paste
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.sequences.keyboard_requests import has_keyboard_requests, kitty_flags
+
+if TYPE_CHECKING:
+    from herdrmux.terminal.input import key_decoder
+else:
+    key_decoder = LateModule("herdrmux.terminal.input.key_decoder")
 
 _STANDARD = KeyboardMode(frozenset())
 
@@ -64,7 +71,7 @@ def key_for_bindings(world: World, session: Session, key: Key) -> Key:
     prefixes = session.options.get("prefix"), session.options.get("prefix2")
     if key in prefixes or any(key in table for table in world.key_tables.values()):
         return key
-    decoder = KeyDecoder()
+    decoder = key_decoder.KeyDecoder()
     events = decoder.feed(encode_key(key, _STANDARD).encode(errors="surrogateescape"))
     return next((event for event in events + decoder.flush() if isinstance(event, Key)), key)
 

@@ -1,19 +1,25 @@
 """The config files that a server loads when it starts."""
 
 import asyncio
+from typing import TYPE_CHECKING
 
 from herdrmux.commands.config.files import parse_config, read_config, run_config
 from herdrmux.commands.running.origin import Origin
 from herdrmux.commands.running.output import ConfigOutput
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
 from herdrmux.model.world import World
 from herdrmux.server.input.prompt_history_file import load_prompt_history
 from herdrmux.system.paths import default_config_files
-from herdrmux.view.modes.output import show_output
+
+if TYPE_CHECKING:
+    from herdrmux.view.modes import output as output_mode
+else:
+    output_mode = LateModule("herdrmux.view.modes.output")
 
 
 class StartupConfig:
@@ -65,7 +71,7 @@ class StartupConfig:
             self._report_to_control(client)
         elif notes := self._world.config.take_notes():
             text = "".join(f"{note}\n" for note in notes)
-            show_output(self._world, client.session.current.window.active, text)
+            output_mode.show_output(self._world, client.session.current.window.active, text)
 
     def _report_to_control(self, client: Client) -> None:
         for note in self._world.config.take_notes():

@@ -6,7 +6,6 @@ TIME-LIFE.json        an earlier one
 TIME-LIFE.history/    the blocks of history that it names, compressed
 """
 
-import calendar
 import os
 import re
 import shutil
@@ -15,9 +14,15 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from herdrmux.late import LateModule
 from herdrmux.system.paths import make_private_folder, server_folder_path
+
+if TYPE_CHECKING:
+    import calendar
+else:
+    calendar = LateModule("calendar")
 
 PERIOD_SECONDS = 15 * 60
 MOST_EARLIER = 48

@@ -4,15 +4,20 @@ import os
 import re
 import shutil
 from contextlib import suppress
-
-import psutil
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.detection.identify import AgentProcess, identify, script_of
 from herdrmux.agents.manifests.library import Library
 from herdrmux.agents.manifests.manifest import Manifest, Words
 from herdrmux.agents.resuming.launch import AgentLaunch, SeenCommand, command_of
+from herdrmux.late import LateModule
 from herdrmux.system import processes
 from herdrmux.system.processes import ProcessInfo
+
+if TYPE_CHECKING:
+    import psutil
+else:
+    psutil = LateModule("psutil")
 
 # A program that runs in one of these may write a title over its command.
 _RUNTIME = re.compile("node|python|bun", re.I)

@@ -1,11 +1,16 @@
 """Putting an image on a screen."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 from zlib import crc32
 
 from herdrmux.terminal.graphics.image_marks import ImageMark
-from herdrmux.terminal.graphics.sixel import Sixel
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.style import Style
+
+if TYPE_CHECKING:
+    from herdrmux.terminal.graphics.sixel import Sixel
 
 MOST_IMAGES = 20
 MOST_IMAGE_BYTES = 4 << 20

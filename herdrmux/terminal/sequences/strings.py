@@ -2,16 +2,23 @@
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
+from herdrmux.late import LateModule
 from herdrmux.terminal.colours import NONE
 from herdrmux.terminal.graphics.images import place_image
-from herdrmux.terminal.graphics.sixel import parse_sixel
 from herdrmux.terminal.line import OUTPUT_START, PROMPT_START
 from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.sequences import queries
-from herdrmux.terminal.sequences.osc_colours import parse_x11_colour
 from herdrmux.terminal.sequences.program_status import with_report
 from herdrmux.terminal.signals import Signal, SignalKind
+
+if TYPE_CHECKING:
+    from herdrmux.terminal.graphics import sixel
+    from herdrmux.terminal.sequences import osc_colours
+else:
+    osc_colours = LateModule("herdrmux.terminal.sequences.osc_colours")
+    sixel = LateModule("herdrmux.terminal.graphics.sixel")
 
 MAX_LINK_LENGTH = 4096
 MAX_TITLE_LENGTH = 4096
@@ -60,7 +67,7 @@ class ControlStrings:
             self.reply(queries.setting(self._screen, body[2:]))
         elif body in ("=1s", "=2s"):  # the older spelling of mode 2026
             self._screen.synchronize(body == "=1s")
-        elif image := parse_sixel(body):
+        elif image := sixel.parse_sixel(body):
             place_image(self._screen, image)
 
     def _operating_system_command(self, number: int, text: str, terminator: str) -> None:
@@ -113,7 +120,7 @@ class ControlStrings:
                 return
             if value == "?":
                 self.reply(queries.colour(f"4;{index}", colours.get(index, NONE), terminator))
-            elif (colour := parse_x11_colour(value)) is not None:
+            elif (colour := osc_colours.parse_x11_colour(value)) is not None:
                 colours[index] = colour
 
     def _dynamic_colour(self, number: int, text: str, terminator: str) -> None:
@@ -125,7 +132,7 @@ class ControlStrings:
                 screen.declared.cursor_colour,
             )
             self.reply(queries.colour(str(number), current[number - 10], terminator))
-        elif (colour := parse_x11_colour(text)) is not None:
+        elif (colour := osc_colours.parse_x11_colour(text)) is not None:
             setattr(screen.declared, _DYNAMIC_COLOURS[number], colour)
 
 
