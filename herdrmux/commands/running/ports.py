@@ -1,9 +1,11 @@
 """What commands need from the server, which lies above them."""
 
+from __future__ import annotations
+
 from asyncio.subprocess import Process
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from herdrmux.commands.running.queue import Step
 from herdrmux.model.client import Client
@@ -12,7 +14,9 @@ from herdrmux.model.pane import Pane
 from herdrmux.model.saving.import_plan import ImportPlan
 from herdrmux.model.session import Session
 from herdrmux.terminal.input.keys import Key
-from herdrmux.view.overlays.popup import Popup
+
+if TYPE_CHECKING:
+    from herdrmux.view.overlays.popup import Popup
 
 
 class PaneLauncher(Protocol):

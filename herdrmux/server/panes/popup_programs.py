@@ -1,10 +1,13 @@
 """The programs in popups. They are the keeper's children, as those in panes are."""
 
+from __future__ import annotations
+
 import asyncio
 import logging
 import os
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client
@@ -17,8 +20,10 @@ from herdrmux.server.panes.pty_process import PtyProcess
 from herdrmux.system.tty import TtySize
 from herdrmux.terminal import modes
 from herdrmux.terminal.signals import SignalKind
-from herdrmux.view.overlays.popup import Popup
 from herdrmux.wire.keeper_protocol import Spawn
+
+if TYPE_CHECKING:
+    from herdrmux.view.overlays.popup import Popup
 
 _MOST_UNREAD = 1 << 20
 

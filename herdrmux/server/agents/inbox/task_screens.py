@@ -1,9 +1,11 @@
 """The review and the form for a new task, opened from the inbox as popups over the whole client."""
 
+from typing import TYPE_CHECKING
+
 from herdrmux.api.describe import directory_of
-from herdrmux.commands.dialogs.popups import centred_popup, run_popup
 from herdrmux.commands.running.ports import Services
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
 from herdrmux.model.client import Client
 from herdrmux.model.clients.program import program_of
 from herdrmux.model.herdr.workspaces import home_of_window
@@ -11,8 +13,15 @@ from herdrmux.model.operations import clients
 from herdrmux.model.operations.inbox import InboxOpen
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.variables.context import FormatContext
-from herdrmux.view.overlays.box import Box
-from herdrmux.view.overlays.popup import Closing
+
+if TYPE_CHECKING:
+    from herdrmux.commands.dialogs import popups
+    from herdrmux.view.overlays import box as boxes
+    from herdrmux.view.overlays import popup as popup_overlay
+else:
+    popup_overlay = LateModule("herdrmux.view.overlays.popup")
+    boxes = LateModule("herdrmux.view.overlays.box")
+    popups = LateModule("herdrmux.commands.dialogs.popups")
 
 _FORM_SIZE = 100, 18
 
@@ -36,12 +45,12 @@ class TaskScreens:
             words = ["new", f"--cwd={directory}", *([f"--agent={agent.id}"] if agent else [])]
             width, height = min(size.width, _FORM_SIZE[0]), min(size.height, _FORM_SIZE[1])
         launch = Launch((*self._command, *words), "/", "/bin/sh")
-        popup = centred_popup(self._formats, client, launch, width, height)
-        popup.closing = Closing(on_success=True, on_any_key=True)
+        popup = popups.centred_popup(self._formats, client, launch, width, height)
+        popup.closing = popup_overlay.Closing(on_success=True, on_any_key=True)
         if verb == "review":
-            popup.restyle(client, Box("none", popup.box.style), popup.style)
+            popup.restyle(client, boxes.Box("none", popup.box.style), popup.style)
         try:
-            await run_popup(self._world, self._services.popups, client, popup, {})
+            await popups.run_popup(self._world, self._services.popups, client, popup, {})
         except UserError as error:
             clients.show_message(self._world, client, str(error))
             return
