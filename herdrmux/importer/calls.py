@@ -21,7 +21,7 @@ from herdrmux.importer import diversion, live
 from herdrmux.importer.diversion import plain
 from herdrmux.importer.source import Tmux, TmuxError
 from herdrmux.system.own_process.environment import BRIDGE_VARIABLE
-from herdrmux.system.processes import UNREADABLE
+from herdrmux.system.processes import unreadable
 
 _TARGET = re.compile(r"(-[A-Za-z]*t) ?([%@$][0-9]+)")
 _BRIDGE = "#{pane_id} #{pane_pid} #{pane_tty}"
@@ -65,7 +65,7 @@ class Calls:
         """
         program = psutil.Process(int(pid))
         for process in reversed([program, *program.children(recursive=True)]):
-            with suppress(*UNREADABLE):
+            with suppress(*unreadable()):
                 words = process.cmdline()
                 if name in words and os.path.basename(words[0]).startswith("tmux"):
                     rest = words[words.index(name) :]

@@ -5,15 +5,24 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-import psutil
+from herdrmux.late import LateModule
+
+if TYPE_CHECKING:
+    import psutil
+else:
+    psutil = LateModule("psutil")
+
 
 _MOST_DESCENDANTS = 64
 # Linux counts a process's start from a boot time in whole seconds.
 _BOOT_TIME_ERROR = 1.0
-# On macOS psutil lets the last two through, for a process that is starting or ending.
-UNREADABLE = (psutil.Error, OSError, SystemError)
+
+
+def unreadable() -> tuple[type[Exception], ...]:
+    """On macOS psutil lets the last two through, for a process that is starting or ending."""
+    return psutil.Error, OSError, SystemError
 
 
 class ProcessInfo(NamedTuple):
@@ -56,7 +65,7 @@ def has_ended(pid: int) -> bool:
     try:
         os.kill(pid, 0)
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    except UNREADABLE as error:
+    except unreadable() as error:
         return isinstance(error, ProcessLookupError | psutil.NoSuchProcess)
 
 
@@ -64,21 +73,21 @@ def describe(pid: int) -> ProcessInfo | None:
     try:
         process = psutil.Process(pid)
         return ProcessInfo(pid, process.name(), process.cmdline())
-    except UNREADABLE:
+    except unreadable():
         return None
 
 
 def working_directory(pid: int) -> str | None:
     try:
         return psutil.Process(pid).cwd() or None
-    except UNREADABLE:
+    except unreadable():
         return None
 
 
 def environment(pid: int) -> dict[str, str]:
     try:
         return psutil.Process(pid).environ()
-    except UNREADABLE:
+    except unreadable():
         return {}
 
 
@@ -89,7 +98,7 @@ def environment_value(pid: int, name: str) -> str:
 def executable(pid: int) -> str:
     try:
         return psutil.Process(pid).exe()
-    except UNREADABLE:
+    except unreadable():
         return ""
 
 
@@ -100,19 +109,19 @@ def resolve_path(pid: int, path: str) -> str:
 
 
 def is_stopped(pid: int) -> bool:
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         return psutil.Process(pid).status() == psutil.STATUS_STOPPED
     return False
 
 
 def parent_of(pid: int) -> int | None:
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         return psutil.Process(pid).ppid()
     return None
 
 
 def descends_from(pid: int, ancestor: int) -> bool:
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         while pid > 1:
             if (pid := psutil.Process(pid).ppid()) == ancestor:
                 return True
@@ -121,7 +130,7 @@ def descends_from(pid: int, ancestor: int) -> bool:
 
 def lineage(pid: int) -> Iterator[tuple[int, ProcessInfo]]:
     """The process and its ancestors, nearest first, each after its process group."""
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         while pid > 1 and (info := describe(pid)):
             yield os.getpgid(pid), info
             pid = psutil.Process(pid).ppid()
@@ -144,7 +153,7 @@ def group_members(group: int, shell: int) -> list[ProcessInfo]:
 
 def has_child_since(pid: int, time: float) -> bool:
     """Or any later descendant. True if that cannot be told."""
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         descendants = psutil.Process(pid).children(recursive=True)
         living = (each for each in descendants if each.status() != psutil.STATUS_ZOMBIE)
         return any(each.create_time() >= time - _BOOT_TIME_ERROR for each in living)
@@ -153,7 +162,7 @@ def has_child_since(pid: int, time: float) -> bool:
 
 def is_computing(pid: int) -> bool:
     """Whether a process of its group has the processor, or waits for it."""
-    with suppress(OSError, *UNREADABLE):
+    with suppress(OSError, *unreadable()):
         members = group_members(os.getpgid(pid), pid)
         return any(psutil.Process(each.pid).status() == psutil.STATUS_RUNNING for each in members)
     return False
@@ -171,7 +180,7 @@ def signal_with_children(pid: int, number: int) -> None:
 def _children_within(group: int) -> defaultdict[int | None, list[int]]:
     """By parent. Asking for a process's group is far cheaper than psutil's reading of it."""
     children = defaultdict(list)
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         for pid in psutil.pids():
             with suppress(OSError):
                 if pid and os.getpgid(pid) == group:
@@ -181,7 +190,7 @@ def _children_within(group: int) -> defaultdict[int | None, list[int]]:
 
 def _listed_children(pid: int) -> list[int]:
     found: list[int] = []
-    with suppress(*UNREADABLE):
+    with suppress(*unreadable()):
         for thread in os.listdir(f"/proc/{pid}/task")[:_MOST_DESCENDANTS]:
             with open(f"/proc/{pid}/task/{thread}/children", "rb", buffering=0) as listing:
                 found += map(int, listing.read().split())

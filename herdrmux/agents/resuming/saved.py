@@ -6,16 +6,22 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import translate
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from herdrmux.agents.manifests.manifest import Manifest, Resuming, Words
 from herdrmux.agents.reports import Conversation, check_resume_argv
 from herdrmux.agents.resuming.arguments import read_arguments
 from herdrmux.agents.resuming.launch import AgentLaunch, Variables
 from herdrmux.agents.resuming.resume import line_for
-from herdrmux.agents.resuming.secrets import hide_secrets, is_secret, secrets_in
 from herdrmux.agents.tracking import Tracking
 from herdrmux.errors import CodedError
+from herdrmux.late import LateModule
 from herdrmux.stored import stored
+
+if TYPE_CHECKING:
+    from herdrmux.agents.resuming import secrets as secrecy
+else:
+    secrecy = LateModule("herdrmux.agents.resuming.secrets")
 
 Finder = Callable[[str], Manifest | None]
 
@@ -91,11 +97,11 @@ def saved_agent(known: Tracking, launch: AgentLaunch | None, find: Finder) -> Sa
 @lru_cache(256)
 def for_snapshot(agent: SavedAgent, manifest: Manifest | None) -> SavedAgent:
     """Only the variables that matter to it, and no secret's value."""
-    known = [each for each in secrets_in(agent.environment) if _is_no_setting(each)]
+    known = [each for each in secrecy.secrets_in(agent.environment) if _is_no_setting(each)]
     chosen = [pair for pair in agent.environment if _choosing(manifest).match(pair[0])]
-    secrets = [name for name, value in chosen if is_secret(name, value, known)]
+    secrets = [name for name, value in chosen if secrecy.is_secret(name, value, known)]
     lines = agent.program, agent.flags, agent.command
-    program, flags, command = hidden = tuple(hide_secrets(line, known) for line in lines)
+    program, flags, command = hidden = tuple(secrecy.hide_secrets(line, known) for line in lines)
     return replace(
         agent,
         program=program,

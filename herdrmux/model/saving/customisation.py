@@ -1,11 +1,11 @@
 """What a snapshot keeps of a user's own touches: titles, the mark, and options below the global."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from herdrmux.agents.resuming.secrets import secrets_in
 from herdrmux.errors import UserError
 from herdrmux.language.quoting import escape_unprintable
+from herdrmux.late import LateModule
 from herdrmux.model.operations.layouts import fit_panes
 from herdrmux.model.operations.panes import set_title
 from herdrmux.model.options.store import Options, kind_of
@@ -14,6 +14,11 @@ from herdrmux.model.saving.details import Details
 from herdrmux.model.saving.outline import Outline
 from herdrmux.model.saving.rebuilding import Rebuilding
 from herdrmux.model.world import World
+
+if TYPE_CHECKING:
+    from herdrmux.agents.resuming import secrets as secrecy
+else:
+    secrecy = LateModule("herdrmux.agents.resuming.secrets")
 
 # A restored session has no client yet, so this would end it at once.
 _NEVER_KEPT = ("destroy-unattached",)
@@ -49,7 +54,7 @@ def _secrets(world: World) -> Iterator[str]:
     stored = (world.environment, *(session.environment for session in world.sessions.values()))
     variables = {(name, each.value or "") for known in stored for name, each in known.items()}
     variables.update(pair for client in world.clients for pair in client.environment.items())
-    return secrets_in(variables)
+    return secrecy.secrets_in(variables)
 
 
 def apply_customisation(

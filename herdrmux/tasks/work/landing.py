@@ -10,7 +10,7 @@ import psutil
 
 from herdrmux.errors import CodedError
 from herdrmux.system.git import Git, GitFailed, is_within, private_folder, unfinished_in
-from herdrmux.system.processes import UNREADABLE
+from herdrmux.system.processes import unreadable
 from herdrmux.tasks.records import Landing, Task
 from herdrmux.tasks.work.project import Project
 from herdrmux.wire.tasks import some
@@ -146,7 +146,7 @@ class _RunningGit(NamedTuple):
 def _running_gits(*folders: str) -> list[_RunningGit]:
     found = []
     for process in psutil.process_iter():
-        with suppress(*UNREADABLE):
+        with suppress(*unreadable()):
             if process.name() == "git" and any(is_within(process.cwd(), f) for f in folders):
                 found.append(_RunningGit(process.cmdline(), process.create_time()))
     return [each for each in found if each.words]
