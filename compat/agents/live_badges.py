@@ -120,7 +120,7 @@ class Trial:
         self.mux("new-window", "-k", "-t", ":0", "sh")
         self.until(lambda: not self.shown[-1][0])
         self.start(resume_line(self.manifest, conversation, ()))
-        assert re.search("Part|README", self.terminal.text), self.terminal.text
+        self.until(lambda: re.search("Part|README", self.terminal.text))  # some load it late
         self.prompt("say again")
         self.until(lambda: self.mux.format("#{agent_conversation}") == conversation)
 
