@@ -10,8 +10,8 @@ from herdrmux.language.numbers import number_or_none
 from herdrmux.terminal.colours import components, parse_colour
 
 _SHELL_SPECIAL = re.compile(r"""[|&;<>()$`\\"'*?\[# =%]""")
-_DECIMAL = re.compile(r"\s*[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
-_HEXADECIMAL = re.compile(r"\s*[+-]?0[xX][0-9a-fA-F]{1,100}")
+_DECIMAL = re.compile(r"\s*[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?", re.ASCII)
+_HEXADECIMAL = re.compile(r"\s*[+-]?0[xX][0-9a-fA-F]{1,100}", re.ASCII)
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,
     "-": operator.sub,

@@ -7,7 +7,7 @@ from herdrmux.errors import UserError
 INT_MAX = 2**31 - 1
 UINT_MAX = 2**32 - 1
 
-_INTEGER = re.compile(r"\s*[+-]?[0-9]{1,100}")
+_INTEGER = re.compile(r"\s*[+-]?[0-9]{1,100}", re.ASCII)
 
 
 class NumberError(UserError):

@@ -30,6 +30,8 @@ EXPANSIONS = [
     ),
     ("#{=3:@wide}|#{=-3:@wide}|#{n:@wide} #{w:@wide}", "终|ab|8 6"),
     ("#{p8:@wide}|#{p-8:@wide}|#{p2:@text}", "终端ab  |  终端ab|hello world"),
+    ("#{p/\v3/:@zero}|#{p/\x1f3/:@zero}|#{p/\xa03/:@zero}", "0  |0|0"),
+    ("#{e|+:\v3,1}|#{e|+:\x1f3,1}|#{e|+:\xa00x3,1}", "4||"),
     ("#{b:@path} #{d:@path}", "x.so /usr/lib"),
     (
         "#{s/o/0/:@text} #{s/(l+)o/<\\1>/:@text} #{s/H/j/i:@text}",

@@ -52,7 +52,7 @@ def place(
         text = "C" if text is None else text
         if text in letters:
             return known.get(letters[text], 0)
-        digits = re.match(r"\s*[+-]?[0-9]{1,18}", context.expand(text))
+        digits = re.match(r"\s*[+-]?[0-9]{1,18}", context.expand(text), re.ASCII)
         return int(digits[0]) if digits else 0
 
     return (
