@@ -52,6 +52,10 @@ _OF_ONE_CLIENT = (EventName.CLIENT_CHANGED, EventName.MESSAGE_SHOWN)
 log = logging.getLogger(__name__)
 
 
+def new_token() -> str:
+    return os.urandom(16).hex()
+
+
 class Displays:
     def __init__(
         self,
@@ -73,7 +77,7 @@ class Displays:
 
     def expect(self, client: Client, queue: CommandQueue, token: str = "") -> str:
         """Give a client a display. Returns the token with which its process claims it."""
-        token = self._tokens[client] = token or os.urandom(16).hex()
+        token = self._tokens[client] = token or new_token()
         display = display_module.Display(self._world, client, self._runner, self._plugins, queue)
         client.connection = self._displays[client] = self._expected[token] = display
         self._loop.call_later(_ARRIVAL_SECONDS, self._give_up, token)
