@@ -58,9 +58,9 @@ def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
     spy_on(mux, "server", b"the first answer")
     mux("start")  # fills the start cache
     wait_until(lambda: not mux.socket.exists() or mux.run("ls").stderr.startswith("no server"))
-    mux("display", "-p", "the first answer", ";", "new", "-d", "cat")
+    mux("set", "-g", "@a", "b", ";", "display", "-p", "the first answer", ";", "new", "-d", "cat")
     families = loaded_among(mux, "herdrmux.commands.families.") - {"herdrmux.commands.families"}
-    assert len(families) <= 3, families
+    assert len(families) <= 4, families
     assert not loaded_among(
         mux,
         *("herdrmux.api.methods.a", "herdrmux.plugins.methods.", "herdrmux.tasks.methods."),

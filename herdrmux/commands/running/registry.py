@@ -92,6 +92,7 @@ def command(
         )
         if alias:
             _BY_ALIAS[alias] = _DECLARED[name]
+        _all_signatures.cache_clear()
         return body
 
     return declare
@@ -161,6 +162,11 @@ def declared_signatures() -> Mapping[str, Signature]:
     return _ByName(lambda declaration: declaration.signature)
 
 
+@cache
+def _all_signatures() -> Signatures:
+    return Signatures(declared_signatures().values())
+
+
 class DeclaredSignatures(Signatures):
     """Only an abbreviation has to be held against every command."""
 
@@ -170,4 +176,4 @@ class DeclaredSignatures(Signatures):
     def find(self, name: str) -> Signature:
         if declaration := _declared_as(name):
             return declaration.signature
-        return Signatures(declared_signatures().values()).find(name)
+        return _all_signatures().find(name)

@@ -8,7 +8,7 @@ from herdrmux.stored import stored
 from herdrmux.terminal.input.keys import Key
 
 
-@stored("source note repeat from_keymap")
+@stored("source note repeat from_keymap", transient="parsed")
 @dataclass
 class Binding:
     """A keymap's bindings stay text until they are used: parsing them all would slow the start."""
@@ -17,11 +17,15 @@ class Binding:
     note: str | None = None
     repeat: bool = False
     from_keymap: bool = False
+    # Apart from the text, which is far quicker to store: `list-keys` parses every binding.
+    parsed: CommandList | None = field(default=None, init=False, compare=False)
 
     def commands(self, parse: Callable[[str], CommandList]) -> CommandList:
-        if isinstance(self.source, str):
-            self.source = parse(self.source)
-        return self.source
+        if not isinstance(self.source, str):
+            return self.source
+        if self.parsed is None:
+            self.parsed = parse(self.source)
+        return self.parsed
 
 
 KeyTables = dict[str, dict[Key, Binding]]

@@ -1,14 +1,18 @@
 """Finding and reading keymap files, with the line of everything in them."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import yaml
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from herdrmux.errors import UserError
+from herdrmux.late import LateModule
 from herdrmux.model.keys.keymap import Keymap, KeymapError, Place, parse_keymap
 from herdrmux.system.files.yaml_files import yaml_faults
 from herdrmux.system.paths import config_folders, data_path
+
+if TYPE_CHECKING:
+    import yaml
+else:
+    yaml = LateModule("yaml")
 
 DEFAULT_KEYMAP = "tmux"
 MAX_KEYMAP_BYTES = 1 << 20
@@ -76,7 +80,7 @@ def _read(path: Path) -> KeymapFile:
         raise UserError(f"{path}: {error.strerror}") from None
 
 
-def _plain(node: yaml.Node | None, place: Place, lines: dict[Place, int]) -> Any:
+def _plain(node: "yaml.Node | None", place: Place, lines: dict[Place, int]) -> Any:
     """Every scalar stays text: to YAML, the keys `n`, `0` and `~` would be other things."""
     if not isinstance(node, yaml.MappingNode) or len(place) >= _DEEPEST:
         return node.value if isinstance(node, yaml.ScalarNode) else None
