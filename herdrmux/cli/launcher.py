@@ -53,11 +53,12 @@ def run(argv: list[str]) -> int:
         os.write(1, f"tmux {TMUX_VERSION}\n".encode())
         return 0
     if "h" in invocation.flags:
-        os.write(1, f"{USAGE.format(name=invocation.name)}\n".encode())
+        text = USAGE.format(name=invocation.name)
         if invocation.name != "tmux":
-            from herdrmux.cli.verbs.overview import overview
+            from herdrmux.cli.verbs.overview import fitted_usage, overview
 
-            os.write(1, os.fsencode(f"\n{overview(invocation.name)}\n"))
+            text = f"{fitted_usage(text)}\n\n{overview(invocation.name)}"
+        os.write(1, os.fsencode(f"{text}\n"))
         return 0
     if invocation.command == ["--version"]:
         from herdrmux.cli.verbs.version import version_line

@@ -149,3 +149,14 @@ def _takes_skin_tone(cluster: str) -> bool:
         base in _NARROW_EMOJI or base in "\u270a\u270b" or "\U0001f385" <= base < "\U0001fb00"
     )
     return is_emoji and not any(map(_is_skin_tone, cluster))
+
+
+def packed(texts: Iterable[str], separator: str, width: int) -> list[str]:
+    """As many to a line as fit. One that is too long by itself stays whole."""
+    lines: list[str] = []
+    for text in texts:
+        if lines and text_width(joined := f"{lines[-1]}{separator}{text}") <= width:
+            lines[-1] = joined
+        else:
+            lines.append(text)
+    return lines

@@ -10,9 +10,10 @@ from herdrmux import __version__
 from herdrmux.cli.herdr.declarations import load_group
 from herdrmux.cli.herdr.help import group_help
 from herdrmux.cli.herdr.parsing import parse
+from herdrmux.cli.tmux.flags import USAGE
 from herdrmux.cli.verbs import GROUPS, VERBS
 from herdrmux.cli.verbs.manual import read_passages, render
-from herdrmux.cli.verbs.overview import overview
+from herdrmux.cli.verbs.overview import fitted_usage, overview
 from herdrmux.cli.verbs.summaries import SUMMARIES
 from herdrmux.system.connections.sockets import marker_path
 
@@ -80,7 +81,9 @@ def test_help_starts_with_five_commands_and_three_keys_then_lists_each_verb_once
 def test_help_fits_the_terminal(monkeypatch, width):
     monkeypatch.setenv("COLUMNS", str(width))
     commands = group_help("herdrmux task", load_group("task")).partition("Commands:")[2]
-    assert max(map(len, f"{overview('herdrmux')}\n{commands}".splitlines())) <= width
+    usage = fitted_usage(USAGE.format(name="herdrmux"))
+    assert usage.split() == USAGE.format(name="herdrmux").split()
+    assert max(map(len, f"{usage}\n{overview('herdrmux')}\n{commands}".splitlines())) <= width
 
 
 def test_every_example_is_a_valid_command():

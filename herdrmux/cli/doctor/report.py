@@ -14,6 +14,7 @@ from herdrmux.cli.doctor.agent_check import AgentCheck
 from herdrmux.cli.doctor.config_check import FAILS, MAY_FAIL, ConfigCheck
 from herdrmux.cli.failure import Failure
 from herdrmux.cli.herdr.declarations import Flag, Subcommand, Value
+from herdrmux.cli.herdr.tables import broken, terminal_columns
 from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.cli.tmux.running import ask
 from herdrmux.cli.verbs.declaring import Options, verb
@@ -37,6 +38,7 @@ _FIX = Flag(
     "running server, and install its hook",
     repeats=True,
 )
+_BEFORE_COMMAND = re.compile(r"(?<=:) (?=set |herdrmux )")
 _PATIENCE = 5
 _OLDEST_TMUX = (3, 2)
 _WANTED_FEATURES = {
@@ -68,8 +70,19 @@ def main(invocation: Invocation, socket_path: str, options: Options) -> int:
         ("`tmux` in panes", _tmux_in_panes(world, os.path.realpath(invocation.executable))),
         ("Agents", agents.report()),
     ):
-        print(title, *(f"  {escape_unprintable(line, keep=chr(92))}" for line in lines), sep="\n")
+        shown = (f"  {escape_unprintable(line, keep=chr(92))}" for line in lines)
+        print(title, *(piece for line in shown for piece in _fitted(line)), sep="\n")
     return int(any(finding.verdict == FAILS for finding in check.findings))
+
+
+def _fitted(line: str) -> list[str]:
+    """A command is left whole on a line of its own, so that it can be copied."""
+    width = terminal_columns()
+    if not width or len(line) <= width:
+        return [line]
+    words, *command = _BEFORE_COMMAND.split(line, maxsplit=1)
+    indent = " " * (len(line) - len(line.lstrip()) + 2)
+    return [*broken(words, width, indent), *(indent + each for each in command)]
 
 
 def _findings(check: ConfigCheck) -> Iterator[str]:

@@ -30,7 +30,10 @@ class VerbCall:
 
     @property
     def is_for_a_person(self) -> bool:
-        return self.invocation.name != "herdr" and not self.wants_json and os.isatty(1)
+        return self._is_read_by_a_person(1)
+
+    def _is_read_by_a_person(self, descriptor: int) -> bool:
+        return self.invocation.name != "herdr" and not self.wants_json and os.isatty(descriptor)
 
     def params(self) -> Json:
         """The values as the API takes them: `--current` is a pane's id, and paths are whole."""
@@ -85,7 +88,7 @@ class VerbCall:
             print(f"{self.invocation.name}: {note}", file=sys.stderr)
 
     def show_error(self, error: CodedError, has_id: bool = True) -> None:
-        if self.is_for_a_person:
+        if self._is_read_by_a_person(2):
             message = "\n".join(map(visible, error.message.split("\n")))  # it may name any file
             print(f"{self.invocation.name}: {message} ({error.code})", file=sys.stderr)
             return
@@ -110,9 +113,9 @@ def print_json(document: object) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Rows) -> None:
-    from herdrmux.cli.herdr.tables import table_lines  # slow to load, and scripts need none
+    from herdrmux.cli.herdr.tables import table_lines, terminal_columns  # slow to load
 
-    print(*table_lines(headings, rows), sep="\n")
+    print(*table_lines(headings, rows, terminal_columns()), sep="\n")
 
 
 def _compact(document: object) -> str:

@@ -83,12 +83,12 @@ def _choices(declared: Argument | Flag) -> str:
     return f"[possible values: {', '.join(listed())}]" if listed else ""
 
 
-def _width() -> int:
+def help_width() -> int:
     return min(max(shutil.get_terminal_size().columns, _NARROWEST), _WIDEST)
 
 
 def filled(text: str, indent: int = 0) -> str:
-    lines = textwrap.wrap(text, _width() - indent, break_on_hyphens=False)
+    lines = textwrap.wrap(text, help_width() - indent, break_on_hyphens=False)
     return "\n".join(" " * indent + line for line in lines)
 
 
@@ -96,7 +96,7 @@ def section(title: str, given: Iterable[tuple[str, ...]], column: int = 0) -> st
     """A name that would take over half the width gets a line to itself."""
     rows, lines = list(given), [f"{title}:"]
     widths = [len(row[0]) + 4 for row in rows]
-    column = column or max((each for each in widths if each <= _width() // 2), default=_HANGING)
+    column = column or max((each for each in widths if each <= help_width() // 2), default=_HANGING)
     for name, text, *unwrapped in rows:
         about = [*filled(text, column).splitlines(), *(" " * column + u for u in unwrapped if u)]
         beside = about.pop(0)[column:] if about and len(name) + 4 <= column else ""

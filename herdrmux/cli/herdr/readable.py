@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 
 from herdrmux.cli.herdr.declarations import Json
-from herdrmux.cli.herdr.tables import cell_text, table_lines
+from herdrmux.cli.herdr.tables import cell_text, table_lines, terminal_columns
 
 _OPENING_LENGTH = 40
 # Documents, which a person asks for in order to keep them or to pass them on.
@@ -45,7 +45,7 @@ def _queue(result: Json) -> list[str]:
     fields = ("prompt_id", "pane_id", "name", "status", "reason")
     rows = [[*map(each.get, fields), opening(each["text"])] for each in result["prompts"]]
     headings = ("ID", "PANE", "NAME", "STATUS", "REASON", "PROMPT")
-    return table_lines(headings, rows) if rows else ["No prompt is waiting."]
+    return table_lines(headings, rows, terminal_columns()) if rows else ["No prompt is waiting."]
 
 
 def _question(result: Json) -> list[str]:

@@ -13,6 +13,8 @@ from herdrmux.cli.tasks.requests import send
 from herdrmux.errors import CodedError
 from herdrmux.wire.tasks import visible
 
+_FORM_KEYS = "Enter goes on. Escape cancels."
+
 
 def can_ask(call: VerbCall) -> bool:
     return call.is_for_a_person and sys.stdin.isatty()
@@ -59,6 +61,7 @@ def with_discarding(call: VerbCall, method: str, **params: object) -> Json:
 def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
     """It asks again after a refusal, so that a prompt that was typed is not lost."""
     from prompt_toolkit import prompt  # slow to load
+    from prompt_toolkit.formatted_text import FormattedText
     from prompt_toolkit.key_binding import KeyBindings
 
     from herdrmux.agents.manifests.library import Library
@@ -70,27 +73,36 @@ def fill_in_task(call: VerbCall, create: Callable[[], None]) -> None:
     def ask(label: str, default: str) -> str:
         return prompt(f"{label:>6}: ", default=default, key_bindings=keys).strip()
 
+    def offer(label: str, usual: str) -> str:
+        """Enter takes it, and typing replaces it."""
+        faint = FormattedText([("dim", usual)])
+        return prompt(f"{label:>6}: ", placeholder=faint, key_bindings=keys).strip() or usual
+
+    def pause() -> None:
+        prompt("Press Enter to close. ", key_bindings=keys)
+
     with suppress(EOFError, KeyboardInterrupt):
         try:
             settings = send(call, "task.settings")
         except CodedError as error:
-            wording.say(error.message)
-            ask("Enter", "")
+            wording.tell(error.message)
+            pause()
             return
         installed = [] if call.api.is_remote else list(installed_agents(Library(manifest_files)))
-        offer = [f"Agents on your PATH: {', '.join(installed)}."] * bool(installed)
-        wording.say(f"A new task in {settings['repository']}. Escape cancels.", *offer, "")
+        found = [f"Agents on your PATH: {', '.join(installed)}."] * bool(installed)
+        wording.tell(f"A new task in {settings['repository']}.", *found, _FORM_KEYS, "")
         values.setdefault("agents", [settings["agent"]] if "agent" in settings else [])
+        values["agents"] = values["agents"] or installed[:1] * (len(installed) == 1)
         while True:
             values["name"] = "-".join(ask("Name", values.get("name", "")).split())
-            values["agents"] = ask("Agent", " ".join(values["agents"])).replace(",", " ").split()
+            values["agents"] = offer("Agent", " ".join(values["agents"])).replace(",", " ").split()
             values["prompt"] = ask("Prompt", values.get("prompt") or "") or None
-            wording.say("Starting…")
+            wording.tell("Starting…")
             try:
                 create()
                 return
             except CodedError as error:
-                wording.say(error.message, "")
+                wording.tell(error.message, "")
                 if error.code == "task_start_failed":  # it exists, and has kept its prompt
-                    ask("Enter", "")
+                    pause()
                     return

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 
 from herdrmux.cli.herdr.declarations import Json
+from herdrmux.cli.herdr.tables import broken, terminal_columns
 from herdrmux.wire.tasks import describe_conflict, some, visible
 
 HEADINGS = ("TASK", "AGENT", "STATE", "OUTCOME", "LINES", "AHEAD", "BEHIND", "CHECK", "CONFLICTS")
@@ -13,6 +14,12 @@ _COLOURS = {"+": "32", "-": "31", "@": "36", " ": "0", "\\": "0"}
 def say(*lines: str) -> None:
     for line in lines:
         print(*map(visible, line.split("\n")), sep="\n", flush=True)
+
+
+def tell(*sentences: str) -> None:
+    """As `say`, but no word is cut at the terminal's edge."""
+    for line in (line for text in sentences for line in text.split("\n")):
+        say(*broken(visible(line), terminal_columns(), "  " * line.startswith(" ")))
 
 
 def lines_changed(task: Json) -> str:

@@ -1,7 +1,10 @@
 """`herdrmux --help`: where to start, our three keys, and the verbs by job."""
 
-from herdrmux.cli.herdr.help import filled, paragraphs, section
+import re
+
+from herdrmux.cli.herdr.help import filled, help_width, paragraphs, section
 from herdrmux.cli.verbs.summaries import SUMMARIES
+from herdrmux.terminal.width import packed
 
 JOBS = {
     "Work with agents": ("task", "agent", "worktree", "machine"),
@@ -29,6 +32,12 @@ _KEYS = (
     ("B", "Show or hide the sidebar."),
 )
 _COLUMN = 16
+
+
+def fitted_usage(usage: str) -> str:
+    """It is broken only between its brackets."""
+    start, *options = re.split(r"(?<=\])\s+", usage)
+    return "\n  ".join(packed([start, *options], " ", help_width() - 2))
 
 
 def overview(program: str) -> str:

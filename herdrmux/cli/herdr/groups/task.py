@@ -44,7 +44,7 @@ def _launch(call: VerbCall, method: str) -> None:
 
 def _show(call: VerbCall, result: Json, *lines: str) -> None:
     if call.is_for_a_person:
-        wording.say(*lines)
+        wording.tell(*lines)
     else:
         call.show(result)
 
@@ -54,7 +54,7 @@ def _list(call: VerbCall) -> None:
     if result["tasks"] or not call.is_for_a_person:
         call.show_list(result, wording.HEADINGS, map(wording.row, result["tasks"]))
     if call.is_for_a_person:
-        wording.say(*wording.below_list(result))
+        wording.tell(*wording.below_list(result))
 
 
 def _diff(call: VerbCall) -> None:
@@ -71,12 +71,14 @@ def _review(call: VerbCall) -> None:
         raise CodedError("not_a_terminal", "the review needs a terminal; `task diff` prints text")
     from herdrmux.cli.tasks.review.application import run_review  # slow to load
 
-    wording.say(*run_review(call))
+    wording.tell(*run_review(call))
 
 
 def _check(call: VerbCall) -> int:
     result = asking.with_approval(call, lambda: send(call, "task.check"))
-    _show(call, result, *result["output"].splitlines(), wording.checked(result))
+    if call.is_for_a_person:
+        wording.say(*result["output"].splitlines())
+    _show(call, result, wording.checked(result))
     return 0 if result["passed"] else 1
 
 
@@ -89,7 +91,7 @@ def _merge(call: VerbCall) -> None:
     drops_rivals = call.values.pop("drop_rivals", False)
     result = asking.with_approval(call, lambda: asking.with_discarding(call, "task.merge"))
     if call.is_for_a_person:
-        wording.say(wording.merged(result), *result["notes"])
+        wording.tell(wording.merged(result), *result["notes"])
     rivals, result["dropped"] = result["rivals"], []
     if rivals and (drops_rivals or asking.confirms(call, f"Drop {', '.join(rivals)}?")):
         for rival in rivals:
@@ -102,7 +104,7 @@ def _merge(call: VerbCall) -> None:
             except CodedError as error:
                 result["notes"] += (lines := [f"{rival} was not dropped: {error.message}"])
             if call.is_for_a_person:
-                wording.say(*lines)
+                wording.tell(*lines)
     _show(call, result)
 
 
@@ -254,7 +256,7 @@ GROUP = Group(
             "In a git repository: start an agent on a branch and a checkout of its own. "
             "Start as many as you like.",
         ),
-        ("list", "See how they do. Answer their questions in the inbox: attach, then prefix G."),
+        ("list", "See how they do. To answer their questions, run `herdrmux`, then prefix G."),
         ("review login", "Read its changes. There, c comments, S sends comments and M merges."),
         ("merge login --commit", "Or merge it unseen, with its uncommitted work."),
     ],

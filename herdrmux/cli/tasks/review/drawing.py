@@ -52,6 +52,7 @@ STYLE = Style.from_dict(
 _SIDEBAR_FROM, _SIDEBAR_WIDTH, _SPLIT_FROM = 110, 28, 110
 _MOST_FILE_ROWS, _MOST_WRAPPED = 4, 12
 _LETTERS = {"added": "A", "deleted": "D", "renamed": "R", "modified": "M"}
+_ALWAYS = [("?", "keys"), ("q", "close")]
 _SIGNS = {"+": "class:added", "-": "class:removed", " ": ""}
 
 
@@ -109,7 +110,7 @@ def _heading(review: Review, width: int) -> list[Fragments]:
         ("class:minus" if "failed" in check else "class:plus", f"  check {check}" * bool(check)),
         ("class:faint", f"  {task['behind']} behind" * bool(task["behind"])),
     ]
-    scope = [("class:key", " t"), ("", " last turn " if review.is_last_turn else " whole task ")]
+    scope = [("class:key", "  t"), ("", " last turn " if review.is_last_turn else " whole task ")]
     problems = filter(None, [*wording.conflicts(task), task.get("problem"), review.note])
     rest = (_bar([("class:problem", f" ! {visible(each)}")], [], width) for each in problems)
     return [_bar(left, scope, width), *rest]
@@ -118,7 +119,8 @@ def _heading(review: Review, width: int) -> list[Fragments]:
 def _footer(review: Review, width: int) -> Fragments:
     style, notice = review.notice
     if notice:
-        return _bar([(f"class:{style}", f" {visible(notice)}")], [], width)
+        said, keys = [(f"class:{style}", f" {visible(notice)}")], _ALWAYS * (not review.dialog)
+        return _bar(said, _keys(keys) * (line_width(said + _keys(keys)) < width), width)
     if review.dialog is not None:
         keys = [(key, label) for key, (label, _) in review.dialog.choices.items()]
         last = [("Esc", "back")]
@@ -128,9 +130,9 @@ def _footer(review: Review, width: int) -> Fragments:
         on_comment = review.row is not None and review.row.comment is not None
         keys = [("c", "edit" if on_comment else "comment")]
         keys += [("S", f"send {review.unsent}")] * bool(review.unsent)
-        keys += [("x", "delete") if on_comment else ("v", "range")]
-        keys += [("C", "check"), ("M", "merge"), ("D", "drop"), ("Tab", "file"), ("]", "hunk")]
-        keys, last = [*keys, ("/", "search")], [("?", "keys"), ("q", "close")]
+        keys += [("M", "merge"), ("x", "delete") if on_comment else ("v", "range")]
+        keys += [("C", "check"), ("D", "drop"), ("Tab", "file"), ("]", "hunk")]
+        keys, last = [*keys, ("/", "search")], _ALWAYS
     while keys and line_width(_keys(keys + last)) > width:
         keys.pop()
     return _bar(_keys(keys), _keys(last), width)
@@ -175,7 +177,9 @@ def _diff(review: Review, width: int, height: int) -> list[tuple[int, Fragments]
         if used > height or at < review.top:
             review.top = at + 1
             break
-    review.top = min(review.top, review.cursor)
+    all_lines = (line for at in range(len(rows)) for line in _row(review, at, width))
+    is_all_in_view = len(rows) <= height and len(list(all_lines)) <= height
+    review.top = 0 if is_all_in_view else min(review.top, review.cursor)
     lines: list[tuple[int, Fragments]] = []
     for at in range(review.top, min(review.top + height, len(rows))):
         lines += [(at, line) for line in _row(review, at, width)]
