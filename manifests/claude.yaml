@@ -4,7 +4,7 @@
 # the box, so what follows the last rule is always live: the footer, or the dialog. Patterns allow
 # a line break between any two words, because narrow panes wrap.
 id: claude
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [claude-code]
 packages: ["@anthropic-ai/claude-code/cli"]
 
@@ -42,6 +42,8 @@ prompt:
   region: prompt_box_body
   marker: '[❯!>]\s?'
   suggests: true
+  # A spinner with its tip, or a notice at the right.
+  status: '[*·✢✳✶✻✽] [^\n]*(\n +⎿ +Tip: .*(\n {5}.*)?)?| {20,}\S.* · .*|.*\bfocus-events off · .*'
   quit: /exit
 transcript:
   reader: claude

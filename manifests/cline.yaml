@@ -15,6 +15,7 @@ resume:
 answer:
   question: ['from_last(^ Cline (needs|is asking) )', 'before_last(\(Tab\)$)']
 prompt:
+  status: ' *[\x{2801}-\x{28ff}] [^(]*\(esc to cancel\)'
   region: ['before_last(^\s*───)', 'after_last(^\s*───)']
   marker: '\s*❯( |$)'
   placeholder: 'What can I do for you\?|Ask anything\.\.\.|Plan something\.\.\.'

@@ -4,7 +4,7 @@
 # the last thing on the screen, where the footer otherwise is. Patterns allow a line break between
 # any two words, because narrow panes wrap.
 id: codex
-version: "2026.12.25"
+version: "2026.12.29"
 fallback: unknown
 
 resume:
@@ -30,6 +30,8 @@ prompt:
   region: ['from_last(^›)', 'before_last(^───)', 'before_last(^$)']
   marker: '›[ \x{2800}-\x{28ff}]?'
   suggests: true
+  # A spinner, or a tip.
+  status: '\S [^\n]*\([0-9hms ]+• esc to\s+interrupt\).*|\s*└ Tip: .*(\n {4}.*)?'
   quit: /quit
 transcript:
   reader: codex

@@ -5,7 +5,7 @@
 # screen. Its progress report is the same while it works and while it waits, so a dialog has to
 # outrank that.
 id: copilot
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [github-copilot, ghcs]
 packages: ["@github/copilot/npm-loader", "@github/copilot/index"]
 
@@ -31,6 +31,8 @@ prompt:
   marker: '[┃❯] ?'
   suggests: true
   needs_focus: true
+  # The folder and its branch.
+  status: ' [/~]\S.*| ~( .*)?'
   quit: /exit
 transcript:
   reader: copilot

@@ -3,7 +3,7 @@
 # Replies are indented by two columns, so whatever starts further left is the interface's own. A
 # dialog is a box with ● on its chosen item, and takes the place of the input line and the footer.
 id: gemini
-version: "2026.12.25"
+version: "2026.12.29"
 packages: ["@google/gemini-cli/bundle/gemini", "@google/gemini-cli/dist/index"]
 
 resume:
@@ -27,6 +27,8 @@ prompt:
   marker: '\s*[>!*]\s?'
   suggests: true
   placeholder: 'Type your message or @path/to/file'
+  # A hint at the right, or a spinner.
+  status: '.*\? for shortcuts| *[\x{2801}-\x{28ff}] [^(]*\(esc\s+to\s+cancel,[^)]*\).*'
   quit: /quit
 transcript:
   reader: gemini

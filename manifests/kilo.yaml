@@ -31,6 +31,7 @@ prompt:
   region: ['before_last(^\s*╹)', 'before_last(^\s*┃)', 'after_last(^(?!\s*┃))']
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
+  status: ' *▣ +\S.* · .*'
   quit: /exit
 transcript:
   reader: opencode

@@ -3,7 +3,7 @@
 # Its input box has a ┃ edge and ends in ╹▀▀▀, with a footer below. A dialog has the same edge and
 # takes the box's place. In a narrow pane the footer's hints break up, but its bar of ■ and ⬝ stays.
 id: opencode
-version: "2026.12.25"
+version: "2026.12.29"
 aliases: [opencode2, open-code]
 processes: [.opencode]
 
@@ -32,6 +32,8 @@ prompt:
   region: ['before_last(^\s*╹)', 'before_last(^\s*┃)', 'after_last(^(?!\s*┃))']
   marker: '\s*┃'
   placeholder: '(?s)Ask anything(…|\.\.\.).*'
+  # The mode and the model.
+  status: ' *▣ +\S.* · .*'
   quit: /exit
 transcript:
   reader: opencode

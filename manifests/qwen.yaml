@@ -4,7 +4,7 @@
 # A dialog takes its place. Its texts are translated, so the rules go by shape. In the title, ✳
 # means the opposite of Claude Code's.
 id: qwen
-version: "2026.12.26"
+version: "2026.12.29"
 aliases: [qwen-code, qwen code]
 packages: ["@qwen-code/qwen-code/cli", "@qwen-code/qwen-code/dist/index"]
 
@@ -34,6 +34,8 @@ prompt:
   region: prompt_box_body
   marker: '[>!*]\s?'
   suggests: true
+  # A spinner.
+  status: ' *[.\x{2801}-\x{28ff}][^(]*\([^)]*esc\s+to\s+cancel\)'
   quit: /quit
   placeholder: 'Type your message or @path/to/file'  # it is drawn before the cursor is put on it
 transcript:

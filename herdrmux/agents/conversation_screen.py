@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from herdrmux.agents.detection.regions import Evidence, Lines, Region
 from herdrmux.agents.manifests.manifest import Manifest
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.language.patterns import time_limit
+from herdrmux.terminal.width import text_width
 
-_FOOTER_LINES = 10
+_FOOTER_LINES = 16  # with a menu of commands
+_STATUS_LINES = 3  # that one status may be wrapped over
 _HEADER_LINES = 3  # between a rule and a box that has its own frame
 _TOP = re.compile(r"\s*[╭╻┌]?[─▄]{2}")
 _RULE = re.compile(r"\s*──")
 _SCROLL_BAR = re.compile(r"^((?!\s*[│┃]\s+\S).*?)\s+[│┃█]$")
+_WRAP_MARGIN = 6  # that an agent may leave at the right of its text
+_PROSE = re.compile(r"(?!.*\S {3})(?!.*[─-▟]$).*\w")
+_CONTINUATION = re.compile(r"\s*(?=[(\"'`]?[^\W\d])(\S+)")
 _UNFRAMED = Region(["unframed"])
 
 
@@ -33,7 +39,34 @@ def above_prompt_box(manifest: Manifest, evidence: Evidence) -> Lines:
         top -= 1
         header = range(max(top - _HEADER_LINES, 0), top * (not _RULE.match(lines[top])))
         top = next((n for n in header if _RULE.match(lines[n])), top)
-    return _without_scroll_bar(lines[:top])
+    with time_limit():
+        return _without_status(_without_scroll_bar(lines[:top]), box.status)
+
+
+def _without_status(lines: Lines, pattern: str) -> Lines:
+    end = max((n + 1 for n, line in enumerate(lines) if line.strip()), default=0)
+    for top in range(end - 1, max(end - _STATUS_LINES, 0) - 1, -1) if pattern else ():
+        if rust_regex(pattern).fullmatch("\n".join(lines[top:end])):
+            return _without_status(lines[:top], pattern)
+    return lines
+
+
+def unwrapped(lines: Lines, columns: int) -> Lines:
+    """Joins the lines of prose that an agent broke, for wrapping at another width."""
+    joined: Lines = []
+    for before, line in pairwise(["", *lines]):
+        word = _CONTINUATION.match(line)
+        is_full = word and text_width(f"{before} {word[1]}") > columns - _WRAP_MARGIN
+        is_hanging = _indent(before) <= _indent(line) <= _indent(before) + 4
+        if is_full and is_hanging and _PROSE.match(before) and _PROSE.match(line):
+            joined[-1] += f" {line.lstrip()}"
+        else:
+            joined.append(line)
+    return joined
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
 
 
 def above_dialog(evidence: Evidence, dialog: Sequence[str]) -> Lines:

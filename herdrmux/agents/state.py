@@ -12,6 +12,7 @@ from herdrmux.stored import stored
 SETTLE_SECONDS = 0.45
 SUSPENDED = "suspended"
 ASLEEP = "asleep"
+STOPPED = "stopped"  # in place of done, if the turn is not known to have been finished
 
 
 class AgentState(StrEnum):
@@ -69,7 +70,13 @@ class AgentStatus:
             return SUSPENDED
         if self.asleep and self.state is AgentState.IDLE:
             return ASLEEP
-        return self.trouble if self.trouble and self.state is AgentState.DONE else self.state
+        if (
+            self.state is not AgentState.DONE
+            or not self.ending
+            or self.ending.outcome is Outcome.OK
+        ):
+            return self.state
+        return self.trouble or STOPPED
 
     @property
     def urgency(self) -> int:

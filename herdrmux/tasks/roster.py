@@ -6,10 +6,10 @@ from herdrmux.model.targets.target import Target
 from herdrmux.tasks import agents
 from herdrmux.tasks.board import TaskBoard
 from herdrmux.tasks.workspaces import setup_pane
-from herdrmux.wire.roster import SETUP, AgentEntry, TaskEntry
+from herdrmux.wire.roster import SETUP, UNATTENDED, AgentEntry, TaskEntry
 from herdrmux.wire.tasks import describe_conflict
 
-_UNATTENDED = "It has changes to review, and no agent."
+_TO_REVIEW = "It has changes to review, and no agent."
 
 
 def task_entry(board: TaskBoard, session: Session) -> TaskEntry | None:
@@ -39,4 +39,4 @@ def stand_in_entry(board: TaskBoard, session: Session) -> AgentEntry | None:
     entry = AgentEntry(pane.id, session.id, place, SETUP, label.name, "working", since)
     if problem and (setup is None or setup.exit):
         return entry._replace(state="done", condition="failed", summary=problem)
-    return entry if setup else entry._replace(kind="task", state="idle", summary=_UNATTENDED)
+    return entry if setup else entry._replace(kind=UNATTENDED, state="idle", summary=_TO_REVIEW)

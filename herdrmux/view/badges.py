@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from herdrmux.agents.outcomes import Outcome
-from herdrmux.agents.state import ASLEEP, SUSPENDED, AgentState
+from herdrmux.agents.state import ASLEEP, STOPPED, SUSPENDED, AgentState
 from herdrmux.language.styled_text import styled_width
 from herdrmux.language.styles import apply_style
 from herdrmux.model.options.table import OPTIONS
@@ -22,6 +22,7 @@ BADGES: dict[str, tuple[str, str]] = {
     Outcome.FAILED: ("fg=colour231,bg=colour88,bold", "✗ failed"),
     Outcome.LIMITED: ("fg=colour231,bg=colour91,bold", "◷ limited"),
     Outcome.EXITED: ("fg=colour231,bg=colour88,bold", "† exited"),
+    STOPPED: ("fg=colour16,bg=colour214", "■ stopped"),
     SUSPENDED: ("fg=colour252,bg=colour238", "‖ suspended"),
     ASLEEP: ("fg=colour252,bg=colour238", "z asleep"),
     AgentState.BLOCKED: ("fg=colour231,bg=colour160,bold", "! blocked"),
@@ -38,6 +39,8 @@ STATUS_SEGMENTS = "plugin_status"  # a variable only if a plugin draws some
 _WINDOW_ENTRIES = ("window-status-format", "window-status-current-format")
 _SESSION_LABEL = ("status-left", "status-left-length")
 _LONGEST_NAME = 32
+_NARROW = 70
+_TITLE_AND_DATE = '"#{=21:pane_title}" %H:%M %d-%b-%y'
 
 
 def badge(state: str, short: bool = False) -> str:
@@ -105,6 +108,8 @@ class BadgedContext(FormatContext):
 
     def option(self, name: str) -> str | None:
         value = super().option(name)
+        if name == "status-right" and self._wants_short_clock(value):
+            value = (value or "").replace(_TITLE_AND_DATE, " %H:%M")
         if name in ("status-right", "status-right-length"):
             count, more = waiting_elsewhere(self), self.variable(STATUS_SEGMENTS) or ""
             if name == "status-right-length":
@@ -128,6 +133,15 @@ class BadgedContext(FormatContext):
             return 0
         is_ours = session.workspace.task or agent_states(windows_of(session))
         return min(self.client.terminal.width // 4, _LONGEST_NAME) if is_ours else 0
+
+    def _wants_short_clock(self, status_right: str | None) -> bool:
+        """On a phone, the pane's title and the date would leave no room for the badges."""
+        if self.session is None or self.client is None or self.client.terminal.width >= _NARROW:
+            return False
+        has_badges = _setting(self) != "off" and any(
+            pane.listed_agent for pane in self.world.panes.values()
+        )
+        return has_badges and status_right == OPTIONS["status-right"].default
 
     def _is_crowded(self) -> bool:
         if self.session is None or self.client is None:

@@ -10,9 +10,10 @@ STATES = ("blocked", "done", "working", "idle", "unknown")
 WAITING = STATES[:2]
 # Shown in place of `done`, and as urgent as `blocked`.
 TROUBLES = ("failed", "limited", "exited")
-CONDITIONS = (STATES[0], *TROUBLES, *STATES[1:], "suspended", "asleep")
+CONDITIONS = (STATES[0], *TROUBLES, "stopped", *STATES[1:], "suspended", "asleep")
 TASKS, ACTIONS, HISTORY, UNWRAPPED = ABILITIES = "tasks", "actions", "history", "unwrapped"
 SETUP = "setup"  # the kind of the entry for a task that has no agent yet
+UNATTENDED = "task"  # and for one whose agent has gone
 NOBODY_WAITS = "No agent is waiting"
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from compat.agents.detection import bundled_library
 from herdrmux.agents.answers import read_draft, read_question
-from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box
+from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box, unwrapped
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.manifests.reader import check_patterns
@@ -212,9 +212,32 @@ def squeezed(texts):
 def test_a_preview_leaves_out_the_prompt_box_and_the_footer(key):
     manifest, evidence = LIBRARY.find(key[0]), Evidence.of_text(SCREENS[key][1])
     shown = above_prompt_box(manifest, evidence)
-    assert len(evidence.lines) - 10 <= len(shown) < len(evidence.lines)
+    assert len([*filter(str.strip, evidence.lines[len(shown) :])]) in range(1, 11)
+    last = "".join([*filter(str.strip, shown)][-1:])
+    assert not re.search(r"for shortcuts|/effort|focus-events|⎇|▣|└ Tip|esc to cancel[,)]", last)
     assert not re.search(r"Ask Codex|Type your message|ctrl\+p|manual mode", "\n".join(shown))
     assert ("All done." in "".join(shown)) == ("All done." in SCREENS[key][1])
+
+
+@pytest.mark.parametrize(
+    ("kind", "status"),
+    [
+        ("claude", f"✻ Shimmying…\n{'◐ medium · /effort':>78}"),
+        ("qwen", "  . Resolving dependencies... (1s · ↓ 19 tokens · esc to\n    cancel)"),
+    ],
+)
+def test_a_preview_leaves_out_status_lines_but_not_their_like_in_an_answer(kind, status):
+    screen = f"{status}\n  The answer.\n\n{status}\n{RULE}\n>\n{RULE}\n  footer"
+    shown = above_prompt_box(LIBRARY.find(kind), Evidence.of_text(screen))
+    assert "\n".join(shown).rstrip() == f"{status}\n  The answer."
+
+
+def test_only_prose_that_met_the_edge_is_joined():
+    full, joined = "● It reads each line, and then", "● It reads each line, and then goes on."
+    assert unwrapped([full, "  goes on.", "  Next."], 32) == [joined, "  Next."]
+    assert unwrapped([full, "  goes on."], 80) == [full, "  goes on."]
+    for other in ("", "  - an item", "  12 + code", "  a    table", "│ a frame │"):
+        assert unwrapped([full, other], 32) == [full, other]
 
 
 @pytest.mark.parametrize(

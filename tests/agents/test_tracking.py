@@ -259,6 +259,7 @@ def test_the_screen_alone_ends_only_a_turn_that_nothing_records(scene, has_start
     read(scene, submit(scene) * has_start)
     scene.see("working")
     assert rest(scene, account, OWED_SECONDS) == ("done", outcome)
+    assert scene.pane.agent.condition == ("stopped" if outcome else "done")
 
 
 def test_a_transcript_that_is_read_afresh_does_not_end_a_long_wait(scene):

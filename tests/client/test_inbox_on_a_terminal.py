@@ -54,9 +54,7 @@ def test_agents_are_listed_by_urgency_and_answered(mux):
     terminal.type("\x02Gxx")  # keys on their way as it opens are not the pane's
     terminal.wait_for("y approve")
     terminal.wait_for("topic")
-    order = [
-        terminal.text.index(f"{name} (claude)") for name in ("first", "second", "third", "resting")
-    ]
+    order = [terminal.text.index(f"  {name}  ") for name in ("first", "second", "third", "resting")]
     assert order == sorted(order)
     assert "first asks" in terminal.text
 

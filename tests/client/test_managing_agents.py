@@ -15,14 +15,18 @@ def test_agents_are_managed_and_earlier_conversations_resumed_from_the_inbox(mux
     terminal.wait_until(lambda: all(each in terminal.text for each in ("say I am a", "+2 -1  100")))
     mux("agent", "prompt", "a", "work on the invoices")
     terminal.wait_for("i interrupt")
-    terminal.wait_for("✻ on the invoices…")
+    terminal.wait_for("> work on the invoices")
     assert "esc to interrupt" not in terminal.text
     terminal.type("iy")
     terminal.wait_until(lambda: "Interrupted a." in terminal.text and "m seen" in terminal.text)
     terminal.type("m")
     mux.wait_for_format("#{agent_state}", "idle", pane)
     agents.ask("a", "say the end")
-    for keys, outcome in (("Ry", "Restarted a."), ("F", "A copy of a"), ("sy", "a is asleep.")):
+    for keys, outcome in (
+        ("Ry", "a is starting again."),
+        ("F", "A copy of a"),
+        ("sy", "a is asleep."),
+    ):
         terminal.type(keys)
         terminal.wait_for(outcome)
         mux("agent", "wait", "a")

@@ -67,6 +67,7 @@ class PromptKeys(TypedDict, total=False):
     region: RegionNames
     marker: str
     placeholder: str
+    status: str
     suggests: bool
     needs_focus: bool
     quit: str

@@ -62,6 +62,7 @@ class PromptBox:
     region: Region | None = None
     marker: str = ""  # a pattern for what starts its lines
     placeholder: str = ""  # a pattern for what it shows when empty
+    status: str = ""  # a pattern for a status line above it, which may have been wrapped
     suggests: bool = False  # when empty, it may show any faint text after the cursor
     needs_focus: bool = False  # Enter counts only after a focus-in
     quit: str = ""  # the command that ends the agent

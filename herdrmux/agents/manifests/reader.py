@@ -93,6 +93,7 @@ def check_patterns(manifest: Manifest) -> None:
         "prompt": [
             prompt.marker,
             prompt.placeholder,
+            prompt.status,
             *(prompt.region.patterns if prompt.region else ()),
         ],
         "retrying": [manifest.retrying],

@@ -38,6 +38,7 @@ _STYLE = Style.from_dict(
         "badge failed": "bg:#870000 #ffffff bold",
         "badge exited": "bg:#870000 #ffffff bold",
         "badge limited": "bg:#8700af #ffffff bold",
+        "badge stopped": "bg:#ffaf00 #000000",
         "badge done": "bg:#005fd7 #ffffff bold",
         "badge working": "bg:#d7d700 #000000",
     }

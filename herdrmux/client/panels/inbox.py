@@ -47,7 +47,7 @@ _ACTIONS = {
         "restart",
         "Restart {}? Its process and its turn end; its conversation stays.",
         "Restarting {}…",
-        "Restarted {}.",
+        "{} is starting again.",
     ),
     "F": Action("fork", "", "Forking {}…", "A copy of {} is starting in a new window."),
 }
@@ -274,7 +274,7 @@ class Inbox:
 
     def _mark_seen(self, some: list[Listed]) -> None:
         unseen = [each for each in some if each.agent.state == "done"]
-        self.notice = "faint", "Only an agent that is done or has failed can be marked as seen."
+        self.notice = "faint", "Only an agent whose turn has ended unseen can be marked as seen."
         for each in unseen:
             self.notice = "", ""
             if self._can(each, ACTIONS):
@@ -329,6 +329,8 @@ class Inbox:
         elif preview is None or (not ticket and (preview.is_question or is_blocked)):
             problem = "Its question was not on show yet, so nothing was sent."
             self._reply_ticket = self._ticket
+        elif how != "reply" and not (preview.is_question or is_blocked):
+            problem = f"{selected.name} is not asking anything."
         elif time.monotonic() - self._changed_at < READING_SECONDS:
             problem = "The question has just changed, so nothing was sent."
         else:

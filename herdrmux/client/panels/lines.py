@@ -9,6 +9,9 @@ from herdrmux.terminal.width import clusters, cut_cells, text_width
 
 Tap = Callable[[], None]
 
+_BULLET = re.compile(r" *[-*•●✦◆>❯›]\ufe0e? \S")
+_LEAST_HANGING = 12
+
 
 class Piece(NamedTuple):
     style: str  # classes, with commas between them
@@ -64,12 +67,13 @@ def tap_at(line: Line, x: int) -> Tap | None:
 
 @lru_cache(maxsize=1024)
 def wrapped(text: str, width: int) -> Sequence[str]:
-    """Between words where it can be. Each line is indented as the first."""
+    """Between words where it can be. Each line is indented as the first, or past its bullet."""
     text, width = inert(text).rstrip(), max(width, 2)
     if text_width(text) <= width:
         return [text]
     indent = min(len(text) - len(text.lstrip()), width // 3)
     lines, used = [" " * indent], indent
+    indent += 2 * (width > _LEAST_HANGING and bool(_BULLET.match(text)))
     for gap, word in re.findall(r"( *)([^ ]+)", text.lstrip()):
         cells = text_width(word)
         if used + len(gap) + cells > width >= indent + cells:

@@ -8,6 +8,7 @@ from herdrmux.client.panels import wording
 from herdrmux.client.panels.drawing import PanelCanvas
 from herdrmux.client.panels.feed import Listed, RosterFeed, Spot
 from herdrmux.client.panels.lines import Line, Piece, age, fitted_line, line_width, restyled
+from herdrmux.terminal.width import packed
 from herdrmux.wire.roster import SETUP, TROUBLES, TaskEntry
 
 # On a terminal that would leave the panes fewer columns, it stays out of the way.
@@ -58,7 +59,7 @@ class Sidebar:
 def _heading(feeds: Sequence[RosterFeed], width: int) -> Line:
     states = [agent.label for feed in feeds if not feed.stale for agent in feed.roster.agents]
     line = [Piece("strong", " Agents ")]
-    for state in ("blocked", *TROUBLES, "done", "working"):
+    for state in ("blocked", *TROUBLES, "stopped", "done", "working"):
         count = wording.badge(state, str(states.count(state)))
         line += [count] * (state in states and line_width([*line, count]) <= width)
     return line
@@ -136,14 +137,7 @@ class _Machine:
         return self._tokens(dict(self._roster.session_tokens).get(number, ""), indent)
 
     def _tokens(self, tokens: str, indent: int) -> list[Line]:
-        """As many to a line as fit."""
-        texts: list[str] = []
-        for words in wording.token_words(tokens):
-            joined = f"{texts[-1]} · {words}" if texts else ""
-            if joined and indent + line_width([Piece("", joined)]) <= self._width:
-                texts[-1] = joined
-            else:
-                texts.append(words)
+        texts = packed(wording.token_words(tokens), " · ", self._width - indent)
         if len(texts) > _MOST_TOKEN_LINES:
             texts[_MOST_TOKEN_LINES - 1 :] = [" · ".join(texts[_MOST_TOKEN_LINES - 1 :])]
         return [[Piece("faint", " " * indent + text)] for text in texts]

@@ -5,7 +5,8 @@ from herdrmux.client.panels.lines import Line, Piece
 from herdrmux.wire.roster import AgentEntry
 
 MARKS = {"blocked": "!", "done": "✓", "working": "●", "idle": "○", "unknown": "?", "stale": "~"}
-MARKS |= {"failed": "✗", "limited": "◷", "exited": "†", "suspended": "‖", "asleep": "z"}
+MARKS |= {"failed": "✗", "limited": "◷", "exited": "†", "stopped": "■"}
+MARKS |= {"suspended": "‖", "asleep": "z"}
 
 
 def badge(state: str, words: str = "") -> Piece:

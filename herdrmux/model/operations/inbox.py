@@ -7,11 +7,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from herdrmux.agents.answers import Question, read_draft, read_question
-from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box
+from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box, unwrapped
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.detection.regions import Evidence
-from herdrmux.agents.outcomes import Ending
-from herdrmux.agents.state import AgentState
+from herdrmux.agents.outcomes import Ending, Outcome
+from herdrmux.agents.state import STOPPED, AgentState
 from herdrmux.errors import UserError
 from herdrmux.model.client import Client, Overlay, Picture
 from herdrmux.model.clients.program import ClientProgram
@@ -34,6 +34,10 @@ MAX_PREVIEW_LINES = 200
 _SUMMARY_LENGTH = 120
 _PREVIEW_LENGTH, _PREVIEW_WIDTH = 16_000, 76
 _MOST_LOST_AGENTS = 32
+_STOPS = {
+    Outcome.INTERRUPTED: "Its turn was interrupted",
+    Outcome.UNCONFIRMED: "It recorded no end of its turn",
+}
 # Lines that every approval has, and so say nothing about this one.
 _FORMULA = re.compile(r"(?i)(do|would) you .* (proceed|the following \w+)\?|\w+ command")
 
@@ -88,10 +92,13 @@ def preview_of(world: World, pane: Pane, is_unwrapped: bool = False) -> Preview:
         return Preview(pane.id, ticket, _tidied(lines), True, labels, bool(question.approve))
     agent, draft = pane.listed_agent, None
     manifest = manifest_of(world, pane) if pane.agent and not pane.closed else None
-    if manifest and pane.agent and pane.agent.state is not AgentState.BLOCKED:
+    if agent and agent.asleep:  # its last screen is still there
+        manifest = world.manifests.find(agent.kind)
+    if manifest and agent and agent.state is not AgentState.BLOCKED:
         with suppress(UserError):  # a slow pattern
             lines = above_prompt_box(manifest, Evidence.of(pane.screen))
-            draft = read_draft(manifest, pane.screen)
+            draft = None if agent.asleep else read_draft(manifest, pane.screen)
+        lines = unwrapped(lines, pane.screen.columns) if is_unwrapped else lines
     if agent and agent.ending and (words := _last_words(agent.ending, is_unwrapped)):
         lines = words
     if draft:
@@ -103,7 +110,7 @@ def lead_up_to(world: World, pane: Pane) -> list[str]:
     """What its screen shows above its question, if it has one."""
     question = what_is_asked(world, pane).question
     lines = above_dialog(Evidence.of(pane.screen), question.lines) if question else []
-    return _tidied(lines)[-MAX_PREVIEW_LINES:]
+    return _tidied(unwrapped(lines, pane.screen.columns))[-MAX_PREVIEW_LINES:]
 
 
 def _tidied(lines: list[str]) -> list[str]:
@@ -129,6 +136,8 @@ def summary_of(world: World, pane: Pane) -> str:
         return printable(f"Not sent: {last.text[:_SUMMARY_LENGTH]}", _SUMMARY_LENGTH)
     if agent is None or agent.remark or agent.state is not AgentState.BLOCKED:
         note = "Asleep" if agent and agent.asleep else pane.agent_slot.note
+        if agent and agent.ending and agent.condition == STOPPED:
+            return printable(agent.ending.message or _STOPS[agent.ending.outcome], _SUMMARY_LENGTH)
         return printable((agent.remark or note) if agent else "", _SUMMARY_LENGTH)
     question = what_is_asked(world, pane).question
     if question is None:

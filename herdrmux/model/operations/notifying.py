@@ -21,6 +21,7 @@ from herdrmux.wire.screen_protocol import REMOTE
 MAX_TITLE_LENGTH = 80
 MAX_BODY_LENGTH = 240
 MESSAGE_MILLISECONDS = 4000
+PLACE = "in "  # a body that starts so goes on from its title
 
 _DEFAULT_WAYS = "message,desktop"
 _SEQUENCE_OF_TERMINAL = {
@@ -63,7 +64,7 @@ def notify_client(
     is_private: bool,
 ) -> None:
     """Every client shows the message, but one person needs only one sound and one pop-up."""
-    ways, program, text = _ways(world, pane), program_of(client), title + (body and f": {body}")
+    ways, program, text = _ways(world, pane), program_of(client), _one_line(title, body)
     logged = title if is_private else text
     if "message" in ways:
         if "suspended" in client.flags and program is not None:
@@ -80,6 +81,10 @@ def notify_client(
         number = world.next_number("desktop-notice")
         sequence = "".join(_sequence(way, title, body, number) for way in sorted(ways))
         program.tell("notify", sequence, [title, body] if "system" in ways else None)
+
+
+def _one_line(title: str, body: str) -> str:
+    return f"{title}{' ' if body.startswith(PLACE) else ': '}{body}" if body else title
 
 
 def is_wanted(world: World, pane: Pane | None = None) -> bool:
@@ -108,7 +113,7 @@ def _desktop_way(client: Client) -> str:
 def _sequence(way: str, title: str, body: str, number: int) -> str:
     if way == "osc9":
         # Digits and a semicolon at its start would make it one of ConEmu's commands.
-        return f"\x1b]9;{title.replace(';', ',')}{body and ': '}{body}\x1b\\"
+        return f"\x1b]9;{_one_line(title.replace(';', ','), body)}\x1b\\"
     if way == "osc99":
         start = f"\x1b]99;i=herdrmux-{number}"
         return f"{start}:d=0;{title}\x1b\\{start}:d=1:p=body;{body}\x1b\\"

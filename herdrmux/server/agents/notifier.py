@@ -8,7 +8,7 @@ from collections import deque
 
 from herdrmux.agents.detection.reading import printable
 from herdrmux.agents.outcomes import Outcome
-from herdrmux.agents.state import AgentState
+from herdrmux.agents.state import STOPPED, AgentState
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -29,11 +29,11 @@ MAX_RUNNING_COMMANDS = 32
 _TITLES: dict[str, str] = {
     AgentState.BLOCKED: "needs attention",
     AgentState.DONE: "finished",
+    STOPPED: "has stopped",
     Outcome.FAILED: "failed",
     Outcome.LIMITED: "reached its usage limit",
     Outcome.EXITED: "exited in mid-turn",
 }
-_UNFINISHED = {Outcome.INTERRUPTED: "was interrupted", Outcome.UNCONFIRMED: "has stopped"}
 _TROUBLE_TITLES = tuple(_TITLES[outcome] for outcome in Outcome if outcome.is_trouble)
 
 
@@ -98,10 +98,17 @@ class AgentNotifier:
             return
         place = place_of(target_of_window(world, pane.window, pane) or Target())
         if agent is not None and agent.condition in _TITLES:
-            unfinished = agent.ending and _UNFINISHED.get(agent.ending.outcome)
-            what = unfinished or _TITLES[agent.condition]
-            title = f"{printable(agent.name or agent.kind, 40)} {what}"
-            body = " · ".join(filter(None, (f"in {place}", summary_of(world, pane))))
+            is_interrupted = agent.ending and agent.ending.outcome is Outcome.INTERRUPTED
+            what = "was interrupted" if is_interrupted else _TITLES[agent.condition]
+            name, summary = (
+                agent.name or agent.kind,
+                "" if is_interrupted else summary_of(world, pane),
+            )
+            where = f"{notifying.PLACE}{place}" * (place.rpartition(":")[0] != name)
+            title, body = (
+                f"{printable(name, 40)} {what}",
+                " · ".join(filter(None, (where, summary))),
+            )
             notifying.notify(world, title, body, pane, is_private=bool(agent.trouble))
         elif said:
             notifying.notify(world, f"Pane {place} ({pane.window.name})", " · ".join(said), pane)

@@ -89,3 +89,13 @@ def test_a_search_asks_each_machine_one_thing_at_a_time_and_resumes_there(scene)
     assert "far: Add coupons" in scene.text and "/src/shop on far" in scene.text
     scene.press("Enter", "Enter")
     assert scene.asked("far")[3:] == [("reopen", PAST)]
+
+
+@pytest.mark.usefixtures("no_reading_time")
+def test_an_answer_to_an_agent_that_asks_nothing_is_not_sent(team):
+    team.press("G")
+    team.show(["Reading the tests"])
+    for key in "yn1":
+        team.press(key)
+        assert "flaky is not asking anything." in team.text
+    assert not team.asked("answer")

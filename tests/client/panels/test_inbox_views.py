@@ -52,6 +52,26 @@ def test_places_that_repeat_the_name_give_way(scene):
     assert listed.count("login") == 1 and "shop:1 · main" in listed
 
 
+def test_what_every_row_would_say_is_left_to_the_preview(scene):
+    for name in ("red", "blue"):
+        scene.agent(name, "done", branch=name)
+    scene.agent("green", kind="task")
+    tasks = [TaskEntry(n, name, "paint") for n, name in enumerate(("red", "blue", "green"), 1)]
+    scene.set(scene.feed.roster._replace(tasks=tasks))
+    assert not re.search(r"\(claude|\(task|paint|· red", scene.text)
+    assert "claude in work:1" in scene.text
+    scene.agent("notes", kind="codex")
+    assert re.search(r"red \(claude\).*\n.* paint", scene.text)
+
+
+def test_a_frame_that_is_too_wide_goes_before_its_words_are_wrapped(scene):
+    scene.agent("red")
+    scene.size = PHONE
+    scene.show([f"┌{'─' * 70}┐", f"│ {'Qwen Code':<68} │", f"│{'':70}│", f"└{'─' * 70}┘"])
+    at = [line.strip() for line in scene.lines].index("Qwen Code")
+    assert [line[:2] for line in scene.lines[at - 1 : at + 4]] == ["┌─", "Qw", "  ", "└─", "  "]
+
+
 def test_a_conflict_comes_before_the_task_but_not_before_a_question(scene):
     scene.agent("red", "blocked", summary="rm a.txt")
     scene.agent("blue", "done", prompt="Paint it")
@@ -124,6 +144,10 @@ def test_wrapping_loses_nothing(text):
         lines = wrapped(text, width)
         assert squeezed("".join(lines)) == squeezed(text)
         assert max(map(text_width, lines)) <= width
+
+
+def test_wrapped_lines_hang_from_a_bullet():
+    assert wrapped(" ● one two three four", 14) == [" ● one two", "   three four"]
 
 
 def test_nothing_is_told_by_colour_alone_or_lost_on_a_light_or_dark_background(team):

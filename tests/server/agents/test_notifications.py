@@ -34,7 +34,7 @@ def test_each_way_tells_once_and_text_stays_text(mux):
 
     mux("neww", "-d", *stand_in_agent.command("run $(touch a); #(touch b) #[fg=red]<b>"))
     title, body = "claude needs attention", "in work:1 · $(touch a); #(touch b) #[fg=red]<b>"
-    other.wait_for(f"{title}: {body}")
+    other.wait_for(f"{title} {body}")
     wait_until(lambda: own() and system())
 
     mux("neww", "-d", "-n", "job", r"printf '\033]9;built\a\033]9;built\a\033]9;4;1\a'; cat")
@@ -43,7 +43,7 @@ def test_each_way_tells_once_and_text_stays_text(mux):
     assert own() == [str(["--flag", title, body]), str(["--flag", "Pane work:2 (job)", "built"])]
     assert system()[0] == str(["--app-name=herdrmux", "--", title, body[:-3] + "&lt;b&gt;"])
     received = terminal.received.decode()
-    assert received.count(f"\x1b]9;{title}: {body}\x1b\\") == 1
+    assert received.count(f"\x1b]9;{title} {body}\x1b\\") == 1
     assert received.count(f"\x1b]777;notify;{title};{body.replace(';', ',')}\x1b\\") == 1
     assert len(re.findall(f"\x1b]99;i=[^;]*:d=0;{title}", received)) == 1
     assert received.count("\a") == 2
@@ -80,3 +80,13 @@ def test_the_branch_is_found_from_below_and_in_a_worktree(tmp_path):
     assert branch_of(str(tmp_path / "side/deep")) == "fix/it"
     assert branch_of(str(tmp_path / "main")) == "0123456"
     assert branch_of("/") == ""
+
+
+def test_a_phone_has_room_for_the_first_hint_and_the_badges(mux):
+    mux.is_new_user = True
+    terminal = mux.terminal("new", "-s", "shop", "cat", columns=45)
+    terminal.wait_until(lambda: re.search(r"\d\d:\d\d \d\d-", terminal.lines[-1]))
+    mux("neww", "-d", "-n", "tests", *stand_in_agent.command("hello"))
+    wait_until(lambda: terminal.read() or "inbox of agents" in mux("show-messages"))
+    terminal.type("x")
+    terminal.wait_until(lambda: re.search(r"1:tests +○ idle +\d\d:\d\d$", terminal.lines[-1]))

@@ -73,6 +73,8 @@ def test_answers_are_whole_and_this_turns_and_are_counted(mux):
     mux("send-keys", "-t", pane, "Escape")
     mux.wait_for_format("#{agent_outcome}", "interrupted", pane)
     assert mux.run("agent", "read", "a", "--last").stdout == ""
+    terminal.wait_for("■ stopped")
+    terminal.wait_for("Its turn was interrupted")
 
 
 def test_a_failure_that_is_recorded_late_is_no_success(mux):
@@ -94,7 +96,7 @@ def test_a_failure_that_is_recorded_late_is_no_success(mux):
     with pytest.raises(CodedError, match="failed") as raised:
         Actions(ApiClient(path, lambda: connect_to(path)), pane).wait_for_agent("a", None, 5000)
     assert raised.value.code == "agent_failed"
-    wait_until(lambda: told() == f"a failed: in a:0 · {ERROR}\n", told)
+    wait_until(lambda: told() == f"a failed: {ERROR}\n", told)
     assert mux("show", "-gv", "@ran") == "failed;"
 
     terminal.wait_for(ERROR)
@@ -135,7 +137,7 @@ def test_an_agent_that_is_killed_stays_in_the_inbox_until_it_is_seen(mux, in_she
         os.killpg(job["foreground_process_group_id"], signal.SIGKILL)
         assert error_of(waiting.result())["code"] == "agent_not_running"
     assert error_of(mux.run("agent", "wait", "a"))["code"] == "agent_not_running"
-    wait_until(lambda: told() == "a exited in mid-turn: in a:0\n", told)
+    wait_until(lambda: told() == "a exited in mid-turn: \n", told)
     mux.wait_for_format("#{@ran}", "a")
     terminal.wait_for("† 1  elsewhere")
     terminal.type("\x02G")

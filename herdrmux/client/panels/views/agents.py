@@ -18,11 +18,14 @@ from herdrmux.client.panels.lines import (
 )
 from herdrmux.client.panels.views.dialog import ShownOption, is_rule, split_dialog
 from herdrmux.client.panels.views.view import Sheet
-from herdrmux.terminal.width import text_width
+from herdrmux.terminal.width import packed, text_width
+from herdrmux.wire.roster import SETUP, UNATTENDED
 
 _NARROW = 60
 _LEAST_NAME, _MOST_NAME = 10, 24
 _LEAST_GIST = 30
+_NO_AGENT = SETUP, UNATTENDED
+_SIDES = re.compile(r"^(\s*)│ (.*?)\s*│$|^\s*│\s*│$")
 _GAPS = re.compile(r"(?<=\S) {3,}")
 
 
@@ -31,6 +34,9 @@ class AgentsView:
         self._inbox, self._now, listed = inbox, now, inbox.listed
         self.count = len(listed)
         self.at = listed.index(inbox.selected) if inbox.selected in listed else -1
+        self._shared_places = _shared(list(map(wording.whereabouts, inbox.everyone)))
+        kinds = [[each.agent.kind] for each in inbox.everyone if each.agent.kind not in _NO_AGENT]
+        self._unsaid_kinds = {*_shared(kinds), UNATTENDED}
         self._state_cells = max((len(each.state) for each in inbox.everyone), default=0)
         names = list(map(self._name, listed))
         self._name_cells = max((line_width(name[:-1]) for name in names), default=0)
@@ -87,12 +93,13 @@ class AgentsView:
     def _name(self, listed: Listed) -> Line:
         """Its last piece can be spared."""
         agent, machine = listed.agent, f"{listed.feed.label}: " * (len(self._inbox.feeds) > 1)
-        kind = f" ({agent.kind})" * (agent.kind != listed.name)
+        kind = f" ({agent.kind})" * (agent.kind not in (listed.name, *self._unsaid_kinds))
         machine *= listed.feed is not self._inbox.feeds[0]
         return [Piece("machine", machine), Piece("strong", listed.name), Piece("faint", kind)]
 
     def _place(self, listed: Listed) -> Line:
-        return [Piece("faint", " · ".join(wording.whereabouts(listed)))]
+        words = (each for each in wording.whereabouts(listed) if each not in self._shared_places)
+        return [Piece("faint", " · ".join(words))]
 
     def _figures(self, listed: Listed) -> list[Line]:
         agent = listed.agent
@@ -135,7 +142,7 @@ class AgentsView:
         selected, preview = self._inbox.selected, self._inbox.preview
         if selected is None:
             return Sheet()
-        details = [line for text in self._details(selected) for line in wrapped(text, width)]
+        details = [line for text in self._details(selected, width) for line in wrapped(text, width)]
         conflicts = selected.task.conflicts.splitlines() if selected.task else []
         sheet = Sheet(
             details=[[Piece("faint", line)] for line in details],
@@ -156,22 +163,25 @@ class AgentsView:
         pinned = options and [[], *options]
         return sheet._replace(body=body, pinned=pinned, lead_up=lead_up, is_question=True)
 
-    def _details(self, listed: Listed) -> list[str]:
+    def _details(self, listed: Listed, width: int) -> list[str]:
         agent, task = listed.agent, listed.task
         machine = f" on {listed.feed.label}" * (len(self._inbox.feeds) > 1)
         window = f" of {wording.thousands(agent.window)}" * bool(agent.window)
         added, removed = listed.changes
+        branch = "" if task and agent.branch == task.name else agent.branch
         lines = (
-            (f"{agent.kind} in {agent.place}{machine}", agent.directory, agent.branch),
+            (f"{agent.kind} in {agent.place}{machine}", agent.directory, branch),
             (
-                f"task {task.name}, +{added} -{removed}" if task else "",
+                f"task {task.name}" + f", +{added} -{removed}" * bool(added or removed)
+                if task
+                else "",
                 agent.model,
                 f"context {wording.thousands(agent.context)}{window}" * bool(agent.context),
                 *wording.token_words(agent.tokens),
             ),
             (f"> {agent.prompt}" * bool(agent.prompt),),
         )
-        return [" · ".join(filter(None, words)) for words in lines if any(words)]
+        return [line for words in lines for line in packed(filter(None, words), " · ", width)]
 
     def _option(self, option: ShownOption, width: int) -> list[Line]:
         number, tap = f"{option.place + 1:>2}  ", partial(self._inbox.choose, option.place)
@@ -184,6 +194,11 @@ class AgentsView:
         ]
 
 
+def _shared(rows: list[list[str]]) -> set[str]:
+    """The words that are in every row, and so tell none from another."""
+    return set(rows[0]).intersection(*rows) if rows[1:] else set()
+
+
 def _asked(text: str, width: int) -> list[Line]:
     if is_rule(text):
         return [[Piece("frame", text[:width])]]
@@ -191,9 +206,9 @@ def _asked(text: str, width: int) -> list[Line]:
 
 
 def _shown(text: str, width: int) -> list[Line]:
-    """A screen's padding goes before its words are wrapped."""
+    """A screen's frames and padding go before its words are wrapped."""
     if is_rule(text):
         return [[Piece("frame", text[:width])]]
     if text_width(text) > width:
-        text = _GAPS.sub("  ", text)
+        text = _GAPS.sub("  ", _SIDES.sub(r"\1\2", text))
     return paragraph("", text, width)

@@ -28,7 +28,7 @@ class Dialog(NamedTuple):
 
 
 def is_rule(line: str) -> bool:
-    return bool(line.strip()) and not line.strip(" ─━═╌┄▀▄╭╮╰╯╹╻├┤")
+    return bool(line.strip()) and not line.strip(" ─━═╌┄▀▄╭╮╰╯┌┐└┘╹╻├┤")
 
 
 def split_dialog(lines: Sequence[str], labels: Sequence[str]) -> Dialog:

@@ -40,7 +40,13 @@ class InboxActions:
         elif what_is_asked(world, pane).ticket != ticket:
             raise UserError("The agent or its question has changed, so nothing was done.")
         else:
-            await works[verb](pane)
+            name = pane.agent.name or pane.agent.kind
+            try:
+                await works[verb](pane)
+            except UserError as error:  # the API's words, with an id that the inbox never shows
+                raise UserError(
+                    str(error).replace(f"agent {pane.herdr_id} ", f"agent {name} ")
+                ) from None
 
     async def reopen(self, session: Session | None, past: PastConversation) -> Pane:
         """The pane that has the conversation already, or else a new one in `session`."""

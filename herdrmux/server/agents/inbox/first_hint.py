@@ -49,7 +49,9 @@ class FirstHint:
         key = next((key for key, each in bindings if str(each.source) == "agent-inbox"), None)
         prefix = key_name(client.session.options.key("prefix")) if client.session else ""
         how = f"prefix {key_name(key)} ({prefix} {key_name(key)})" if key else ":agent-inbox"
-        return f"{how} opens the inbox, where you see and answer all your agents"
+        endings = ", where you see and answer all your agents", " of agents", ""
+        texts = [f"{how} opens the inbox{ending}" for ending in endings]
+        return next((text for text in texts if len(text) <= client.terminal.width), texts[-1])
 
 
 def _is_first_time() -> bool:
