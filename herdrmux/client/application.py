@@ -4,20 +4,30 @@ import asyncio
 import os
 import signal
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from herdrmux.client.ending import SIGNAL_REASONS, ExitReason
-from herdrmux.client.keyboard import Keyboard
-from herdrmux.client.painter import Painter
+from herdrmux.client.lending import Lender
 from herdrmux.client.panels.manager import PanelManager
 from herdrmux.client.picture import Picture
-from herdrmux.client.servers import Server, Viewer
+from herdrmux.client.servers import LocalServer, Server, Viewer
 from herdrmux.client.terminal import UserTerminal
+from herdrmux.console.keyboard import Keyboard
+from herdrmux.console.painter import Painter
 from herdrmux.late import LateModule, load_all
 from herdrmux.system.loop.threads import favour_event_loop, on_own_thread
 from herdrmux.system.own_process.environment import original_environment
 from herdrmux.terminal.input.keys import CTRL, InputEvent, Key
-from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, TerminalState, Widget
+from herdrmux.wire.screen_protocol import (
+    LOANS,
+    SCROLLS,
+    InputSettings,
+    KeyboardState,
+    TerminalState,
+    Widget,
+)
 from herdrmux.wire.scrolling import Scroll
 
 if TYPE_CHECKING:
@@ -27,6 +37,8 @@ else:
 
 # Other machines are dialled once this one is on show.
 _MACHINES_SECONDS = 0.2
+# How long a client that is told to end waits for a busy server to let go of its terminal.
+_RECLAIM_SECONDS = 2.0
 _GIVE_UP = Key("q", CTRL)
 
 
@@ -59,7 +71,7 @@ class ClientApp:
         return asyncio.run(self._run(connect))
 
     async def _run(self, connect: Callable[[Viewer], Server]) -> ExitReason:
-        loop = asyncio.get_running_loop()
+        loop, terminal = asyncio.get_running_loop(), self.terminal
         self._ending: asyncio.Future[ExitReason] = loop.create_future()
         loop.set_exception_handler(
             lambda _, context: self.end(
@@ -72,10 +84,16 @@ class ClientApp:
         self.home = self.view = connect(self)
         self.panels = PanelManager(self.home.feed, self.terminal, self._panels_changed)
         self._keyboard = Keyboard(
-            self.terminal, self._route, lambda: self.end(ExitReason("lost tty"))
+            terminal.descriptor,
+            terminal.questions,
+            self._route,
+            lambda: self.end(ExitReason("lost tty")),
         )
-        self._picture = Picture(self._painter, self.panels, self._check_size)
-        loop.add_signal_handler(signal.SIGWINCH, self._check_size)  # until prompt_toolkit's
+        asked = terminal.questions
+        self._keyboard.start(KeyboardState(terminal.erase, "", False, asked.count, asked.asked_at))
+        self._lender = Lender(terminal, self._keyboard, self._painter)
+        self._picture = Picture(self._painter, self.panels, self._lender, self._resized)
+        loop.add_signal_handler(signal.SIGWINCH, self._resized)  # until prompt_toolkit's
         self._check_size()
         # prompt_toolkit comes in one long import, and typing must go on meanwhile.
         loaded: asyncio.Future[Any] = asyncio.wrap_future(on_own_thread(load_all))
@@ -86,7 +104,11 @@ class ClientApp:
             if self.home.is_local:
                 loop.call_later(_MACHINES_SECONDS, machine_links.MachineLinks, self)
             await self._picture.show_widgets_until(self._ending)
-        return await self._ending
+        ending = await self._ending
+        self._reclaim()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._lender.is_back.wait(), _RECLAIM_SECONDS)
+        return ending
 
     @property
     def has_ended(self) -> bool:
@@ -98,6 +120,22 @@ class ClientApp:
 
     def lose_home(self) -> None:
         self.end(ExitReason("server exited unexpectedly"))
+
+    def lose_link(self) -> None:
+        self._lender.take_back_unreturned()
+
+    def _lend(self, server: Server, loan: int) -> None:
+        may_lend = server is self.view and self._picture.is_servers_alone
+        if not (
+            isinstance(server, LocalServer)
+            and may_lend
+            and self._lender.lend(partial(server.send_terminal, loan))
+        ):
+            server.feed.send("lent", [loan, None])
+
+    def _reclaim(self) -> None:
+        if self._lender.has_lent:
+            self.home.feed.send("reclaim", None)
 
     def show(self, server: Server, words: list[str]) -> None:
         """`words` is the command that takes it to the right place there."""
@@ -126,12 +164,18 @@ class ClientApp:
     def _panels_changed(self) -> None:
         self._check_size()
         self._picture.show_rows()
+        if self.panels.is_showing:
+            self._reclaim()
 
     def _check_size(self) -> None:
-        if (size := self.panels.pane_size()) != self.size:
-            self.size = size
-            self.view.feed.send("resize", size)
-            self.panels.changed()
+        if self.panels.pane_size() != self.size:
+            self._resized()
+
+    def _resized(self) -> None:
+        """Even to the size that it had: it may have been smaller meanwhile, and lost text."""
+        self.size = self.panels.pane_size()
+        self.view.feed.send("resize", self.size)
+        self.panels.changed()
 
     def _apply(self, settings: InputSettings) -> None:
         self._keyboard.configure(settings)
@@ -141,13 +185,19 @@ class ClientApp:
 
     def handle(self, server: Server, name: str, fields: list[Any]) -> None:
         """Only this machine's server may have a program run here."""
-        if self._ending.done():
+        if name == "returned" and server.is_local:
+            self._lender.take_back(fields)
+            self._picture.show_rows()
+        elif self._ending.done():
             return
-        if name == "exit":
+        elif name == "borrow":
+            self._lend(server, fields[0])
+        elif name == "exit":
             self._part_from(server, ExitReason(*fields if server.is_local else fields[:2]))
         elif name == "settings":
             server.settings = InputSettings(*fields)
-            server.feed.send("accepts", [SCROLLS])  # a new server starts with its settings
+            # A new server starts with its settings.
+            server.feed.send("accepts", [SCROLLS, LOANS] if server.is_local else [SCROLLS])
             if server is self.view:
                 self._apply(server.settings)
         elif name == "resumed":
@@ -185,5 +235,4 @@ class ClientApp:
                 else:
                     os.kill(os.getpid(), signal.SIGTSTP)
             self._painter.forget_terminal()
-            self.size = self.panels.pane_size()
-            self.view.feed.send("resize", self.size)
+            self._resized()

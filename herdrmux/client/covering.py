@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from herdrmux.client.painter import WireRow
+from herdrmux.console.painter import WireRow
 from herdrmux.terminal.style import Run, Style
 from herdrmux.view.rows import Row, paste
 

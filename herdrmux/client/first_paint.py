@@ -4,8 +4,8 @@ import _socket
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from herdrmux.client.painter import Painter
 from herdrmux.client.terminal import UserTerminal
+from herdrmux.console.painter import Painter
 from herdrmux.system.connections.sockets import dial
 from herdrmux.system.tty import TtySize
 from herdrmux.wire import screen_protocol, tmux_protocol

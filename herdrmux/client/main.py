@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from herdrmux.client.ending import SIGNAL_REASONS, ExitReason
 from herdrmux.client.first_paint import paint_first
-from herdrmux.client.painter import Painter
 from herdrmux.client.terminal import UserTerminal
+from herdrmux.console.painter import Painter
 from herdrmux.system.own_process.environment import original_environment
 
 if TYPE_CHECKING:

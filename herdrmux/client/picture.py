@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from herdrmux.client.covering import WidgetRow, covered
-from herdrmux.client.painter import Painter
+from herdrmux.client.lending import Lender
 from herdrmux.client.panels.manager import PanelManager
+from herdrmux.console.painter import Painter
 from herdrmux.late import LateModule
 from herdrmux.wire.screen_protocol import Widget
 
@@ -17,24 +18,29 @@ else:
 
 
 class Picture:
-    """`on_redraw` is called whenever prompt_toolkit would draw, which includes every resize."""
-
     def __init__(
-        self, painter: Painter, panels: PanelManager, on_redraw: Callable[[], None]
+        self, painter: Painter, panels: PanelManager, lender: Lender, on_resize: Callable[[], None]
     ) -> None:
-        self._painter, self._panels, self._on_redraw = painter, panels, on_redraw
+        self._painter, self._panels, self._on_resize = painter, panels, on_resize
+        self._lender = lender
         self._widgets: list[Widget] = []
         self._strips: list[WidgetRow] = []
         self._layout: widget_layout.WidgetLayout | None = None
 
     async def show_widgets_until(self, finished: asyncio.Future[Any]) -> None:
-        self._layout = widget_layout.WidgetLayout(self._laid_out)
+        self._layout = widget_layout.WidgetLayout(self._laid_out, self._on_resize)
         self._layout.set_widgets(self._widgets)
         await self._layout.run_until(finished)
 
+    @property
+    def is_servers_alone(self) -> bool:
+        """Nothing of the client's own lies over the server's rows."""
+        has_images = bool(self._painter.images.kept)
+        return not (self._widgets or self._strips or has_images or self._panels.is_showing)
+
     def show_rows(self) -> None:
         painter = self._painter
-        if painter.rows:
+        if painter.rows and not self._lender.has_lent:
             rows = covered(painter.rows, self._strips) if self._strips else painter.rows
             painter.paint(*self._panels.dress(rows, painter.state))
 
@@ -44,7 +50,6 @@ class Picture:
             self._layout.set_widgets(widgets)
 
     def _laid_out(self, strips: list[WidgetRow]) -> None:
-        self._on_redraw()
         if strips != self._strips:
             self._strips = strips
             self.show_rows()

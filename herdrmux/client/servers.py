@@ -16,7 +16,7 @@ from herdrmux.system.connections.sockets import dial
 from herdrmux.system.loop.channel import Channel
 from herdrmux.system.tty import TtySize
 from herdrmux.wire.frames import FrameReader, frame
-from herdrmux.wire.screen_protocol import InputSettings
+from herdrmux.wire.screen_protocol import InputSettings, KeyboardState
 
 _MOST_UNANSWERED = 10
 
@@ -34,6 +34,7 @@ class Viewer(Protocol):
     def has_ended(self) -> bool: ...
 
     def lose_home(self) -> None: ...
+    def lose_link(self) -> None: ...
     def show(self, server: Server, words: list[str]) -> None: ...
     def handle(self, server: Server, name: str, fields: list[Any]) -> None: ...
 
@@ -66,7 +67,7 @@ class LocalServer(Server):
         else:
             client.size, self._frames = greeted.size, greeted.frames
             connection = socket.socket(fileno=greeted.connection.detach())
-            self._channel = Channel(connection, self._receive, self._connect)
+            self._channel = Channel(connection, self._receive, self._reconnect)
             asyncio.get_running_loop().call_soon(self._handle, greeted.unhandled)
 
     def enter(self, words: list[str]) -> None:
@@ -75,6 +76,13 @@ class LocalServer(Server):
 
     def leave(self) -> None:
         self._send("away", True)
+
+    def send_terminal(self, loan: int, keyboard: KeyboardState, descriptor: int) -> bool:
+        return self._channel.send_with(frame(("lent", [loan, keyboard])), descriptor)
+
+    def _reconnect(self) -> None:
+        self._client.lose_link()
+        self._connect()
 
     def _connect(self) -> None:
         """After a crash the keeper still holds the socket, and its next server knows the token."""
@@ -89,7 +97,7 @@ class LocalServer(Server):
             self._client.lose_home()
         if self._unanswered > _MOST_UNANSWERED:
             self._client.lose_home()
-        self._channel = Channel(connection, self._receive, self._connect)
+        self._channel = Channel(connection, self._receive, self._reconnect)
         self._channel.writer.write(greeting(self._token, self._client.size))
 
     def _send(self, *message: object) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from herdrmux.client.description import read_terminfo
-from herdrmux.client.questions import Questions
+from herdrmux.console.questions import Questions
 from herdrmux.system.tty import TtySize, get_size
 from herdrmux.wire.screen_protocol import InputSettings
 
@@ -48,13 +48,19 @@ class UserTerminal:
     def size(self) -> TtySize:
         return get_size(self.descriptor)
 
+    def open_again(self) -> int:
+        """A descriptor that never blocks. A duplicate would make the user's shell's the same."""
+        return os.open(os.ttyname(self.descriptor), os.O_RDWR | os.O_NONBLOCK | os.O_NOCTTY)
+
     def write(self, text: str) -> None:
         self.questions.note_output(text, time.monotonic())
         self.draw(text)
 
     def draw(self, text: str) -> None:
         """What asks the terminal nothing."""
-        data = text.encode(errors="replace")
+        self.send(text.encode(errors="replace"))
+
+    def send(self, data: bytes) -> None:
         while data:
             try:
                 data = data[os.write(self.descriptor, data) :]

@@ -21,10 +21,12 @@ from herdrmux.wire.screen_protocol import Widget
 
 
 class WidgetLayout:
-    """`on_render` is called whenever prompt_toolkit would draw, which includes every resize."""
+    """While it runs, prompt_toolkit has the signal of a resize, and passes it to `on_resize`."""
 
-    def __init__(self, on_render: Callable[[list[WidgetRow]], None]) -> None:
-        self._on_render = on_render
+    def __init__(
+        self, on_render: Callable[[list[WidgetRow]], None], on_resize: Callable[[], None]
+    ) -> None:
+        self._on_render, self._on_resize = on_render, on_resize
         self._widgets: list[Widget] = []
         self._floats: list[Float] = []
         self._application: Application[None] | None = None
@@ -38,7 +40,7 @@ class WidgetLayout:
                 input=no_keys,
                 output=DummyOutput(),
             )
-            application.renderer = _LayoutRenderer(self._render)
+            application.renderer = _LayoutRenderer(self._render, self._on_resize)
             await application.run_async(
                 lambda: finished.add_done_callback(lambda _: application.exit()),
                 set_exception_handler=False,
@@ -56,8 +58,8 @@ class WidgetLayout:
 
 
 class _LayoutRenderer(Renderer):
-    def __init__(self, render: Callable[[Layout], None]) -> None:
-        self._render = render
+    def __init__(self, render: Callable[[Layout], None], on_resize: Callable[[], None]) -> None:
+        self._render, self._on_resize = render, on_resize
         super().__init__(STYLE, DummyOutput())
 
     def render(self, app: Application[Any], layout: Layout, is_done: bool = False) -> None:
@@ -65,7 +67,8 @@ class _LayoutRenderer(Renderer):
             self._render(layout)
 
     def erase(self, leave_alternate_screen: bool = True) -> None:
-        """It has written nothing."""
+        """It has written nothing. The application asks for this at each resize, and only then."""
+        self._on_resize()
 
     def request_absolute_cursor_position(self) -> None:
         """The whole screen is ours, so there is nothing to ask."""

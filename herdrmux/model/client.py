@@ -173,9 +173,10 @@ class Client:
         return self.terminal.tty or f"client-{self.pid}"
 
     def active_pane(self, window: Window) -> Pane:
-        own = self.own_panes.get(window.id) if "active-pane" in self.flags else None
-        chosen = (pane for pane in window.visible_panes if pane.id == own)
-        return window.active if own is None else next(chosen, window.active)
+        if "active-pane" not in self.flags:
+            return window.active
+        own = self.own_panes.get(window.id)
+        return next((pane for pane in window.visible_panes if pane.id == own), window.active)
 
     @property
     def default_key_table(self) -> str:

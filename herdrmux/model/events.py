@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from herdrmux.model.client import Client
 from herdrmux.model.event_names import EventName
@@ -16,8 +16,7 @@ from herdrmux.model.window import Window
 WITHIN_MODE = "within-mode"
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(NamedTuple):
     name: EventName
     session: Session | None = None
     window: Window | None = None

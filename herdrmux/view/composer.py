@@ -23,7 +23,7 @@ from herdrmux.view.images import with_placeholders
 from herdrmux.view.pane_rows import PaneRows
 from herdrmux.view.pointing import locate
 from herdrmux.view.rows import Row, cut, paste
-from herdrmux.view.status import draw_message, draw_status, status_is_on_top, window_top
+from herdrmux.view.status import draw_message, draw_status, status_is_on_top
 from herdrmux.wire.screen_protocol import TerminalState
 
 # A row of the window: what lies before each pane in it, and what lies after the last.
@@ -50,6 +50,9 @@ class Composer:
         self._message: list[Picture] = []
         self._title: str | None = None
         self._made_for: Viewport | None = None
+        self._above: list[Row] = []  # the status line is one of these two
+        self._below: list[Row] = []
+        self._has_mouse = False
 
     def invalidate(self) -> None:
         self._made_for = None
@@ -67,23 +70,30 @@ class Composer:
             if pane not in left_out:
                 style, colours = self._looks[pane]
                 colours = colours | pane.screen.declared.colours
-                dirty.update(
-                    pane.y + y for y in pane_rows.refresh(default_style(pane, style), colours)
-                )
+                changed = pane_rows.refresh(default_style(pane, style), colours)
+                dirty.update(map(pane.y.__add__, changed))
+        self._join_dirty_rows(view)
+        rows = self._above + self._rows[view.y : view.y + view.height] + self._below
+        if client.prompt or client.overlay or self._message:
+            self._lay_over(rows)
+        return Frame(self._finish_images(rows), self._terminal_state(session, view))
 
-        for top in dirty.intersection(range(view.y, min(view.y + view.height, len(self._plans)))):
-            slots, tail = self._plans[top]
-            row: Row = []
-            for before, pane_rows, y in slots:
-                row += before
-                row += pane_rows.shown[y]
-            row += tail
-            self._rows[top] = cut(row, view.x, view.x + view.width) if view.is_partial else row
-        dirty.clear()
-        rows = self._rows[view.y : view.y + view.height]
-        status = [line.row for line in self.status]
-        rows = status + rows if status_is_on_top(session) else rows + status
+    def _join_dirty_rows(self, view: Viewport) -> None:
+        plans, rows = self._plans, self._rows
+        first, end, is_partial = view.y, min(view.y + view.height, len(plans)), view.is_partial
+        for top in self._dirty:
+            if first <= top < end:
+                slots, tail = plans[top]
+                row: Row = []
+                for before, pane_rows, y in slots:
+                    row += before
+                    row += pane_rows.shown[y]
+                row += tail
+                rows[top] = cut(row, view.x, view.x + view.width) if is_partial else row
+        self._dirty.clear()
 
+    def _lay_over(self, rows: list[Row]) -> None:
+        client = self._client
         prompt, overlay = (
             each.draw(client) if each else [] for each in (client.prompt, client.overlay)
         )
@@ -91,12 +101,16 @@ class Composer:
             for y, part in enumerate(piece, top):
                 if 0 <= y < len(rows):
                     rows[y] = paste(rows[y], x, part)
-        return Frame(self._finish_images(rows), self._terminal_state(session, view))
 
     def _finish_images(self, rows: list[Row]) -> list[Row]:
-        kept = {name: each for pane in self._panes for name, each in pane.screen.images.items()}
+        kept: dict[str, Sixel] = {}
+        for pane in self._panes:
+            kept |= pane.screen.images
+        if not kept:
+            self.images = kept
+            return rows
         names: set[str] = set()
-        rows = [with_placeholders(row, names) for row in rows] if kept else rows
+        rows = [with_placeholders(row, names) for row in rows]
         self.images = {name: kept[name] for name in names if name in kept}
         return rows
 
@@ -107,6 +121,9 @@ class Composer:
         client, window = self._client, session.current.window
         context = self._context.at(Target.of_session(session))
         self.status = draw_status(context, client, session)
+        status = [line.row for line in self.status]
+        self._above, self._below = (status, []) if status_is_on_top(session) else ([], status)
+        self._has_mouse = session.options.flag("mouse")
         self._message = [draw_message(context, client, client.message)] if client.message else []
         titled, title = (
             session.options.flag("set-titles"),
@@ -143,9 +160,7 @@ class Composer:
         elif cursor is not None:
             x, y = pane.x + cursor[0] - view.x, pane.y + cursor[1] - view.y
             cursor = (
-                (x, y + window_top(client))
-                if 0 <= x < view.width and 0 <= y < view.height
-                else None
+                (x, y + len(self._above)) if 0 <= x < view.width and 0 <= y < view.height else None
             )
 
         if client.prompt is not None:
@@ -161,11 +176,11 @@ class Composer:
                 else declared.cursor_colour
             )
         directory = declared.directory_url if self._title is not None else ""
-        mouse_mode = self._mouse_mode(session, pane)
+        mouse_mode = self._mouse_mode(pane)
         return TerminalState(cursor, style, colour, mouse_mode, self._title, directory)
 
-    def _mouse_mode(self, session: Session, active: Pane) -> int:
-        overlay, enabled = self._client.overlay, session.options.flag("mouse")
+    def _mouse_mode(self, active: Pane) -> int:
+        overlay, enabled = self._client.overlay, self._has_mouse
         wanted = {modes.MOUSE_DRAGS if enabled else 0}
         if overlay is not None:
             wanted.add(overlay.mouse_mode())

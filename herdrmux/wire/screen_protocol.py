@@ -1,6 +1,6 @@
 """Between the server and an attached client: rows one way, input the other.
 
-Each frame is a list that starts with its name. No descriptor is passed, so any pipe can carry it.
+Each frame is a list that starts with its name. Only a local client passes a descriptor.
 A receiver ignores names that it does not know. docs/contributing/formats.md lists the messages.
 """
 
@@ -18,6 +18,7 @@ REMOTE = "visitor"  # its own machine's server tells it of notifications, this o
 
 # What a client may name in the message "accepts". It holds until that connection's server changes.
 SCROLLS = "scrolls"  # a frame may have a fourth field, a `Scroll` to apply before its rows
+LOANS = "loans"  # it answers "borrow" with "lent", and takes its terminal back at "returned"
 
 _EVENTS: dict[str, type[InputEvent]] = {
     "Key": Key,
@@ -64,6 +65,16 @@ class InputSettings(NamedTuple):
     keyboard: str = ""  # the protocol in which to ask for exact keys: xterm, kitty or none
     capabilities: tuple[tuple[str, str], ...] = ()  # by terminfo's names
     utf8: bool = True
+
+
+class KeyboardState(NamedTuple):
+    """How far the reading of a terminal has got. It goes with a loan, and comes back with it."""
+
+    erase: str
+    unfinished: str = ""  # the start of a sequence or of a character
+    is_pasting: bool = False
+    questions: int = 0  # that the terminal has yet to answer
+    asked_at: float = 0.0  # by the machine's monotonic clock
 
 
 @stored("version name term size environment directory flags words")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from herdrmux.client.style_encoder import StyleEncoder
+from herdrmux.console.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import DEFAULT, rgb
 from herdrmux.terminal.style import BOLD, ITALIC
 

@@ -1,6 +1,7 @@
 """From what programs print to what the user's terminal gets."""
 
 import os
+import signal
 
 import pytest
 
@@ -227,3 +228,13 @@ def test_a_scroll_costs_the_client_only_its_new_row_also_after_an_upgrade(mux, s
         screenful = print_lines(range(first, first + 20))
         assert min(print_lines([first + each]) for each in range(20, 25)) < screenful / 2
         mux("upgrade-server")
+
+
+def test_a_terminal_that_shrinks_and_grows_back_unnoticed_is_drawn_again(start):
+    terminal = start().terminal
+    terminal.process.send_signal(signal.SIGSTOP)
+    terminal.resize(2, 2)
+    terminal.resize(40, 10)
+    terminal.emulator.feed(b"\x1b[2J")
+    terminal.process.send_signal(signal.SIGCONT)
+    terminal.wait_for("[0] 0:one")

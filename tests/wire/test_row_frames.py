@@ -1,6 +1,6 @@
 import random
 
-from herdrmux.client.painter import Painter
+from herdrmux.console.painter import Painter
 from herdrmux.terminal.style import PLAIN, Run, Style
 from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.row_frames import changes, rows_frame

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from herdrmux.client.covering import WidgetRow, covered
-from herdrmux.client.painter import WireRow
 from herdrmux.client.panels.feed import Listed, RosterFeed, Spot, by_urgency
 from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.terminal import UserTerminal
+from herdrmux.console.painter import WireRow
 from herdrmux.late import LateModule
 from herdrmux.system.notifier import run_notifier, system_notifier
 from herdrmux.system.tty import TtySize
@@ -67,6 +67,11 @@ class PanelManager:
 
     def _sidebar_columns(self, size: TtySize) -> int:
         return self._sidebar.columns(size.columns) if self._has_had_sidebar else 0
+
+    @property
+    def is_showing(self) -> bool:
+        """A panel is open, or may be about to open or to be painted over."""
+        return bool(self._timer or self.margin or self._inbox or self.view.stale)
 
     def pane_size(self) -> TtySize:
         size = self._terminal.size()

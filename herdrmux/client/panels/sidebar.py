@@ -3,11 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from herdrmux.client.painter import WireRow
 from herdrmux.client.panels import wording
 from herdrmux.client.panels.drawing import PanelCanvas
 from herdrmux.client.panels.feed import Listed, RosterFeed, Spot
 from herdrmux.client.panels.lines import Line, Piece, age, fitted_line, line_width, restyled
+from herdrmux.console.painter import WireRow
 from herdrmux.terminal.width import packed
 from herdrmux.wire.roster import SETUP, TROUBLES, TaskEntry
 

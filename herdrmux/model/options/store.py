@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import Any
 
 from herdrmux.model.options.kinds import TEXT, Kind, Scope
 from herdrmux.model.options.table import OPTIONS, split_index
@@ -36,16 +36,18 @@ class Options:
         return None
 
     def text(self, name: str) -> str:
-        return cast(str, self.get(name) or "")
+        return self.get(name) or ""
 
     def number(self, name: str) -> int:
-        return cast(int, self.get(name))
+        value: int = self.get(name)
+        return value
 
     def flag(self, name: str) -> bool:
         return bool(self.get(name))
 
     def key(self, name: str) -> Key:
-        return cast(Key, self.get(name))
+        value: Key = self.get(name)
+        return value
 
     def items(self, name: str) -> list[Any]:
         return [value for _, value in sorted((self.get(name) or {}).items())]

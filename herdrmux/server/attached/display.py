@@ -16,13 +16,14 @@ from herdrmux.model.events import WITHIN_MODE, Event
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.layouts import MAX_WINDOW_SIZE
 from herdrmux.model.world import World
+from herdrmux.server.attached.borrowing import Borrower
 from herdrmux.server.attached.frame_sender import FrameSender
 from herdrmux.server.attached.terminal_link import TerminalLink
 from herdrmux.server.input.client_input import ClientInput
 from herdrmux.system.loop.channel import Channel, OpenChannel
 from herdrmux.terminal.input.keys import Focus
 from herdrmux.wire.frames import FrameReader, frame
-from herdrmux.wire.screen_protocol import SCROLLS, InputSettings, Widget, unpack_event
+from herdrmux.wire.screen_protocol import LOANS, SCROLLS, InputSettings, Widget, unpack_event
 
 # Bells and passthrough for a client that has stopped reading are dropped beyond this.
 _MOST_UNSENT = 8 << 20
@@ -41,6 +42,7 @@ class Display:
             world, client, runner, plugins, queue, self.frames, self.terminal.take_report
         )
         self._channel: Channel | None = None
+        self._borrower: Borrower | None = None
         self._reader, self._early = FrameReader(), b""
         self.last_error = ""
         self._widgets: list[Widget] = []
@@ -51,10 +53,12 @@ class Display:
         return self._queue.is_idle
 
     def export_channel(self) -> OpenChannel | None:
+        self._give_back()
         return self._channel.export(self._reader.unread) if self._channel else None
 
     def connect(self, channel: Channel, reader: FrameReader) -> None:
         self._channel, self._reader = channel, reader
+        self._borrower = Borrower(channel, self.frames, self.input.take_all)
         channel.on_close = lambda: clients.close_client(self._world, self.client)
         self.terminal.start()
         channel.writer.write(self._early)
@@ -63,12 +67,24 @@ class Display:
 
     def receive(self, message: list[Any]) -> None:
         name, payload = message
+        borrower = self._borrower
         if name == "input":
             self.input.take_all(map(unpack_event, payload))
-        elif name == "terminfo":
+            if borrower is not None and not self._widgets:
+                borrower.ask()
+            return
+        if name == "lent":
+            if borrower is not None and self.terminal.settings is not None:
+                borrower.take_answer(payload[0], payload[1], self.terminal.settings)
+            return
+        self._give_back()
+        if name == "terminfo":
             self.terminal.take_terminfo(payload)
         elif name == "accepts":
             self.frames.may_scroll = SCROLLS in payload
+            if borrower is not None:
+                # Another user's could be made to block, and hold the server up.
+                borrower.is_welcome = LOANS in payload and self.client.uid == os.getuid()
         elif name == "away":  # at another machine; a resize ends that
             self.input.take(Focus(not payload))
             if payload:
@@ -106,12 +122,18 @@ class Display:
 
     def close(self) -> None:
         self._queue.abandon()
+        self._give_back()
         self.frames.stop()
 
     def tell(self, *message: object) -> None:
         self._send(*message)
 
+    def _give_back(self) -> None:
+        if self._borrower is not None:
+            self._borrower.give_back()
+
     def _send(self, *message: object) -> None:
+        self._give_back()
         if self._channel is None:
             self._early += frame(message)
         else:

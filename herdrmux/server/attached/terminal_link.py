@@ -38,7 +38,7 @@ class TerminalLink:
         self._declared = set(client.terminal.features)  # by -T, or by the terminal itself
         self._terminfo: dict[str, str] = {}
         self._speaks_kitty = False
-        self._sent: InputSettings | None = None
+        self.settings: InputSettings | None = None
         self._scheduled: asyncio.Handle | None = None
         self._work_out_capabilities()
 
@@ -54,7 +54,7 @@ class TerminalLink:
 
     def start(self) -> None:
         """The client's process has connected."""
-        self._sent = None
+        self.settings = None
         self._send_settings()
 
     def notice(self, event: Event) -> None:
@@ -121,6 +121,6 @@ class TerminalLink:
             tuple(client.terminal.capabilities.items()),
             "UTF-8" in client.flags,
         )
-        if settings != self._sent:
-            self._sent = settings
+        if settings != self.settings:
+            self.settings = settings
             self._send(settings)

@@ -123,6 +123,17 @@ class Channel:
     def export(self, unread: bytes = b"") -> OpenChannel:
         return OpenChannel(Descriptor(self._socket.fileno()), unread, bytes(self.writer.backlog))
 
+    def send_with(self, data: bytes, descriptor: int) -> bool:
+        """False, with nothing sent, if it would have to wait."""
+        if self.writer.backlog:
+            return False
+        try:
+            sent = socket.send_fds(self._socket, [data], [descriptor])
+        except OSError:
+            return False
+        self.writer.write(data[sent:])
+        return True
+
     def hold(self, held: bool) -> None:
         """Stop reading, or go on."""
         if held and not self.closed:

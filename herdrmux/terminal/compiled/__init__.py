@@ -1,4 +1,4 @@
-"""The hot path in Cython's pure Python syntax. Each name here has a twin elsewhere in `terminal`.
+"""The hot path in Cython's pure Python syntax. Each name here has a twin in plain Python.
 
 These sources are never imported as they are: the package's path leads to what was built from them.
 """

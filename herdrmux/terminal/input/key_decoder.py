@@ -69,6 +69,16 @@ class KeyDecoder:
     def awaits_report(self) -> bool:
         return _REPORT_BEGINNING.match(self.undecided) is not None
 
+    @property
+    def unfinished(self) -> str:
+        """All that it has been fed and not yet made events of."""
+        return self._pending + self._utf8.getstate()[0].decode(errors="surrogateescape")
+
+    def restore(self, unfinished: str, is_pasting: bool) -> None:
+        self._utf8.reset()
+        self._pending = self._utf8.decode(unfinished.encode(errors="surrogateescape"))
+        self._pasting = is_pasting
+
     def feed(self, data: bytes) -> list[InputEvent]:
         self._pending += self._utf8.decode(data)
         return self._decode(timed_out=len(self._pending) > MAX_PENDING)

@@ -1,6 +1,6 @@
 import pytest
 
-from herdrmux.client.style_encoder import StyleEncoder
+from herdrmux.console.style_encoder import StyleEncoder
 from herdrmux.language.styles import apply_style
 from herdrmux.model.clients.terminal_features import FEATURES
 from herdrmux.terminal.terminfo import expand, unescape

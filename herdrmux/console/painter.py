@@ -1,12 +1,13 @@
-"""The client's copy of the rows, written straight to the terminal as they change."""
+"""A copy of the rows, written straight to the terminal as they change."""
 
 from collections.abc import Callable
 from itertools import compress, count
-from operator import is_not
+from operator import ne
 from typing import Any
 
-from herdrmux.client.images import Images
-from herdrmux.client.style_encoder import StyleEncoder
+from herdrmux.console.images import Images
+from herdrmux.console.row_change import row_change
+from herdrmux.console.style_encoder import StyleEncoder
 from herdrmux.terminal.colours import components
 from herdrmux.terminal.graphics.image_marks import image_mark
 from herdrmux.terminal.style import PLAIN
@@ -15,9 +16,8 @@ from herdrmux.terminal.width import cut_cells
 from herdrmux.wire.screen_protocol import TerminalState
 from herdrmux.wire.scrolling import Scroll, find_scroll
 
-WireRow = list[list[Any]]  # runs, each [text, cells, [fg, bg, underline colour, attributes, link]]
+WireRow = list[Any]  # runs, each (text, cells, (fg, bg, underline colour, attributes, link))
 
-_PLAIN = list(PLAIN)
 _MOUSE_OFF = "\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l"
 
 
@@ -35,6 +35,19 @@ class Painter:
         """Something else has drawn on it: the next `paint` draws everything."""
         self._painted: list[WireRow] = []
         self._painted_state = TerminalState(cursor=(0, 0))
+
+    def forget_rows(self) -> None:
+        self._painted = []
+
+    def distrust_terminal(self) -> None:
+        """Another painter has left it in any state: the next `paint` sets every part of that."""
+        self.rows, self._painted = [], []
+        self._painted_state = TerminalState(None, cursor_style=-1, cursor_colour=-2, mouse_mode=-1)
+
+    def assume(self, rows: list[WireRow], state: TerminalState) -> None:
+        """Another painter has left this on the terminal."""
+        self.rows, self.state = rows, state
+        self._painted, self._painted_state = self._fitted(rows)[:], state
 
     def set_capabilities(self, capabilities: dict[str, str], utf8: bool) -> bool:
         """Whether what is on the terminal should be painted again."""
@@ -64,18 +77,17 @@ class Painter:
 
     def paint(self, rows: list[WireRow], state: TerminalState) -> None:
         """Its own rows and state, with whatever has been laid over them."""
-        if rows and "am@" in self._pens.capabilities:
-            rows = [*rows[:-1], _without_last_cell(rows[-1])]
-        rows = self.images.make_room(rows)
+        rows = self.images.make_room(self._fitted(rows))
         painted = self._painted if len(self._painted) == len(rows) else [[]] * len(rows)
-        changed, changes = list(compress(count(), map(is_not, painted, rows))), []
+        changed, changes = list(compress(count(), map(ne, painted, rows))), []
         may_scroll = (
             self._painted and not self.images.kept and "csr@" not in self._pens.capabilities
         )
         if may_scroll and (scroll := find_scroll(painted, rows, changed)):
             painted, changes = scroll.applied(painted, []), [_scroll_sequence(scroll)]
             changed = [y for y in range(scroll.top, scroll.bottom + 1) if painted[y] != rows[y]]
-        changes += [self._row_change(y, painted[y], rows[y]) for y in changed]
+        select = None if self._pens.respells else self._pens.select
+        changes += [row_change(y, painted[y], rows[y], select, self._run_text) for y in changed]
         text = "".join(changes) + self.images.draw(afresh=not self._painted)
         self._painted = rows[:]
         if len(changes) > 1:  # keep a half-drawn frame, and the cursor's travels, from showing
@@ -88,35 +100,16 @@ class Painter:
             text = self._sync[0] + text + self._sync[1]
         self._write(text)
 
-    def _row_change(self, y: int, old: WireRow, new: WireRow) -> str:
-        unchanged, x = {}, 0
-        for run in old:
-            unchanged[x] = run
-            x += run[1]
-        out, x, position = [], 0, -1
-        select, respells = self._pens.select, self._pens.respells
-        for run in new:
-            text, cells, style = run
-            before = unchanged.get(x)
-            if before != run:
-                # Hot: a scroll changes every run, and most of them need neither call below.
-                skip = _shared_prefix(before, run) if before and before[0][:1] == text[:1] else 0
-                if position != x + skip:
-                    out.append(f"\x1b[{y + 1};{x + skip + 1}H")
-                fg, bg, underline, attrs, link = style
-                if link or respells or run is new[-1]:
-                    out.append(self._run_text(text[skip:], style, erase=run is new[-1]))
-                else:
-                    out.append(select(fg, bg, underline, attrs) + text[skip:])
-                # Terminals disagree on widths, so after anything but ASCII the next run is placed.
-                position = x + cells if text.isascii() else -1
-            x += cells
-        return "".join(out)
+    def _fitted(self, rows: list[WireRow]) -> list[WireRow]:
+        """A terminal without `am` may scroll when its last cell is written."""
+        if rows and "am@" in self._pens.capabilities:
+            return [*rows[:-1], _without_last_cell(rows[-1])]
+        return rows
 
     def _run_text(self, text: str, style: list[Any], erase: bool) -> str:
         if (
             erase
-            and style == _PLAIN
+            and tuple(style) == PLAIN
             and text.endswith(" ")
             and "el@" not in self._pens.capabilities
         ):
@@ -168,13 +161,4 @@ def _scroll_sequence(scroll: Scroll) -> str:
 
 
 def _without_last_cell(row: WireRow) -> WireRow:
-    """A terminal without `am` may scroll when that is written."""
     return row[:-1] + [[cut_cells(text, 0, n - 1), n - 1, style] for text, n, style in row[-1:]]
-
-
-def _shared_prefix(old: list[Any], new: list[Any]) -> int:
-    """How many leading cells are on the terminal already, when text was only added or removed."""
-    if old[2] != new[2] or not (old[0].isascii() and new[0].isascii()):
-        return 0
-    shorter, longer = sorted((old[0].rstrip(" "), new[0].rstrip(" ")), key=len)
-    return len(shorter) if longer.startswith(shorter) else 0

@@ -66,6 +66,8 @@ class Images:
     def draw(self, afresh: bool) -> str:
         """After the rows' text, which erases whatever was there."""
         had, self._drawn = [] if afresh else self._drawn, self._wanted
+        if not self._wanted:
+            return ""
         width, height = self._cell
         return "".join(
             f"\x1b[m\x1b[{each.y + 1};{each.x + 1}H"

@@ -11,15 +11,15 @@ _PATIENCE_SECONDS = 5.0
 
 class Questions:
     def __init__(self) -> None:
-        self._open, self._asked = 0, 0.0
+        self.count, self.asked_at = 0, 0.0
 
     def note_output(self, text: str, now: float) -> None:
         if count := len(_QUESTION.findall(text)):
-            self._open, self._asked = self._open * self.are_open(now) + count, now
+            self.count, self.asked_at = self.count * self.are_open(now) + count, now
 
     def note_reply(self, reply: str) -> None:
         """Every terminal gives its attributes, so those are asked for last."""
-        self._open = 0 if _DEVICE_ATTRIBUTES.fullmatch(reply) else max(self._open - 1, 0)
+        self.count = 0 if _DEVICE_ATTRIBUTES.fullmatch(reply) else max(self.count - 1, 0)
 
     def are_open(self, now: float) -> bool:
-        return self._open > 0 and now - self._asked < _PATIENCE_SECONDS
+        return self.count > 0 and now - self.asked_at < _PATIENCE_SECONDS

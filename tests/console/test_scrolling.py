@@ -1,6 +1,6 @@
 import random
 
-from herdrmux.client.painter import Painter
+from herdrmux.console.painter import Painter
 from herdrmux.terminal.emulator import Emulator
 from herdrmux.terminal.style import PLAIN
 from herdrmux.wire.screen_protocol import TerminalState

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from herdrmux.client.keyboard import Keyboard
-from herdrmux.client.questions import Questions
+from herdrmux.console.keyboard import Keyboard
+from herdrmux.console.questions import Questions
 from herdrmux.terminal.input.keys import CTRL, META, Key, Paste, TerminalReply
+from herdrmux.wire.screen_protocol import KeyboardState
 
 
 class Typist:
@@ -41,8 +42,8 @@ def typist(monkeypatch):
     typist = Typist()
     monkeypatch.setattr(asyncio, "get_running_loop", lambda: typist)
     monkeypatch.setattr(time, "monotonic", lambda: typist.now)
-    terminal = SimpleNamespace(descriptor=typist.reading, erase="\x7f", questions=typist.questions)
-    Keyboard(terminal, typist.events.extend, pytest.fail)
+    typist.keyboard = Keyboard(typist.reading, typist.questions, typist.events.extend, pytest.fail)
+    typist.keyboard.start(KeyboardState("\x7f"))
     yield typist
     os.close(typist.reading)
     os.close(typist.writing)

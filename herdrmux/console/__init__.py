@@ -1,0 +1,1 @@
+"""Reading the user's terminal and painting it, for whichever process holds it."""
