@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from herdrmux.client.ending import SIGNAL_REASONS, ExitReason
 from herdrmux.client.lending import Lender
 from herdrmux.client.panels.manager import PanelManager
-from herdrmux.client.picture import Picture
+from herdrmux.client.picture import TerminalPicture
 from herdrmux.client.servers import LocalServer, Server, Viewer
 from herdrmux.client.terminal import UserTerminal
 from herdrmux.console.keyboard import Keyboard
@@ -92,7 +92,7 @@ class ClientApp:
         asked = terminal.questions
         self._keyboard.start(KeyboardState(terminal.erase, "", False, asked.count, asked.asked_at))
         self._lender = Lender(terminal, self._keyboard, self._painter)
-        self._picture = Picture(self._painter, self.panels, self._lender, self._resized)
+        self._picture = TerminalPicture(self._painter, self.panels, self._lender, self._resized)
         loop.add_signal_handler(signal.SIGWINCH, self._resized)  # until prompt_toolkit's
         self._check_size()
         # prompt_toolkit comes in one long import, and typing must go on meanwhile.

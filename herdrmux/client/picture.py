@@ -17,7 +17,7 @@ else:
     widget_layout = LateModule("herdrmux.client.widget_layout")
 
 
-class Picture:
+class TerminalPicture:
     def __init__(
         self, painter: Painter, panels: PanelManager, lender: Lender, on_resize: Callable[[], None]
     ) -> None:
