@@ -8,12 +8,13 @@ from herdrmux.agents.detection.regions import Evidence, Lines, Region
 from herdrmux.agents.manifests.manifest import Manifest
 from herdrmux.agents.manifests.rust_regex import rust_regex
 from herdrmux.language.patterns import time_limit
-from herdrmux.terminal.width import text_width
+from herdrmux.terminal.width import cut_cells, text_width
 
 _FOOTER_LINES = 16  # with a menu of commands
 _STATUS_LINES = 3  # that one status may be wrapped over
 _HEADER_LINES = 3  # between a rule and a box that has its own frame
 _TOP = re.compile(r"\s*[╭╻┌]?[─▄]{2}")
+_BOX_EDGE = re.compile(r"\s*\S[─▀]{40,}\S")
 _RULE = re.compile(r"\s*──")
 _SCROLL_BAR = re.compile(r"^((?!\s*[│┃]\s+\S).*?)\s+[│┃█]$")
 _WRAP_MARGIN = 6  # that an agent may leave at the right of its text
@@ -40,7 +41,17 @@ def above_prompt_box(manifest: Manifest, evidence: Evidence) -> Lines:
         header = range(max(top - _HEADER_LINES, 0), top * (not _RULE.match(lines[top])))
         top = next((n for n in header if _RULE.match(lines[n])), top)
     with time_limit():
-        return _without_status(_without_scroll_bar(lines[:top]), box.status)
+        above = _without_side_panel(lines[:top], lines[top:])
+        return _without_status(_without_scroll_bar(above), box.status)
+
+
+def _without_side_panel(lines: Lines, box: Lines) -> Lines:
+    """On a wide screen, one may stand to the right of the box's edge, across an empty gutter."""
+    edge = max((len(line) for line in box if _BOX_EDGE.fullmatch(line)), default=0)
+    is_beside = any(len(line) > edge for line in box)
+    if not edge or not is_beside or any(cut_cells(line, edge, edge + 2).strip() for line in lines):
+        return lines
+    return [cut_cells(line, 0, edge).rstrip() for line in lines]
 
 
 def _without_status(lines: Lines, pattern: str) -> Lines:

@@ -80,8 +80,13 @@ def waiting_elsewhere(context: FormatContext) -> str:
         return ""
     shown = [name for name in CONDITIONS if name in counts]
     marks = (f"#[none,{BADGES[n][0]}] {BADGES[n][1][0]} {counts[n]} " for n in shown)
-    words = "#[none,fg=colour252,bg=colour238] elsewhere " * (_setting(context) != "short")
+    is_short = _setting(context) == "short" or (_is_narrow(context) and _setting(context) != "long")
+    words = "#[none,fg=colour252,bg=colour238] elsewhere " * (not is_short)
     return f"{''.join(marks)}{words}#[default]"
+
+
+def _is_narrow(context: FormatContext) -> bool:
+    return context.client is not None and context.client.terminal.width < _NARROW
 
 
 def _setting(context: FormatContext) -> str:
@@ -136,7 +141,7 @@ class BadgedContext(FormatContext):
 
     def _wants_short_clock(self, status_right: str | None) -> bool:
         """On a phone, the pane's title and the date would leave no room for the badges."""
-        if self.session is None or self.client is None or self.client.terminal.width >= _NARROW:
+        if not _is_narrow(self):
             return False
         has_badges = _setting(self) != "off" and any(
             pane.listed_agent for pane in self.world.panes.values()

@@ -232,6 +232,13 @@ def test_a_preview_leaves_out_status_lines_but_not_their_like_in_an_answer(kind,
     assert "\n".join(shown).rstrip() == f"{status}\n  The answer."
 
 
+def test_a_preview_leaves_out_a_panel_beside_the_conversation():
+    rows = [("     All done.", "Context"), ("", "120 tokens"), ("  ┃", ""), ("  ┃  Build", "/shop")]
+    screen = [(left.ljust(64) + right).rstrip() for left, right in rows] + [f"  ╹{'▀' * 57}"]
+    shown = above_prompt_box(LIBRARY.find("opencode"), Evidence.of_text("\n".join(screen)))
+    assert "".join(shown).strip() == "All done."
+
+
 def test_only_prose_that_met_the_edge_is_joined():
     full, joined = "● It reads each line, and then", "● It reads each line, and then goes on."
     assert unwrapped([full, "  goes on.", "  Next."], 32) == [joined, "  Next."]

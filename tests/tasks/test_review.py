@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from compat.harness import wait_until
@@ -154,3 +156,21 @@ def test_a_comment_whose_line_or_file_has_gone_is_still_shown():
     comment = {"line": 1, "last_line": 1, "is_old": False, "quote": "other", "text": "why"}
     rows = build_rows([file], [comment | {"path": "a"}, comment | {"path": "b"}], False)
     assert [row.kind for row in rows] == ["comment", "file", "comment", "hunk", "code", "code"]
+
+
+def test_from_the_inbox_it_follows_the_terminals_size_and_its_last_words_are_shown(shop):
+    shop.new("red").write({"a.txt": shop.edited(1, "red")})
+    terminal = shop.mux.terminal("attach", "-t", "red", ";", "agent-inbox", columns=45, rows=20)
+    terminal.wait_for("d review")
+    terminal.type("d")
+    terminal.wait_for("M merge")
+    terminal.resize(100, 30)
+    terminal.wait_until(lambda: re.search("D drop .* q close", terminal.lines[-1]))
+    terminal.type("c")
+    terminal.wait_for("Enter save")
+    terminal.type("\x03")
+    terminal.wait_for("D drop")
+    terminal.type("D")
+    terminal.wait_for("Drop red?")
+    terminal.type("y")
+    terminal.wait_until(lambda: terminal.read() or "Dropped red." in shop.mux("show-messages"))

@@ -1,11 +1,13 @@
 """`--help`, for the program, a group and a command."""
 
+import os
 import shutil
 import textwrap
 from collections.abc import Iterable
 
 from herdrmux.cli.herdr.declarations import Argument, Count, Flag, Group, Subcommand
 from herdrmux.cli.herdr.parsing import common_flags
+from herdrmux.cli.herdr.tables import broken, terminal_columns
 from herdrmux.cli.herdr.values import SERVER_FLAGS
 
 _WIDEST, _NARROWEST, _HANGING = 80, 30, 6
@@ -51,7 +53,7 @@ def _examples(path: str, group: Group) -> str:
 def command_help(path: str, command: Subcommand) -> str:
     arguments = [(each.value.label, each.help, _choices(each)) for each in command.arguments]
     return paragraphs(
-        usage(path, command),
+        "\n".join(broken(usage(path, command), terminal_columns(), "  ")),
         filled(f"{command.summary}. {command.details}"),
         section("Arguments", arguments) if arguments else "",
         section("Options", map(_flag_row, (*command.flags, *common_flags(command)))),
@@ -78,7 +80,7 @@ def _flag_row(flag: Flag) -> tuple[str, str, str]:
 
 
 def _choices(declared: Argument | Flag) -> str:
-    """Tools read this, so it is never wrapped."""
+    """Tools read this, so it is wrapped only on a terminal."""
     listed = declared.value and declared.value.choices
     return f"[possible values: {', '.join(listed())}]" if listed else ""
 
@@ -98,7 +100,8 @@ def section(title: str, given: Iterable[tuple[str, ...]], column: int = 0) -> st
     widths = [len(row[0]) + 4 for row in rows]
     column = column or max((each for each in widths if each <= help_width() // 2), default=_HANGING)
     for name, text, *unwrapped in rows:
-        about = [*filled(text, column).splitlines(), *(" " * column + u for u in unwrapped if u)]
+        more = (filled(u, column) if os.isatty(1) else " " * column + u for u in unwrapped if u)
+        about = "\n".join([filled(text, column), *more]).strip("\n").splitlines()
         beside = about.pop(0)[column:] if about and len(name) + 4 <= column else ""
         lines += [(f"  {name}".ljust(column) + beside).rstrip(), *about]
     return "\n".join(lines)

@@ -109,6 +109,9 @@ class PanelManager:
         elif name == "sidebar":
             wanted, self._sidebar.width = fields[0], int(fields[1])
             self._sidebar.is_on = not self._sidebar.is_on if wanted is None else bool(wanted)
+            is_hidden = self._sidebar.is_on and not self._sidebar_columns(self._terminal.size())
+            if is_hidden and wanted is None:
+                self.view.send("message", "Too narrow for the sidebar; try the inbox")
         elif name == "next-agent":
             self._go_to_next()
         elif name == "message":

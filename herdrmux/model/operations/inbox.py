@@ -39,7 +39,9 @@ _STOPS = {
     Outcome.UNCONFIRMED: "It recorded no end of its turn",
 }
 # Lines that every approval has, and so say nothing about this one.
-_FORMULA = re.compile(r"(?i)(do|would) you .* (proceed|the following \w+)\?|\w+ command")
+_FORMULA = re.compile(
+    r"(?i)(do|would) you .* (proceed|the following \w+)\?|\w+ command|environment: local"
+)
 
 
 class InboxOpen(Overlay):
@@ -145,6 +147,7 @@ def summary_of(world: World, pane: Pane) -> str:
     lines = [line.strip() for line in question.lines if any(map(str.isalnum, line))]
     above = (line.strip() for line in question.lines[: question.options_start])
     telling = [line for line in above if line in lines and not _FORMULA.fullmatch(line)]
+    telling.sort(key=lambda line: not line.startswith("$ "))  # a row may have room for no more
     return printable(" · ".join(telling or lines[:1]), _SUMMARY_LENGTH)
 
 

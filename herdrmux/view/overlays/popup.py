@@ -1,5 +1,6 @@
 """A program in a box over a client's screen."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
@@ -107,6 +108,11 @@ class Popup(Overlay):
         self.box, self.style = box, style
         self.resize(client)
         self._world.publish(EventName.CLIENT_CHANGED, client=client)
+
+    def cover(self, client: Client) -> None:
+        """All of the client, however that grows, and with no border."""
+        self._wanted = Area(0, 0, sys.maxsize, sys.maxsize)
+        self.restyle(client, Box("none", self.box.style), self.style)
 
     def program_ended(self, client: Client, status: int) -> None:
         self.program, self.content.process, self._status = None, None, status

@@ -84,9 +84,13 @@ def test_the_branch_is_found_from_below_and_in_a_worktree(tmp_path):
 
 def test_a_phone_has_room_for_the_first_hint_and_the_badges(mux):
     mux.is_new_user = True
-    terminal = mux.terminal("new", "-s", "shop", "cat", columns=45)
+    terminal = mux.terminal(
+        "new", "-s", "shop", "cat", ";", "set", "assume-paste-time", "0", columns=45
+    )
     terminal.wait_until(lambda: re.search(r"\d\d:\d\d \d\d-", terminal.lines[-1]))
     mux("neww", "-d", "-n", "tests", *stand_in_agent.command("hello"))
     wait_until(lambda: terminal.read() or "inbox of agents" in mux("show-messages"))
     terminal.type("x")
     terminal.wait_until(lambda: re.search(r"1:tests +○ idle +\d\d:\d\d$", terminal.lines[-1]))
+    terminal.type("\x02B")
+    wait_until(lambda: terminal.read() or "Too narrow for the sidebar" in mux("show-messages"))

@@ -121,8 +121,9 @@ class ReviewScreen(UIControl):
         return True
 
     def create_content(self, width: int, height: int) -> UIContent:
-        self._picture = picture = draw(self._review, width, height + bool(self._comment))
-        lines = picture.lines[:height]  # a comment's editor takes the footer's place
+        self._review.editing = "save" if self._comment else "search" * bool(self._label)
+        self._picture = draw(self._review, width, height)
+        lines = self._picture.lines[:height]
         return UIContent(lambda y: [*lines[y], ("", " " * width)], len(lines), show_cursor=False)
 
     def _command_table(self) -> dict[str, Callable[[], None]]:

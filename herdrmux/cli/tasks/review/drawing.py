@@ -124,6 +124,9 @@ def _footer(review: Review, width: int) -> Fragments:
     if review.dialog is not None:
         keys = [(key, label) for key, (label, _) in review.dialog.choices.items()]
         last = [("Esc", "back")]
+    elif review.editing:
+        keys = [("Enter", review.editing), *[("C-j", "new line")] * (review.editing == "save")]
+        last = [("Esc", "cancel")]
     elif review.range_start is not None:
         keys, last = [("↑↓", "extend"), ("c", "comment on these lines")], [("Esc", "cancel")]
     else:

@@ -26,6 +26,7 @@ class Review:
         self.is_split = False
         self.wants_split: bool | None = None  # by default, if there is room
         self.search = ""
+        self.editing = ""  # what Enter does, while a text is being typed
         self.notice = ("", "")  # its style, and its text
         self.dialog: ReviewDialog | None = None
         self.files: list[Json] = []

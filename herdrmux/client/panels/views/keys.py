@@ -8,13 +8,14 @@ from herdrmux.client.panels.inbox import Inbox
 from herdrmux.client.panels.lines import (
     Line,
     Piece,
+    fitted,
     fitted_line,
     inert,
     line_width,
     paragraph,
     restyled,
 )
-from herdrmux.terminal.width import cut_cells, text_width
+from herdrmux.terminal.width import text_width
 from herdrmux.view.overlays.line_editor import LineEditor
 
 KEYS = {
@@ -139,6 +140,6 @@ def _reply_label(inbox: Inbox) -> str:
 def _field(label: str, field: LineEditor, width: int) -> Line:
     label, text = label if width > 30 else "> ", inert(field.text.replace("\n", "↵")) + " "
     before, room = text[: field.cursor][-width:], width - len(label) - 3
-    before = cut_cells(before, max(text_width(before) - room, 0), text_width(before))
+    before = fitted(before, min(text_width(before), room), keep_end=True)
     caret, after = text[field.cursor], text[field.cursor + 1 :][:width]
     return [Piece("key", label), Piece("", before), Piece("caret", caret), Piece("", after)]

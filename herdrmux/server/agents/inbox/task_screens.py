@@ -11,16 +11,15 @@ from herdrmux.model.clients.program import program_of
 from herdrmux.model.herdr.workspaces import home_of_window
 from herdrmux.model.operations import clients
 from herdrmux.model.operations.inbox import InboxOpen
+from herdrmux.model.operations.notifying import MESSAGE_MILLISECONDS
 from herdrmux.model.pane import Launch, Pane
 from herdrmux.model.variables.context import FormatContext
 
 if TYPE_CHECKING:
     from herdrmux.commands.dialogs import popups
-    from herdrmux.view.overlays import box as boxes
     from herdrmux.view.overlays import popup as popup_overlay
 else:
     popup_overlay = LateModule("herdrmux.view.overlays.popup")
-    boxes = LateModule("herdrmux.view.overlays.box")
     popups = LateModule("herdrmux.commands.dialogs.popups")
 
 _FORM_SIZE = 100, 18
@@ -48,12 +47,15 @@ class TaskScreens:
         popup = popups.centred_popup(self._formats, client, launch, width, height)
         popup.closing = popup_overlay.Closing(on_success=True, on_any_key=True)
         if verb == "review":
-            popup.restyle(client, boxes.Box("none", popup.box.style), popup.style)
+            popup.cover(client)
         try:
-            await popups.run_popup(self._world, self._services.popups, client, popup, {})
+            status = await popups.run_popup(self._world, self._services.popups, client, popup, {})
         except UserError as error:
             clients.show_message(self._world, client, str(error))
             return
+        last_words = " ".join(" ".join(popup.content.screen.text()).split())
+        if verb == "review" and status == 0 and last_words and client.session:
+            clients.show_message(self._world, client, last_words, MESSAGE_MILLISECONDS)
         if client.session and client.overlay is None and (program := program_of(client)):
             clients.set_overlay(self._world, client, InboxOpen(program))
             program.tell("inbox", True)
