@@ -20,7 +20,8 @@ DIALOG = f"{'─' * 20}\n Do you want to proceed?\n ❯ 1. Yes\n   2. No\n Esc t
 class Puppet:
     def __init__(self, mux, name, screen=BOX):
         self.mux = mux
-        (mux.home / name).write_text(PUPPET)
+        if not (mux.home / name).exists():  # another may be reading it
+            (mux.home / name).write_text(PUPPET)
         self.pane = mux("new-session", "-dPF#{pane_id}", "sh")
         self.start(name, screen)
 
