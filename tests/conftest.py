@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 
 from compat.harness import Server
@@ -11,6 +13,10 @@ def pytest_collection_modifyitems(items):
     """The files that start servers go first, so that quick tests fill the workers at the end."""
     slow = {item.path for item in items if {"mux", "bare_mux"} & set(item.fixturenames)}
     items.sort(key=lambda item: item.path not in slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would go through all the modules and tests
 
 
 def pytest_runtest_setup(item):

@@ -56,9 +56,23 @@ def _import_product():
         for each in pkgutil.walk_packages(getattr(module, "__path__", []), f"{module.__name__}."):
             if not each.name.endswith("__main__"):
                 importlib.import_module(each.name)
+    importlib.import_module("setproctitle")
     sys.modules["herdrmux.late"].load_all()
+    _fill_caches()
     gc.freeze()
     gc.enable()
+
+
+def _fill_caches():
+    """With what every server works out from the package's own files."""
+    from herdrmux.agents.manifests.library import ManifestSelection
+    from herdrmux.server.continuity.state import details_of, state_of
+    from herdrmux.server.lifecycle.setup import new_world
+    from herdrmux.system.files.manifest_files import _bundled
+
+    details = details_of(world := new_world("", {}))
+    details.codec.save(state_of(world, details, {}))
+    ManifestSelection.of(_bundled())
 
 
 def _report_exits(running):

@@ -8,6 +8,7 @@ import pytest
 from compat.harness import wait_until
 from compat.harness.injection import inject
 from compat.harness.lifecycle import COUNTER, counted, is_alive, keeper_pid, pane_pids, server_pid
+from herdrmux.system.processes import environment_value
 
 LISTINGS = (
     "lsp -aF '#S #{session_id} #{session_group} #{window_id} #I #W #F #{window_layout} #D "
@@ -144,7 +145,9 @@ def test_a_command_that_cannot_move_is_told_to_retry_and_a_popup_becomes_a_windo
 FAULTS = """
 import os, signal, sys
 if "herdrmux.server" in sys.orig_argv:
+    from herdrmux import late
     from herdrmux.system.connections.handoff_link import HandoffLink
+    late.load_next = lambda: False  # dozens of servers need not each load what none will use
     send = HandoffLink.send
 
     def strike(step):
@@ -177,9 +180,9 @@ OLD_STEPS = "heard-hello after-state before-screen before-connections after-conn
 def servers_of(mux):
     def is_ours(process):
         is_server = "herdrmux.server" in (process.info["cmdline"] or ())
-        return is_server and (process.info["environ"] or {}).get("HOME") == str(mux.home)
+        return is_server and environment_value(process.pid, "HOME") == str(mux.home)
 
-    return [each.pid for each in psutil.process_iter(["cmdline", "environ"]) if is_ours(each)]
+    return [each.pid for each in psutil.process_iter(["cmdline"]) if is_ours(each)]
 
 
 @pytest.mark.parametrize("how", ["dies", "raises"])
