@@ -17,6 +17,7 @@ from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.operations.panes import is_running
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
+from herdrmux.system.processes import has_ended
 from herdrmux.system.tty import is_line_mode, unread_input
 
 # How long an agent that no rule finds ready is taken to be loading.
@@ -35,7 +36,9 @@ def is_in_front(pane: Pane) -> bool:
     known, agent = pane.tracking.process, pane.agent
     if known and agent and pane.process and known.kind == agent.kind and not pane.exit:
         with suppress(OSError):
-            return os.getpgid(known.pid) == pane.process.foreground_group()
+            has_terminal = os.getpgid(known.pid) == pane.process.foreground_group()
+            # One that has ended keeps it until its shell notices, and the shell would get the keys.
+            return has_terminal and not has_ended(known.pid)
     return False
 
 

@@ -4,6 +4,7 @@ import re
 import signal
 import time
 
+import psutil
 import pytest
 
 from compat.harness import wait_until
@@ -79,6 +80,16 @@ def test_a_shell_gets_no_prompt_and_a_wait_ends_with_its_agent(herd, line, refus
     )
     assert waiting.read()["error"]["code"] == "agent_not_running"
     assert "touch" not in herd("capture-pane", "-p")
+
+
+def test_an_agent_that_has_ended_gets_no_prompt_though_nothing_has_reaped_it(herd, refusal):
+    herd("respawn-pane", "-k", "exec sh -c 'exec 3<&0; claude <&3 & exec sleep 600'")
+    herd.wait_for_format("#{agent_state} #{agent_guessed}", "idle 0")
+    (agent,) = psutil.Process(int(herd.format("#{pane_pid}"))).children()
+    agent.kill()
+    wait_until(lambda: not is_alive(agent.pid))
+    code = refusal("agent.prompt", target="w1:p1", text="touch ran")
+    assert code in ("agent_not_ready", "agent_not_found")
 
 
 def test_a_callers_timeout_replaces_the_stall_limit_and_enter_is_not_repeated(herd, agent):
