@@ -82,6 +82,10 @@ class Overlay(ABC):
         """That of the program which gets its keys, if there is one."""
         return None
 
+    def job(self) -> tuple[str, int] | None:
+        """The command and the process id of its program, while that runs."""
+        return None
+
     def widgets(self, client: Client) -> list[Widget]:
         """What the client is to draw for it with prompt_toolkit, above all else."""
         return []

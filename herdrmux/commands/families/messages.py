@@ -93,7 +93,7 @@ async def show_messages(call: Call) -> None:
         clients = [c for c in world.attached() if c.has_terminal and chosen in (None, c)]
         for number, client in enumerate(reversed(clients)):
             lines += _describe_terminal(number, client)
-    if "J" in args and (jobs := await call.services.jobs.running()):
+    if "J" in args and (jobs := await _jobs(call)):
         lines += [""] * bool(lines)
         lines += [f"Job {n}: {text} [pid={pid}]" for n, (text, pid) in enumerate(reversed(jobs))]
     if "T" not in args and "J" not in args:
@@ -101,6 +101,11 @@ async def show_messages(call: Call) -> None:
         lines = [f"{pretty_time(time, now)}: {text}" for time, text in reversed(world.messages)]
     for line in lines:
         call.print(line)
+
+
+async def _jobs(call: Call) -> list[tuple[str, int]]:
+    popups = (client.overlay.job() for client in call.world.attached() if client.overlay)
+    return [*await call.services.jobs.running(), *filter(None, popups)]
 
 
 def _describe_terminal(number: int, client: Client) -> list[str]:

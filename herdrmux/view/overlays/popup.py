@@ -114,6 +114,10 @@ class Popup(Overlay):
         self._wanted = Area(0, 0, sys.maxsize, sys.maxsize)
         self.restyle(client, Box("none", self.box.style), self.style)
 
+    def job(self) -> tuple[str, int] | None:
+        process = self.content.process
+        return (" ".join(self.content.launch.argv), process.pid) if process else None
+
     def program_ended(self, client: Client, status: int) -> None:
         self.program, self.content.process, self._status = None, None, status
         if client.overlay is self and (
