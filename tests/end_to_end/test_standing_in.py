@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
@@ -31,7 +32,8 @@ def test_a_call_imports_next_to_nothing(mux):
     script = Path(__file__).parents[2] / "bin/herdrmux"
     added = imported_by(mux, script, *mux.argv[1:], "ls") - imported_by(mux, "-c", "pass")
     assert {name for name in added if not name.startswith("herdrmux")} == {"_socket"}
-    assert len(added) < 15, added
+    modules = {name for name in added if not find_spec(name).submodule_search_locations}
+    assert len(modules) <= 8, modules  # a folder's __init__ is next to free
 
 
 def test_tmux_in_panes_and_jobs_is_this_server_though_another_is_installed(mux):

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import os
 
 import pytest
 
@@ -12,7 +13,9 @@ from herdrmux.cli.tmux.flags import Invocation
 from herdrmux.plugins import methods  # noqa: F401 (it declares the plugin methods)
 
 
-def test_every_verb_takes_what_it_took(released):
+def test_every_verb_takes_what_it_took(released, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("PYTHON")]:
+        monkeypatch.delenv(name)  # or the launcher would put a new Python in the test's place
     now = interface.verbs()
     for name, was in released("verbs").items():
         assert now[name]["needs"] <= was["needs"], name
