@@ -2,6 +2,7 @@
 #
 # Its input line lies between two rules, and a sign before the ❯ tells the state: ⚕ in a turn, ⚠ at
 # an approval, ? or ✎ at a question. Escape does nothing at a dialog, and C-c quits it when idle.
+# While it prints, its own messages can lie between the last two rules, and begin with such a sign.
 id: hermes
 version: "2026.12.29"
 aliases: [hermes-agent]
@@ -59,7 +60,7 @@ rules:
     priority: 150
     visible_blocker: true
     region: *input
-    regex: ['\A⚠']
+    regex: ['\A⚠ +❯']
     answer:
       deny: []
 
@@ -68,13 +69,13 @@ rules:
     priority: 150
     visible_blocker: true
     region: *input
-    regex: ['\A[?✎🔐🔑]']
+    regex: ['\A[?✎🔐🔑] +❯']
 
   - id: turn
     state: working
     priority: 140
     region: *input
-    regex: ['\A[⚕\x{2801}-\x{28ff}]']
+    regex: ['\A[⚕\x{2801}-\x{28ff}] +❯']
 
   - id: input-line
     state: idle

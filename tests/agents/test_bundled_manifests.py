@@ -110,6 +110,12 @@ def test_a_reply_that_hides_the_only_sign_of_a_turn_is_not_taken_for_its_end():
     assert state_of("cline", screen).state == "unknown"
 
 
+@pytest.mark.parametrize("sign", ["⚠\ufe0f ", "⚠", "?", "✎", "⚕"])
+def test_a_message_between_two_rules_is_not_the_input_line_of_hermes(sign):
+    half_printed = f"{RULE}\n● fail\n{RULE}\n{sign} API call failed\n{RULE}\n● next"
+    assert state_of("hermes", half_printed).state is None
+
+
 @pytest.mark.parametrize(("kind", "moment"), [key for key in SCREENS if key[1] == "a draft"])
 def test_real_drafts(kind, moment):
     emulator = Emulator(80, 24)
