@@ -9,6 +9,7 @@ import threading
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from urllib.parse import urlsplit
 
 # An agent's name for a tool, and the model's.
@@ -26,7 +27,7 @@ ARGUMENTS = {
 # The model takes whatever is in tags for context, not for the prompt.
 _PROMPT_TAGS = re.compile(rb"</?user_(query|input)\b[^>]*>|</?user\b[^>]*>")
 
-# The last message of each request, which is where an answer to a question shows.
+# What each request has after the model's last words, which is where an answer to a question shows.
 heard = []
 
 
@@ -49,7 +50,8 @@ class _Relay(BaseHTTPRequestHandler):
         body = json.loads(
             _PROMPT_TAGS.sub(b"", self.rfile.read(int(self.headers["Content-Length"])))
         )
-        heard.append(json.dumps(body.get("messages", [])[-1:]))
+        latest = takewhile(lambda each: each["role"] != "assistant", body.get("messages", [])[::-1])
+        heard.extend(map(json.dumps, latest))
         own_names = {}
         for tool in (each.get("function", {}) for each in body.get("tools") or ()):
             if (name := tool.get("name")) in TOOLS:
