@@ -9,6 +9,7 @@ import statistics
 import sys
 import time
 
+from compat import harness
 from compat.harness import HERDRMUX, Server, stand_in_agent, wait_until
 from compat.harness.lifecycle import snapshot_paths
 
@@ -81,6 +82,7 @@ def measure(executable, size):
 
 
 def main(*others):
+    harness.PATIENCE = 150  # one command starts 500 programs
     columns = [measure(each, size) for each in (HERDRMUX, *others) for size in (1, 10)]
     print(f"{'':18}" + "".join(f"{name:>10}" for name in ("1x", "10x", "tmux 1x", "tmux 10x")))
     for name in columns[0]:

@@ -9,6 +9,7 @@ import random
 import sys
 import time
 
+from compat import harness
 from compat.harness import Server, wait_until
 
 NAMES = (
@@ -142,6 +143,7 @@ def seconds_for_100_panes(program):
 
 
 def main(program, seed="1", count="10"):
+    harness.PATIENCE = 90  # one command imports 100 panes
     for number in range(int(seed), int(seed) + int(count)):
         print(f"seed {number}: {compare(program, number)} panes are the same", flush=True)
     print(f"100 panes of 2,000 lines: {seconds_for_100_panes(program):.1f} s")
