@@ -78,6 +78,7 @@ rules:
     answer:
       approve: [Enter]
       buttons: [Allow once, Allow always, Reject]
+      confirm_deny: '\A\s*△ Reject permission\n(?s:.*)\benter confirm\s+esc cancel\s*\z'
 
   - id: question
     state: blocked

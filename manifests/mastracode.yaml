@@ -77,6 +77,12 @@ rules:
     priority: 70
     regex: ['shortcuts\n+╭─+╮\n│ » .*\n(│.*\n)*╰.*\n+( Created thread.*\n+)?╭.*\n│ ›.*\n╰.*\n▐.*▌ \w+  ']
 
+  # Later, the clock may still show how the last turn ended when the next prompt has been taken.
+  - id: prompt-taken
+    state: unknown
+    priority: 70
+    regex: ['(?m)^│ » .*\n(│.*\n)*╰.*\n+╭.*\n│ ›.*\n╰.*\n▐.*▌ \w+ [✓×]']
+
   - id: input-box
     state: idle
     priority: 60

@@ -45,6 +45,8 @@ class Question:
     denying: int | None = None
     options_start: int | None = None  # among the lines
     is_field_shut: bool = False  # its option for one's own words takes them only once chosen
+    may_confirm_deny: bool = False  # a refusal may open a second dialog
+    confirms_deny: bool = False  # this is that dialog
 
     @property
     def wording(self) -> str:
@@ -73,6 +75,7 @@ def read_question(
     with time_limit():
         text = "\n".join(answering.question.lines(evidence)).strip("\n")
         is_shut = bool(answering.field) and not rust_regex(answering.field).search(text)
+        confirms = bool(answering.confirm_deny and rust_regex(answering.confirm_deny).search(text))
     lines, width = text.split("\n"), evidence.columns or max(map(len, evidence.lines), default=0)
     buttons = _buttons(lines, answering.buttons, screen)
     choices = buttons or read_choices(lines, width)
@@ -88,7 +91,11 @@ def read_question(
         is_blind = screen is not None and answering.buttons and "Enter" in answering.approve
         approve, yes = () if is_blind else answering.approve, None
     shown, start = tuple(dedent(text).split("\n")), choices.start if choices else None
-    return Question(shown, options, approve, deny, yes, no, start, is_shut)
+    if confirms and not options:
+        return Question(shown, (), (), ("Enter",), confirms_deny=True)
+    return Question(
+        shown, options, approve, deny, yes, no, start, is_shut, bool(answering.confirm_deny)
+    )
 
 
 def _approves_once(label: str) -> bool:

@@ -11,6 +11,9 @@ from herdrmux.agents.conversation_screen import above_dialog, above_prompt_box, 
 from herdrmux.agents.detection.reading import read_state
 from herdrmux.agents.detection.regions import Evidence
 from herdrmux.agents.manifests.reader import check_patterns
+from herdrmux.agents.typing.answering import Answer, give
+from herdrmux.agents.typing.machine import ENTER, Press, TypingMachine
+from herdrmux.agents.typing.sight import Sight
 from herdrmux.client.panels.views.dialog import split_dialog
 from herdrmux.terminal.emulator import Emulator
 
@@ -108,6 +111,24 @@ def test_an_option_may_have_a_letter_for_its_key():
 def test_a_reply_that_hides_the_only_sign_of_a_turn_is_not_taken_for_its_end():
     screen = SCREENS["cline", "streaming"][1].partition("hands the record")[2]
     assert state_of("cline", screen).state == "unknown"
+
+
+def test_a_prompt_that_mastra_code_has_not_begun_is_not_taken_for_a_finished_turn():
+    screen = SCREENS["mastracode", "an API error"][1]
+    assert state_of("mastracode", re.sub(" Error: .*", "", screen)).state == "unknown"
+
+
+def test_a_refusal_is_confirmed_only_in_the_dialog_that_is_for_that():
+    def sight(moment):
+        return Sight(0, question=question_at("kilo", moment))
+
+    for following, move in (("a refusal's reason", ENTER), ("question", None)):
+        machine = TypingMachine(asking := sight("command approval"))
+        script = give(machine, asking.question, Answer("deny"))
+        assert next(filter(None, script)) == Press("Escape")
+        machine.sight = sight(following)
+        assert next(script, None) == move
+    assert question_at("kilo", "a refusal's reason").approve == ()
 
 
 @pytest.mark.parametrize("sign", ["⚠\ufe0f ", "⚠", "?", "✎", "⚕"])

@@ -61,6 +61,7 @@ class AnswerKeys(TypedDict, total=False):
     interrupt: list[str]
     buttons: list[str]
     field: str
+    confirm_deny: str
 
 
 class PromptKeys(TypedDict, total=False):

@@ -55,6 +55,7 @@ class Answering:
     interrupt: Words = ("Escape",)
     buttons: Words = ()  # options on one line, of which only colour shows the selected one
     field: str = ""  # a pattern for the question once its text field has been opened
+    confirm_deny: str = ""  # a pattern for a dialog that follows a refusal, and takes Enter
 
 
 @dataclass(frozen=True)

@@ -89,7 +89,11 @@ def check_patterns(manifest: Manifest) -> None:
     """Compile every pattern now, not when it is first used."""
     prompt = manifest.prompt
     places = {
-        "answer": [*manifest.answering.question.patterns, manifest.answering.field],
+        "answer": [
+            *manifest.answering.question.patterns,
+            manifest.answering.field,
+            manifest.answering.confirm_deny,
+        ],
         "prompt": [
             prompt.marker,
             prompt.placeholder,
@@ -113,6 +117,7 @@ def _patterns_of(rule: Rule) -> list[str]:
         *rule.region.patterns,
         *rule.answering.question.patterns,
         rule.answering.field,
+        rule.answering.confirm_deny,
     ]
 
 
@@ -187,8 +192,8 @@ def _answering(fields: Fields, inherited: Answering) -> Answering:
             raise UserError(f"unknown key name: {name}")
     if "question" in fields:
         changes["question"] = _region(fields["question"])
-    buttons, field = fields.get("buttons", inherited.buttons), fields.get("field", inherited.field)
-    return replace(inherited, **changes, buttons=tuple(buttons), field=field)
+    changes |= {key: fields[key] for key in ("field", "confirm_deny") if key in fields}
+    return replace(inherited, **changes, buttons=tuple(fields.get("buttons", inherited.buttons)))
 
 
 @inside("prompt")

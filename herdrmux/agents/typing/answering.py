@@ -59,10 +59,8 @@ def give(
         raise CodedError("agent_not_blocked", "the question has changed, so nothing was sent")
     asked = machine.sight.question
     is_refusal = answer.how == "deny" or declines(answer, asked)
-    if is_refusal and asked and asked.denying is not None:
-        yield from _choose(machine, asked.denying)
-    elif is_refusal:
-        yield from _press(machine, asked.deny if asked else (), "deny")
+    if is_refusal:
+        yield from _deny(machine, asked)
     elif answer.how == "say":
         yield from _say(machine, answer.text)
     elif answer.how == "choose":
@@ -71,6 +69,17 @@ def give(
         yield from _choose(machine, asked.approving)
     else:
         yield from _press(machine, asked.approve if asked else (), "approve")
+
+
+def _deny(machine: TypingMachine, asked: Question | None) -> Steps[None]:
+    if asked and asked.denying is not None:
+        yield from _choose(machine, asked.denying)
+    else:
+        yield from _press(machine, asked.deny if asked else (), "deny")
+    if asked and asked.may_confirm_deny:
+        yield from machine.until(lambda sight: not _asks(asked, sight), REACTION_SECONDS)
+        if (second := machine.sight.question) and second.confirms_deny:
+            yield from _press(machine, second.deny, "deny")
 
 
 def _asks(asked: Question | None, sight: Sight) -> bool:
