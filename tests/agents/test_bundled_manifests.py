@@ -1,6 +1,7 @@
 """screens/ holds what real agents showed with a scripted model. The states are model-labelled."""
 
 import re
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -122,12 +123,12 @@ def test_a_refusal_is_confirmed_only_in_the_dialog_that_is_for_that():
     def sight(moment):
         return Sight(0, question=question_at("kilo", moment))
 
-    for following, move in (("a refusal's reason", ENTER), ("question", None)):
+    for following, moves in (("a refusal's reason", [ENTER, None]), ("question", [])):
         machine = TypingMachine(asking := sight("command approval"))
         script = give(machine, asking.question, Answer("deny"))
         assert next(filter(None, script)) == Press("Escape")
         machine.sight = sight(following)
-        assert next(script, None) == move
+        assert list(islice(script, 2)) == moves
     assert question_at("kilo", "a refusal's reason").approve == ()
 
 

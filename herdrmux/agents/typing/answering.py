@@ -80,6 +80,8 @@ def _deny(machine: TypingMachine, asked: Question | None) -> Steps[None]:
         yield from machine.until(lambda sight: not _asks(asked, sight), REACTION_SECONDS)
         if (second := machine.sight.question) and second.confirms_deny:
             yield from _press(machine, second.deny, "deny")
+            # Until it has gone, it would be taken for a new question.
+            yield from machine.until(lambda sight: not _asks(second, sight), REACTION_SECONDS)
 
 
 def _asks(asked: Question | None, sight: Sight) -> bool:
