@@ -1,8 +1,8 @@
 """Follow the guides with real agents: python -m compat.agents.live_guides LIVE [WORD...]
 
-LIVE is as for compat.agents.live_badges. Each guide starts from a new HOME, with Claude Code and
-Codex on the scripted model. A WORD is a guide (a_day_with_agents, scripting or tasks), or a size
-such as 45x30, at which its screens are printed.
+LIVE is as in compat.agents.live. Each guide starts from a new HOME, with Claude Code and
+Codex on the scripted model. A WORD is a guide (coming_from_tmux, a_day_with_agents, scripting
+or tasks), or a size such as 45x30, at which its screens are printed.
 """
 
 import json
@@ -20,7 +20,7 @@ from compat.guides.screens import split_sizes
 from compat.harness import Server
 from herdrmux.system.connections.sockets import named_socket
 
-GUIDES = ("a_day_with_agents", "scripting", "tasks")
+GUIDES = ("coming_from_tmux", "a_day_with_agents", "scripting", "tasks")
 PATIENCE = 120
 
 
@@ -35,10 +35,16 @@ def inside(*words):
         mux.home, mux.argv = Path.cwd(), [mux.executable]
         mux.socket = Path(named_socket("herdrmux", os.environ["TMUX_TMPDIR"]))
         try:
-            getattr(walks, guide)(mux, PATIENCE, sizes)
-        finally:
+            if guide == "coming_from_tmux":
+                with Server("/usr/bin/tmux") as tmux:
+                    tmux.argv, tmux.env = [tmux.executable], mux.env
+                    walks.coming_from_tmux(mux, tmux, PATIENCE, sizes)
+            else:
+                getattr(walks, guide)(mux, PATIENCE, sizes)
+        except (AssertionError, TimeoutError):
             for terminal in mux.terminals:
                 print(*filter(None, terminal.emulator.screen.text()), sep="\n", end="\n\n")
+            raise
         assert "Traceback" not in mux.log, mux.log
     print(f"{guide}: ok")
 
