@@ -50,6 +50,7 @@ STYLE = Style.from_dict(
 )
 
 _SIDEBAR_FROM, _SIDEBAR_WIDTH, _SPLIT_FROM = 110, 28, 110
+_NARROW = 60
 _MOST_FILE_ROWS, _MOST_WRAPPED = 4, 12
 _LETTERS = {"added": "A", "deleted": "D", "renamed": "R", "modified": "M"}
 _ALWAYS = [("?", "keys"), ("q", "close")]
@@ -101,7 +102,8 @@ def _counts(added: int, removed: int) -> Fragments:
 
 def _heading(review: Review, width: int) -> list[Fragments]:
     task, check = review.task, wording.last_check(review.task)
-    state = [task.get("agent"), task["state"].replace("_", " "), task.get("outcome")]
+    agent = task.get("agent") if width >= _NARROW else ""
+    state = [agent, task["state"].replace("_", " "), task.get("outcome")]
     left = [
         ("class:strong", f" {visible(task['name'])}"),
         ("class:faint", f" → {visible(task['base'])} "),
@@ -111,6 +113,8 @@ def _heading(review: Review, width: int) -> list[Fragments]:
         ("class:faint", f"  {task['behind']} behind" * bool(task["behind"])),
     ]
     scope = [("class:key", "  t"), ("", " last turn " if review.is_last_turn else " whole task ")]
+    while left[3:] and line_width(left + scope) > width:
+        left.pop()
     problems = filter(None, [*wording.conflicts(task), task.get("problem"), review.note])
     rest = (_bar([("class:problem", f" ! {visible(each)}")], [], width) for each in problems)
     return [_bar(left, scope, width), *rest]
