@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 
 import psutil
 import pytest
@@ -11,6 +12,7 @@ import pytest
 from compat.harness import wait_until
 from compat.harness.injection import inject, own_packages
 from compat.harness.lifecycle import keeper_pid, pane_pids, server_pid
+from herdrmux.system.connections.listener import listen, start_lock
 
 pytestmark = pytest.mark.real_start
 
@@ -52,6 +54,19 @@ def test_a_server_that_cannot_start_says_why(bare_mux, process, fault, cause):
     done = bare_mux.run("new", "-d")
     assert done.returncode == 1 and done.stderr.count("\n") == 1
     assert done.stderr.startswith("the server cannot start: ") and cause in done.stderr
+
+
+def test_a_keeper_starts_the_server_for_a_launcher_of_the_first_release(mux):
+    settings = {"socket_path": str(mux.socket), "launcher": mux.executable, "config_files": []}
+    with start_lock(str(mux.socket)) as marker:
+        listener = listen(str(mux.socket), marker)
+    command = [sys.executable, "-EP", "-m", "herdrmux.keeper", str(listener), ascii(settings)]
+    keeper = subprocess.Popen(command, env=mux.env, pass_fds=[listener], start_new_session=True)
+    os.close(listener)
+    mux("new", "-d", "cat")
+    assert keeper_pid(mux) == keeper.pid
+    mux("kill-server")
+    assert keeper.wait(60) == 0
 
 
 def test_a_client_whose_terminal_goes_as_it_attaches_is_forgotten(mux):
