@@ -117,3 +117,12 @@ def test_a_command_that_the_sources_do_not_show_is_found_all_the_same():
         "print(*(registry.DeclaredSignatures().find(each).name for each in ('neww', 'kill-ser')))"
     )
     assert subprocess.check_output([sys.executable, "-c", code]) == b"new-window kill-server\n"
+
+
+def test_the_launcher_starts_a_server_with_little_loaded():
+    code = "import sys\n{}\nprint(*sys.modules)"
+    before, after = (
+        set(subprocess.check_output([sys.executable, "-c", code.format(line)], text=True).split())
+        for line in ("", "import herdrmux.cli.tmux.start")
+    )
+    assert not (after - before) & {"collections", "contextlib", "enum", "re", "socket", "typing"}

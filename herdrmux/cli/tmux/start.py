@@ -1,10 +1,9 @@
-"""Starting a server on demand."""
+"""Starting a server on demand. The server waits for this module, so it imports little."""
 
 import _socket
 import fcntl
 import os
 import sys
-from contextlib import suppress
 from io import FileIO
 
 from herdrmux.cli.failure import Failure
@@ -26,9 +25,10 @@ def start_server(path: str, invocation: Invocation) -> _socket.socket:
     try:
         recall_server(path)  # a second one would resume its agents again
         with start_lock(path) as marker:
-            with suppress(FileNotFoundError, ConnectionRefusedError):
+            try:
                 return connect(path)
-            listener = listen(path, marker)
+            except (FileNotFoundError, ConnectionRefusedError):
+                listener = listen(path, marker)
             try:
                 if "D" in invocation.flags:  # the lock goes with the exec
                     _become_keeper(listener, _settings(path, invocation))
@@ -97,8 +97,7 @@ def _close_all_but(kept: set[int]) -> None:
     """A pipe inherited from a script would keep that script waiting for ever."""
     # Listed, since the limit on descriptors may be too high to count to.
     for descriptor in set(map(int, os.listdir("/dev/fd"))) - kept:
-        with suppress(OSError):
-            os.close(descriptor)
+        os.closerange(descriptor, descriptor + 1)  # the listing's own is closed already
 
 
 def _become_keeper(listener: int, settings: str) -> None:

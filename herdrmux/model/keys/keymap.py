@@ -55,12 +55,12 @@ class Keymap:
 
 
 def read_keymap(document: Any) -> KeyTables:
-    """The tables of a keymap that extends no other."""
-    return parse_keymap(document).laid_over({})
+    """The tables of the default keymap, whose shape a start need not check."""
+    return parse_keymap(document, is_trusted=True).laid_over({})
 
 
-def parse_keymap(document: Any) -> Keymap:
-    fields = _checked(document, _KeymapFields, ())
+def parse_keymap(document: Any, is_trusted: bool = False) -> Keymap:
+    fields = document if is_trusted else _checked(document, _KeymapFields, ())
     keymap = Keymap()
     if "extends" in fields:
         keymap.extends = _text(fields["extends"], ("extends",))
@@ -74,14 +74,15 @@ def parse_keymap(document: Any) -> Keymap:
                 raise KeymapError(
                     place, f"{'bound twice' if key in table else 'unknown key'}: {spelled}"
                 )
-            table[key] = binding = _binding(entry, place)
+            table[key] = binding = _binding(entry, place, is_trusted)
             keymap.places += [(place, binding)] if binding else []
     return keymap
 
 
-def _binding(entry: Any, place: Place) -> Binding | None:
-    is_long = isinstance(entry, dict)
-    fields = _checked(entry, _BindingFields, place) if is_long else {"run": entry}
+def _binding(entry: Any, place: Place, is_trusted: bool) -> Binding | None:
+    fields = entry if isinstance(entry, dict) else {"run": entry}
+    if fields is entry and not is_trusted:
+        fields = _checked(entry, _BindingFields, place)
     if _flag(fields.get("unbind", False), (*place, "unbind")):
         return None
     return Binding(

@@ -5,8 +5,7 @@ import fcntl
 import os
 import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from io import FileIO
 
 from herdrmux.system.connections.sockets import SIGNATURE, is_bound, marker_path, socket_identity
 
@@ -15,18 +14,17 @@ _MOST_WAITING = 4096
 _LONGEST_ADDRESS = 107 if sys.platform == "linux" else 103
 
 
-@contextmanager
-def start_lock(socket_path: str) -> Iterator[int]:
-    """Of two racing starts, the second waits here and then finds the first one's server."""
-    marker = _open_marker(socket_path)
-    try:
-        fcntl.flock(marker, fcntl.LOCK_EX)
-        yield marker
-    finally:
-        os.close(marker)
+def start_lock(socket_path: str) -> FileIO:
+    """The marker, locked until it is closed.
+
+    Of two racing starts, the second waits here and then finds the first one's server.
+    """
+    marker = FileIO(_open_marker(socket_path), "r+")
+    fcntl.flock(marker, fcntl.LOCK_EX)
+    return marker
 
 
-def listen(socket_path: str, marker: int | None = None) -> int:
+def listen(socket_path: str, marker: FileIO | None = None) -> int:
     """The descriptor. It replaces a socket that is known to be dead, but no other kind of file."""
     if os.path.lexists(socket_path):
         if not stat.S_ISSOCK(os.lstat(socket_path).st_mode):
@@ -38,8 +36,8 @@ def listen(socket_path: str, marker: int | None = None) -> int:
     finally:
         os.umask(umask)
     if marker is not None:  # before listening, so that whoever can connect also finds it
-        os.ftruncate(marker, 0)
-        os.pwrite(marker, socket_identity(socket_path), 0)
+        marker.truncate(0)
+        os.pwrite(marker.fileno(), socket_identity(socket_path), 0)
     listener.listen(_MOST_WAITING)
     return listener.detach()
 

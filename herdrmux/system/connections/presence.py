@@ -9,7 +9,6 @@ import errno
 import os
 import stat
 import time
-from contextlib import suppress
 
 from herdrmux.system.connections.sockets import is_bound, is_ours
 
@@ -25,7 +24,7 @@ def presence_path(folder: Folder, life: str) -> str:
 
 def hold_presence(path: str) -> int:
     """The descriptor, which is readable when somebody has called. Raises OSError."""
-    with suppress(FileExistsError):
+    if not os.path.lexists(path):
         os.mkfifo(path, 0o600)
     return os.open(path, os.O_RDWR | os.O_NONBLOCK)
 
@@ -37,8 +36,10 @@ def living(folder: Folder) -> set[str]:
 
 def forget_the_dead(folder: Folder) -> None:
     for life in _lives(folder) - living(folder):
-        with suppress(OSError):
+        try:
             os.unlink(presence_path(folder, life))
+        except OSError:
+            continue
 
 
 def recall_server(socket_path: str) -> None:
