@@ -43,7 +43,7 @@ prompt:
   marker: '[❯!>]\s?'
   suggests: true
   # A spinner with its tip, or a notice at the right.
-  status: '[*·✢✳✶✻✽] [^\n]*(\n +⎿ +Tip: .*(\n {5}.*)?)?| {20,}\S.* · .*|.*\bfocus-events off · .*'
+  status: '[*·✢✳✶✻✽] [^\n]*(\n +⎿\s+Tip: .*(\n {5}.*)?)?| {20,}\S.* · .*|.*\bfocus-events off · .*'
   quit: /exit
 transcript:
   reader: claude

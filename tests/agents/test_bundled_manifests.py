@@ -251,6 +251,7 @@ def test_a_preview_leaves_out_the_prompt_box_and_the_footer(key):
     ("kind", "status"),
     [
         ("claude", f"✻ Shimmying…\n{'◐ medium · /effort':>78}"),
+        ("claude", "· Shimmying… (0s · ↓ 1 tokens)\n  ⎿ \xa0Tip: Start small"),
         ("qwen", "  . Resolving dependencies... (1s · ↓ 19 tokens · esc to\n    cancel)"),
     ],
 )
