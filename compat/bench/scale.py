@@ -55,8 +55,10 @@ def measure(executable, size):
         widths = itertools.cycle(("60", "100"))
 
         def type_a_key():
+            start, deadline = len(first.received), time.monotonic() + harness.PATIENCE
             first.type(key := next(keys))
-            while key.encode() not in first.received[-400:]:
+            while key.encode() not in first.received[start:]:  # wait_until's pauses would count
+                assert time.monotonic() < deadline, f"no echo\n{first.text}"
                 first.read()
 
         def save():
