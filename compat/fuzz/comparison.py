@@ -40,11 +40,9 @@ def _play(executable, game, opening, moves):
 
 def _first_difference(tmux, game, opening, moves):
     """How many moves it takes, and the two answers."""
-    for _ in range(3):  # on a busy machine, tmux's client can exit before the last of its output
-        theirs = _play(tmux, game, opening, moves)
-        if theirs is None or len(theirs) > len(moves) + 1:
-            break
-    if theirs is None:  # tmux was lost, so its earlier answers are all that there is
+    theirs = _play(tmux, game, opening, moves)
+    # If tmux was lost, or its client left early, its earlier answers are all that there is.
+    if theirs is None or len(theirs) <= len(moves) + 1:
         return _first_difference(tmux, game, opening, moves[: len(moves) // 2]) if moves else None
     ours = _play(HERDRMUX, game, opening, moves) or ["the server exited\n"]
     for count, answers in enumerate(zip_longest(theirs, ours, fillvalue=""), 1):

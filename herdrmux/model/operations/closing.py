@@ -23,7 +23,8 @@ def kill_pane(world: World, pane: Pane) -> None:
 
 def kill_window(world: World, window: Window) -> None:
     while window.links:
-        link = window.links[0]
+        # In a group, the others take their indexes from the first session by name.
+        link = min(window.links, key=lambda each: (each.session.name, each.index))
         remove_link(world, link)
         close_gaps(world, link.session)
 
