@@ -21,6 +21,7 @@ from herdrmux.api import launching, readiness
 from herdrmux.api.revival import hindrances, pane_notices
 from herdrmux.api.revival.journey import Helpers, Journey
 from herdrmux.api.revival.recording import LaunchRecorder
+from herdrmux.api.typist import keyboard
 from herdrmux.commands.config.manifest_loading import reload_manifests
 from herdrmux.commands.launch_plan import plan_launch
 from herdrmux.errors import CodedError, UserError
@@ -37,6 +38,8 @@ from herdrmux.model.session import Session
 from herdrmux.model.world import World
 from herdrmux.system import processes
 from herdrmux.system.launches.first_command import launcher_command
+
+_LETTING_GO_SECONDS = 2.0
 
 
 class LaunchOrders(TypedDict):
@@ -87,6 +90,9 @@ class Revivals:
 
     async def sleep(self, pane: Pane) -> None:
         """It returns once the agent's process has gone."""
+        if pane.input.prompts and pane.input.prompts[-1].stage == "ended":
+            # A quick turn may end before the typist has let go of the pane.
+            await keyboard.soon(lambda: pane.input.held is None, _LETTING_GO_SECONDS)
         if pane.tracking.asleep:
             return
         agent = self._resumable(pane)

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from compat.harness import wait_until
+from compat.harness.injection import inject
 from compat.harness.lifecycle import cut_power, is_alive, server_pid, wait_for_snapshot
 from compat.harness.resuming_agent import Agents
 
@@ -83,6 +84,14 @@ def test_a_sleeper_keeps_its_place_and_wakes_for_a_prompt_keys_or_a_look(mux, ag
     assert len(agents.starts()) == 3
     mux("switch-client", "-t", "a")
     assert agents.starts(4)[3]["argv"][-1] == "--restricted"
+
+
+def test_an_agent_may_sleep_as_soon_as_its_turn_has_ended(mux, agents):
+    slowing = "from herdrmux.api.typist import keyboard; keyboard.STEP_SECONDS = 1"
+    inject(mux, f"import sys\nif 'herdrmux.server' in sys.orig_argv: {slowing}")
+    pane = agents.start("a", talks=False)
+    mux.api("agent.prompt", target=pane, text="say quickly", wait={})
+    assert mux.api("agent.sleep", target=pane)["agent"]["asleep"]
 
 
 def test_keys_for_a_sleeper_never_answer_the_dialog_that_it_wakes_with(mux, agents):
