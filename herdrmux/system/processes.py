@@ -5,15 +5,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from herdrmux.late import LateModule
-
-if TYPE_CHECKING:
-    import psutil
-else:
-    psutil = LateModule("psutil")
-
+import psutil
 
 _MOST_DESCENDANTS = 64
 # Linux counts a process's start from a boot time in whole seconds.

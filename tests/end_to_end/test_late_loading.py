@@ -67,7 +67,7 @@ def test_the_server_answers_with_little_loaded_and_then_loads_the_rest(mux):
         *("herdrmux.view.modes.pickers.", "herdrmux.client.", "herdrmux.cli.", "libtmux."),
         *("importlib.metadata.", "email.", "urllib.request.", "prompt_toolkit.", "pygments."),
         *("wcwidth.", "yaml.", "sqlite3.", "herdrmux.tasks.work.", "herdrmux.system.transcripts."),
-        *("pluggy.", "tomllib.", "html.", "herdrmux.view.composer.", "herdrmux.view.modes.copy."),
+        *("pluggy.", "tomllib.", "html."),
     )
     wait_until(lambda: "every module is loaded" in mux.log)
 

@@ -1,16 +1,13 @@
 """The attached clients, and which of them each event concerns."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import os
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from herdrmux.commands.running.ports import Plugins
 from herdrmux.commands.running.queue import CommandQueue, Step
 from herdrmux.commands.running.runner import Runner
-from herdrmux.late import LateModule
 from herdrmux.model.client import Client, Connection
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -18,11 +15,15 @@ from herdrmux.model.operations.clients import close_client
 from herdrmux.model.saving.details import Details
 from herdrmux.model.world import World
 from herdrmux.server.agents.inbox.rosters import Rosters
+from herdrmux.server.agents.inbox.watcher import Watcher
+from herdrmux.server.attached.display import Display
+from herdrmux.server.attached.frame_sender import FrameSender
 from herdrmux.server.attached.remote_attach import (
     CommandsFor,
     admit_remote_client,
     run_remote_attach,
 )
+from herdrmux.server.input.client_input import ClientInput
 from herdrmux.system.loop.channel import Channel, OpenChannel
 from herdrmux.system.processes import has_ended
 from herdrmux.terminal.input.keys import Key
@@ -31,29 +32,12 @@ from herdrmux.wire.frames import FrameReader, frame
 from herdrmux.wire.records import Codec
 from herdrmux.wire.tmux_protocol import ProtocolError
 
-if TYPE_CHECKING:
-    from herdrmux.server.agents.inbox import watcher as inbox_watcher
-    from herdrmux.server.attached import display as display_module
-    from herdrmux.server.attached import frame_sender
-    from herdrmux.server.attached.display import Display
-    from herdrmux.server.input import client_input
-    from herdrmux.server.input.client_input import ClientInput
-else:
-    display_module = LateModule("herdrmux.server.attached.display")
-    client_input = LateModule("herdrmux.server.input.client_input")
-    frame_sender = LateModule("herdrmux.server.attached.frame_sender")
-    inbox_watcher = LateModule("herdrmux.server.agents.inbox.watcher")
-
 # How long a caller has to come back as the client.
 _ARRIVAL_SECONDS = 30.0
 _LOOK_SECONDS = 0.1
 _OF_ONE_CLIENT = (EventName.CLIENT_CHANGED, EventName.MESSAGE_SHOWN)
 
 log = logging.getLogger(__name__)
-
-
-def new_token() -> str:
-    return os.urandom(16).hex()
 
 
 class Displays:
@@ -77,8 +61,8 @@ class Displays:
 
     def expect(self, client: Client, queue: CommandQueue, token: str = "") -> str:
         """Give a client a display. Returns the token with which its process claims it."""
-        token = self._tokens[client] = token or new_token()
-        display = display_module.Display(self._world, client, self._runner, self._plugins, queue)
+        token = self._tokens[client] = token or os.urandom(16).hex()
+        display = Display(self._world, client, self._runner, self._plugins, queue)
         client.connection = self._displays[client] = self._expected[token] = display
         self._loop.call_later(_ARRIVAL_SECONDS, self._give_up, token)
         return token
@@ -137,7 +121,7 @@ class Displays:
     def _listen(
         self, channel: Channel, frames: FrameReader, uid: int, display: Display | None
     ) -> None:
-        watcher = inbox_watcher.Watcher(self._rosters, channel, uid)
+        watcher = Watcher(self._rosters, channel, uid)
         watcher.client = display.client if display else None
 
         def receive(data: bytes) -> None:
@@ -213,8 +197,8 @@ class Displays:
 
     def take_keys(self, client: Client, queue: CommandQueue) -> None:
         """A control client has no display, but it has key tables and may have a prompt."""
-        unsent = frame_sender.FrameSender(client, self._runner.formats)
-        self._unseen_inputs[client] = client_input.ClientInput(
+        unsent = FrameSender(client, self._runner.formats)
+        self._unseen_inputs[client] = ClientInput(
             self._world, client, self._runner, self._plugins, queue, unsent
         )
 

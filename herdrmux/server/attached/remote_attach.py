@@ -1,9 +1,7 @@
 """Attaching a terminal that is on another machine."""
 
-from __future__ import annotations
-
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from herdrmux.commands.running.runner import Runner
 from herdrmux.errors import UserError
@@ -12,12 +10,10 @@ from herdrmux.model.client import Client, Connection
 from herdrmux.model.operations.access import is_onlooker
 from herdrmux.model.operations.clients import close_client
 from herdrmux.model.world import World
+from herdrmux.server.attached.display import Display
 from herdrmux.system.users import user_name
 from herdrmux.wire.screen_protocol import MERGES, REMOTE, VERSION, RemoteAttach
 from herdrmux.wire.tmux_protocol import ATTACH_OR_CREATE
-
-if TYPE_CHECKING:
-    from herdrmux.server.attached.display import Display
 
 CommandsFor = Callable[[list[str], Client], Awaitable[CommandList]]
 

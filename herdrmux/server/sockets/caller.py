@@ -20,7 +20,7 @@ from herdrmux.model.operations.access import REFUSAL, is_admitted, is_onlooker
 from herdrmux.model.operations.clients import close_client
 from herdrmux.model.saving.details import Data, Details
 from herdrmux.model.world import World
-from herdrmux.server.attached.displays import Displays, new_token
+from herdrmux.server.attached.displays import Displays
 from herdrmux.server.attached.remote_attach import CommandsFor
 from herdrmux.server.control.connection import ControlConnection, SavedControl
 from herdrmux.server.sockets.caller_files import CallerFiles
@@ -278,7 +278,8 @@ class Caller:
 
     def take_terminal(self) -> None:
         """Have the caller become our client. A stock tmux binary does that too."""
-        token = new_token()
+        token = self._displays.expect(self.client, self._queue)
+        self._displays.watch_arrival(token, self._process)
         command = [
             sys.executable,
             ISOLATION,
@@ -290,9 +291,6 @@ class Caller:
         self._files.flush()
         self._send(protocol.READY)
         self._send(protocol.EXEC, os.fsencode(f"exec {shlex.join(command)}\0/bin/sh\0"))
-        # Only now, so that the client's Python starts while the first display's modules load.
-        self._displays.expect(self.client, self._queue, token)
-        self._displays.watch_arrival(token, self._process)
 
     def leave(self, reason: str, hang_up_parent: bool = False, run: str | None = None) -> None:
         asyncio.get_running_loop().call_soon(self._exit, REFUSAL * (reason == REFUSAL))
