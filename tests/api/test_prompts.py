@@ -70,6 +70,8 @@ def test_a_dialog_gets_no_prompt_and_a_queued_one_outlives_an_upgrade(herd, agen
 def test_a_shell_gets_no_prompt_and_a_wait_ends_with_its_agent(herd, line, refusal):
     herd("agent", "start", "a", "--kind", "claude", "--pane", "w1:p1")
     assert prompt(herd, "work hard", "--wait", "--until", "working") == "working"
+    herd("send-keys", "C-n")  # which gets through once the typist has let go of the pane
+    wait_until(lambda: (herd.home / "typed").read_bytes().endswith(b"\x0e"))
     waiting = line("agent.wait", target="a", until=["blocked"])
     process = herd.api("pane.process_info")["process_info"]["foreground_process_group_id"]
     os.kill(process, signal.SIGTERM)
