@@ -13,7 +13,7 @@ from herdrmux.cli.herdr.parsing import parse
 from herdrmux.cli.verbs import GROUPS, VERBS
 
 PAGES = sorted(ROOT.glob("docs/**/*.md"))
-_CALL = re.compile(r"^herdrmux (?:--machine \w+ )?(\w[^>|\n]*)", re.MULTILINE)
+_CALL = re.compile(r"^herdrmux (?:--machine \w+ )?(\w[^>|&\n]*)", re.MULTILINE)
 
 
 def examples(language, name=""):
