@@ -40,6 +40,9 @@ class EventStream:
         for name in names or (None,):
             self._listeners[name].append(listener)
 
+    def subscribe_first(self, listener: Listener, name: EventName) -> None:
+        self._listeners[name].insert(0, listener)
+
     def unsubscribe(self, listener: Listener) -> None:
         for name, listeners in self._listeners.items():
             self._listeners[name] = [each for each in listeners if each != listener]

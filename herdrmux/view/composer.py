@@ -53,14 +53,16 @@ class Composer:
         self._above: list[Row] = []  # the status line is one of these two
         self._below: list[Row] = []
         self._has_mouse = False
+        self._usual_cursor = 0, NONE  # the style and colour that the options give it
 
     def invalidate(self) -> None:
         self._made_for = None
 
     def compose(self, session: Session, left_out: Container[Pane] = ()) -> Frame:
         """The panes `left_out` stay as they were, unless more than text has changed."""
-        client, view = self._client, viewport(self._client)
-        dirty = self._dirty
+        client, view, dirty = self._client, self._made_for, self._dirty
+        if view is None or view.is_partial:  # only such a one moves with the cursor
+            view = viewport(client)
         if view != self._made_for:
             self._draw_surroundings(session, view)
             self._made_for, left_out = view, ()
@@ -69,8 +71,10 @@ class Composer:
         for pane, pane_rows in self._panes.items():
             if pane not in left_out:
                 style, colours = self._looks[pane]
-                colours = colours | pane.screen.declared.colours
-                changed = pane_rows.refresh(default_style(pane, style), colours)
+                declared = pane.screen.declared
+                if not declared.foreground == declared.background == NONE:
+                    style = default_style(pane, style)
+                changed = pane_rows.refresh(style, colours | declared.colours)
                 dirty.update(map(pane.y.__add__, changed))
         self._join_dirty_rows(view)
         rows = self._above + self._rows[view.y : view.y + view.height] + self._below
@@ -133,13 +137,13 @@ class Composer:
 
         panes = sorted(window.visible_panes, key=lambda pane: pane.x)
         self._panes = {pane: self._panes.get(pane) or PaneRows(pane) for pane in panes}
-        self._looks = {
-            pane: (
-                window_style(pane, context.at(Target.of_link(session.current, pane)).expand),
-                pane.options.get("pane-colours"),
-            )
-            for pane in panes
-        }
+        self._looks = {}
+        for pane in panes:
+            look = window_style(pane, context.at(Target.of_link(session.current, pane)).expand)
+            self._looks[pane] = Style(look.fg, look.bg), pane.options.get("pane-colours")
+        options = client.active_pane(window).options
+        style = CURSOR_STYLE.choices.index(options.text("cursor-style"))
+        self._usual_cursor = style, options.number("cursor-colour")
         self._plans = []
         for y, border in enumerate(draw_borders(context, window, view.width, view.height)):
             slots, x = [], 0
@@ -167,14 +171,9 @@ class Composer:
             style = CURSOR_STYLE.choices.index(session.options.text("prompt-cursor-style"))
             colour = session.options.number("prompt-cursor-colour")
         else:
-            style = declared.cursor_style or CURSOR_STYLE.choices.index(
-                pane.options.text("cursor-style")
-            )
-            colour = (
-                pane.options.number("cursor-colour")
-                if declared.cursor_colour == NONE
-                else declared.cursor_colour
-            )
+            style, colour = self._usual_cursor
+            style = declared.cursor_style or style
+            colour = colour if declared.cursor_colour == NONE else declared.cursor_colour
         directory = declared.directory_url if self._title is not None else ""
         mouse_mode = self._mouse_mode(pane)
         return TerminalState(cursor, style, colour, mouse_mode, self._title, directory)

@@ -7,6 +7,7 @@ from operator import is_not
 
 from herdrmux.model.pane import Pane
 from herdrmux.terminal.colours import DEFAULT, INDEXED, RGB
+from herdrmux.terminal.screen import Screen
 from herdrmux.terminal.storage.drawn_rows import DrawnRows
 from herdrmux.terminal.style import PLAIN, Run, Style
 from herdrmux.view.images import with_columns
@@ -27,15 +28,17 @@ class PaneRows:
 
     def refresh(self, defaults: Style, colours: dict[int, int]) -> Iterable[int]:
         """Returns the rows of `shown` that may have changed."""
-        self._draw(defaults, colours)
-        images = self.pane.screen.images
+        pane = self.pane
+        screen = pane.screen
+        self._draw(screen, defaults, colours)
+        images = screen.images
         rows = [with_columns(row, images) for row in self.rows] if images else self.rows
-        before, self.shown = self.shown, with_scrollbar(self.pane, rows)
+        before, self.shown = self.shown, with_scrollbar(pane, rows)
         if len(before) != len(self.shown):
             return range(len(self.shown))
         return () if before is self.shown else compress(count(), map(is_not, before, self.shown))
 
-    def _draw(self, defaults: Style, colours: dict[int, int]) -> None:
+    def _draw(self, screen: Screen, defaults: Style, colours: dict[int, int]) -> None:
         pane, width = self.pane, self.pane.width
         if (width, defaults, colours) != self._look:
             self._look = width, defaults, dict(colours)
@@ -46,7 +49,7 @@ class PaneRows:
             ]
             self.cursor = mode.cursor()
         else:
-            snapshot = pane.screen.snapshot()
+            snapshot = screen.snapshot()
             self.rows, self.cursor = self._drawn.update(snapshot), snapshot.cursor
 
 

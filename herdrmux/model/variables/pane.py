@@ -13,7 +13,7 @@ from herdrmux.model.variables.table import Variables
 from herdrmux.model.world import World
 from herdrmux.terminal import modes
 from herdrmux.terminal.colours import NONE, colour_name
-from herdrmux.terminal.style import PLAIN, Style
+from herdrmux.terminal.style import Style
 
 _CURSOR_SHAPES = ("default", "block", "block", "underline", "underline", "bar", "bar")
 
@@ -65,8 +65,6 @@ def window_style(pane: Pane, expand: Callable[[str], str] = str) -> Style:
 def default_style(pane: Pane, style: Style) -> Style:
     """What the pane's default colours stand for: its program's choice, else the window's style."""
     declared = pane.screen.declared
-    if declared.foreground == declared.background == NONE and style == PLAIN:
-        return style
     fg = style.fg if declared.foreground == NONE else declared.foreground
     return Style(fg, style.bg if declared.background == NONE else declared.background)
 

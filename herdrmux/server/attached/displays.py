@@ -56,7 +56,7 @@ class Displays:
         self._unseen_inputs: dict[Client, ClientInput] = {}
         self._tokens: dict[Client, str] = {}
         self._expected: dict[str, Display] = {}
-        self._world.events.subscribe(self._pane_changed, EventName.PANE_OUTPUT)
+        self._world.events.subscribe_first(self._pane_changed, EventName.PANE_OUTPUT)  # for echoes
         self._world.events.subscribe(self._changed)
 
     def expect(self, client: Client, queue: CommandQueue, token: str = "") -> str:

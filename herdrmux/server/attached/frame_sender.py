@@ -177,6 +177,8 @@ class FrameSender:
     def _images_message(self) -> bytes:
         """It names all that are shown, and holds those that the client lacks."""
         terminal, had = self._client.terminal, self._sent_images
+        if not (had or self.composer.images):
+            return b""
         cell = terminal.cell_width, terminal.cell_height
         images = self.composer.images if "Sxl" in terminal.capabilities and all(cell) else {}
         if images.keys() == had:

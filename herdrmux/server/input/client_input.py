@@ -96,11 +96,11 @@ class ClientInput:
             clients.note_activity(world, client)
             if "read-only" not in client.flags:
                 clients.clear_message(world, client)
-            self._frames.hurry()
             self._held.append(_Held(event, seems_pasted))
             self._feed_overlays()
             if self._held:
                 self._queue.add(self._take_turn)
+            self._frames.hurry()  # only now, so that the program has its key first
 
     def enqueue(self, step: Step) -> None:
         """It follows from input already taken, so it goes before any that still waits."""
@@ -150,15 +150,14 @@ class ClientInput:
         client, session = self._client, self._client.session
         if session is None:
             return None
-        target = (
-            Target.of_link(mouse.link, mouse.pane)
-            if mouse and mouse.link
-            else Target.seen_by(client, session)
-        )
-        pane, may_type = target.pane, "read-only" not in client.flags
+        if mouse and mouse.link:
+            link, pane = mouse.link, mouse.pane or mouse.link.window.active
+        else:
+            link, pane = session.current, client.active_pane(session.current.window)
+        may_type = "read-only" not in client.flags
         if seems_pasted:
-            may_type = may_type and pane is not None and pane.mode is None
-        elif isinstance(event, Paste) or _is_programs_click(event, pane):
+            may_type = may_type and pane.mode is None
+        elif isinstance(event, Paste) or (mouse and _is_programs_click(event, pane)):
             self._lookup.start_over()
         elif event == _LINK_CLICK and mouse and may_type and self._plugins.follow_link(mouse):
             return None
@@ -170,9 +169,9 @@ class ClientInput:
             )
             binding, passes = self._lookup.find(key, session, pane)
             if binding is not None:
-                return self._run(binding, event, mouse, target)
+                return self._run(binding, event, mouse, Target.of_link(link, pane))
             may_type = may_type and passes
-        if pane is None or not may_type or pane.closed:
+        if not may_type or pane.closed:
             return None
         if isinstance(event, Paste):
             pane_input.paste(pane, event)
@@ -197,5 +196,5 @@ class ClientInput:
             await self._runner.run(commands, origin)
 
 
-def _is_programs_click(key: Key, pane: Pane | None) -> bool:
-    return pane is not None and pane.extension.takes_right_clicks and key.name.endswith("3Pane")
+def _is_programs_click(key: Key, pane: Pane) -> bool:
+    return pane.extension.takes_right_clicks and key.name.endswith("3Pane")

@@ -87,7 +87,8 @@ class PaneOutput:
 
     def _take(self, pane: Pane, data: bytes) -> None:
         emulator = pane.emulator
-        updates, began = pane.screen.updates_begun, emulator.pending_size
+        screen = emulator.screen
+        updates, began = screen.updates_begun, emulator.pending_size
         try:
             signals = emulator.feed(data)
         except Exception:
@@ -98,9 +99,9 @@ class PaneOutput:
             self._act(pane, kind, text)
         pane.window.activity = self._world.clock()
         pane.unseen_changes = bool(pane.modes)
-        if self._timers or emulator.pending_size or modes.SYNCHRONIZED in pane.screen.mode:
-            updating = modes.SYNCHRONIZED in pane.screen.mode
-            self._watch(pane, "update", updating, pane.screen.updates_begun != updates)
+        if self._timers or emulator.pending_size or modes.SYNCHRONIZED in screen.mode:
+            updating = modes.SYNCHRONIZED in screen.mode
+            self._watch(pane, "update", updating, screen.updates_begun != updates)
             self._watch(
                 pane,
                 "sequence",

@@ -80,7 +80,11 @@ class KeyDecoder:
         self._pasting = is_pasting
 
     def feed(self, data: bytes) -> list[InputEvent]:
-        self._pending += self._utf8.decode(data)
+        text = self._utf8.decode(data)
+        is_typing = not (self._pending or self._pasting or self.user_keys or self.erase in text)
+        if is_typing and text.isprintable():
+            return list(map(Key, text))
+        self._pending += text
         return self._decode(timed_out=len(self._pending) > MAX_PENDING)
 
     def flush(self) -> list[InputEvent]:
