@@ -85,7 +85,7 @@ class Painter:
         )
         if may_scroll and (scroll := find_scroll(painted, rows, changed)):
             painted, changes = scroll.applied(painted, []), [_scroll_sequence(scroll)]
-            changed = [y for y in range(scroll.top, scroll.bottom + 1) if painted[y] != rows[y]]
+            changed = list(compress(count(), map(ne, painted, rows)))
         select = None if self._pens.respells else self._pens.select
         changes += [row_change(y, painted[y], rows[y], select, self._run_text) for y in changed]
         text = "".join(changes) + self.images.draw(afresh=not self._painted)

@@ -24,10 +24,8 @@ from herdrmux.view.pane_rows import PaneRows
 from herdrmux.view.pointing import locate
 from herdrmux.view.rows import Row, cut, paste
 from herdrmux.view.status import draw_message, draw_status, status_is_on_top
+from herdrmux.view.window_rows import WindowRows
 from herdrmux.wire.screen_protocol import TerminalState
-
-# A row of the window: what lies before each pane in it, and what lies after the last.
-_Plan = tuple[list[tuple[Row, PaneRows, int]], Row]
 
 
 class Frame(NamedTuple):
@@ -44,9 +42,7 @@ class Composer:
         self.images: dict[str, Sixel] = {}  # those in the last frame, by name
         self._panes: dict[Pane, PaneRows] = {}
         self._looks: dict[Pane, tuple[Style, dict[int, int]]] = {}
-        self._plans: list[_Plan] = []
-        self._rows: list[Row] = []  # of the window; each stays the same object until it changes
-        self._dirty: set[int] = set()  # those to make again, also after a frame that failed
+        self._window = WindowRows([], [], 0)
         self._message: list[Picture] = []
         self._title: str | None = None
         self._made_for: Viewport | None = None
@@ -60,41 +56,27 @@ class Composer:
 
     def compose(self, session: Session, left_out: Container[Pane] = ()) -> Frame:
         """The panes `left_out` stay as they were, unless more than text has changed."""
-        client, view, dirty = self._client, self._made_for, self._dirty
+        client, view = self._client, self._made_for
         if view is None or view.is_partial:  # only such a one moves with the cursor
             view = viewport(client)
         if view != self._made_for:
             self._draw_surroundings(session, view)
             self._made_for, left_out = view, ()
-            self._rows = [[]] * len(self._plans)
-            dirty.update(range(len(self._plans)))
         for pane, pane_rows in self._panes.items():
             if pane not in left_out:
                 style, colours = self._looks[pane]
                 declared = pane.screen.declared
                 if not declared.foreground == declared.background == NONE:
                     style = default_style(pane, style)
-                changed = pane_rows.refresh(style, colours | declared.colours)
-                dirty.update(map(pane.y.__add__, changed))
-        self._join_dirty_rows(view)
-        rows = self._above + self._rows[view.y : view.y + view.height] + self._below
+                if changed := pane_rows.refresh(style, colours | declared.colours):
+                    self._window.note_change(pane.y + changed[0], pane.y + changed[-1] + 1)
+        rows = self._window.join()[view.y : view.y + view.height]
+        if view.is_partial:
+            rows = [cut(row, view.x, view.x + view.width) for row in rows]
+        rows = self._above + rows + self._below
         if client.prompt or client.overlay or self._message:
             self._lay_over(rows)
         return Frame(self._finish_images(rows), self._terminal_state(session, view))
-
-    def _join_dirty_rows(self, view: Viewport) -> None:
-        plans, rows = self._plans, self._rows
-        first, end, is_partial = view.y, min(view.y + view.height, len(plans)), view.is_partial
-        for top in self._dirty:
-            if first <= top < end:
-                slots, tail = plans[top]
-                row: Row = []
-                for before, pane_rows, y in slots:
-                    row += before
-                    row += pane_rows.shown[y]
-                row += tail
-                rows[top] = cut(row, view.x, view.x + view.width) if is_partial else row
-        self._dirty.clear()
 
     def _lay_over(self, rows: list[Row]) -> None:
         client = self._client
@@ -144,14 +126,8 @@ class Composer:
         options = client.active_pane(window).options
         style = CURSOR_STYLE.choices.index(options.text("cursor-style"))
         self._usual_cursor = style, options.number("cursor-colour")
-        self._plans = []
-        for y, border in enumerate(draw_borders(context, window, view.width, view.height)):
-            slots, x = [], 0
-            for pane in panes:
-                if pane.y <= y < pane.y + pane.height:
-                    slots.append((cut(border, x, pane.left_edge), self._panes[pane], y - pane.y))
-                    x = pane.right_edge
-            self._plans.append((slots, cut(border, x, max(window.width, view.width))))
+        borders = list(draw_borders(context, window, view.width, view.height))
+        self._window = WindowRows(borders, [*self._panes.values()], max(window.width, view.width))
 
     def _terminal_state(self, session: Session, view: Viewport) -> TerminalState:
         client, pane = self._client, self._client.active_pane(session.current.window)

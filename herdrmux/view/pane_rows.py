@@ -1,6 +1,6 @@
 """A pane's screen as runs, in the colours that its options and its program give it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from itertools import compress, count
 from operator import is_not
@@ -26,7 +26,7 @@ class PaneRows:
         self._drawn = DrawnRows(0, list)
         self._look: tuple[int, Style, dict[int, int]] = (0, PLAIN, {})
 
-    def refresh(self, defaults: Style, colours: dict[int, int]) -> Iterable[int]:
+    def refresh(self, defaults: Style, colours: dict[int, int]) -> Sequence[int]:
         """Returns the rows of `shown` that may have changed."""
         pane = self.pane
         screen = pane.screen
@@ -36,7 +36,7 @@ class PaneRows:
         before, self.shown = self.shown, with_scrollbar(pane, rows)
         if len(before) != len(self.shown):
             return range(len(self.shown))
-        return () if before is self.shown else compress(count(), map(is_not, before, self.shown))
+        return list(compress(count(), map(is_not, before, self.shown)))
 
     def _draw(self, screen: Screen, defaults: Style, colours: dict[int, int]) -> None:
         pane, width = self.pane, self.pane.width
