@@ -5,6 +5,7 @@ from herdrmux.agents.resuming.saved import SavedAgent, takes_latest, words_for
 from herdrmux.agents.state import AgentState
 from herdrmux.agents.transcripts.entries import JobKind
 from herdrmux.api import readiness
+from herdrmux.api.typist.turns import MOST_PATIENCE
 from herdrmux.model.operations.agents import manifest_of
 from herdrmux.model.pane import Pane
 from herdrmux.model.world import World
@@ -52,6 +53,8 @@ def why_not_idle(world: World, pane: Pane) -> str:
         return "holds unsent text in its prompt box"
     if pane.input.held is not None or any(p.is_unsent for p in pane.input.prompts):
         return "has a prompt on its way"
+    if any(p.stage == "sent" and now - p.sent < MOST_PATIENCE for p in pane.input.prompts):
+        return "has just been sent a prompt"  # whose turn may not show yet
     if agent.is_limited(now):
         return "is waiting out a usage limit"
     running = (kind for kind in _JOBS if known.account and known.account.running(kind, now))

@@ -142,6 +142,12 @@ def test_a_sleeper_that_is_stopped_or_cannot_wake_leaves_its_shell(mux, agents):
     wait_for_snapshot(mux, lambda panes: [bool(p["agent"]) for p in panes] == [False, True])
 
 
+def test_an_agent_does_not_sleep_before_the_turn_of_its_prompt_shows(mux, agents):
+    agents.start("a")
+    mux("agent", "prompt", "a", "late 100")
+    assert refusal(mux, "sleep", "a") == "agent_not_idle: agent a has just been sent a prompt"
+
+
 def test_only_an_agent_with_nothing_to_lose_sleeps_by_itself(mux, agents):
     reasons = {
         "serve": "has a job in the background",
@@ -159,7 +165,8 @@ def test_only_an_agent_with_nothing_to_lose_sleeps_by_itself(mux, agents):
     agents.start("watched")
     agents.start("idle")
     for name, reason in (reasons | {"draft": "holds unsent text in its prompt box"}).items():
-        assert refusal(mux, "sleep", name) == f"agent_not_idle: agent {name} {reason}"
+        said = f"agent_not_idle: agent {name} {reason}"
+        wait_until(lambda name=name, said=said: refusal(mux, "sleep", name) == said)
     terminal = mux.terminal("attach", "-t", "watched", columns=160)
     terminal.wait_for("[watched]")
     mux("set", "-g", "@agent-sleep-after", "1s")
