@@ -95,6 +95,7 @@ def test_hundreds_of_panes_and_jobs_leave_nothing_behind(mux):
 
     mux("new", "-d", "cat")
     server, keeper = own_processes(mux)
+    wait_until(lambda: "every module is loaded" in mux.log)
     churn()
     descriptors, memory = server.num_fds() + keeper.num_fds(), server.memory_info().rss
     for _ in range(3):
@@ -144,6 +145,7 @@ def test_a_job_or_git_that_hangs_holds_up_nothing(mux):
 @pytest.mark.real_start
 def test_a_history_gives_its_memory_back_with_its_pane(mux):
     mux("new", "-d", "cat", ";", "set", "-g", "history-limit", "400000")
+    wait_until(lambda: "every module is loaded" in mux.log)
     server = psutil.Process(server_pid(mux))
     before = server.memory_info().rss
     mux("neww", "head -c 18000000 /dev/urandom | base64; echo all-printed; cat")

@@ -4,6 +4,8 @@ import json
 import shlex
 import sys
 
+from compat.harness import wait_until
+
 PUPPET = """
 import json, os, subprocess, sys
 for line in sys.stdin:
@@ -43,6 +45,7 @@ class Puppet:
         self.wait_for("#{agent_state}", state)
 
     def kill(self):
+        wait_until(lambda: self.mux.format("#{agent_kind}", self.pane))
         self.show("", "kill -9 $PPID")
         self.wait_for("#{agent_kind}#{agent_name}#{agent_conversation}", "")
 

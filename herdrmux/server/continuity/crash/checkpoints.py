@@ -32,7 +32,6 @@ _URGENT = (
     EventName.PANE_CLOSED,
     EventName.PANE_DIED,
     EventName.WINDOW_LINKED,
-    EventName.CLIENT_ATTACHED,
 )
 _CODEC = Codec()
 
@@ -108,6 +107,8 @@ class Checkpoints:
         if event.name == EventName.PANE_CHANGED and event.detail == WITHIN_MODE:
             return
         self._state_throttle.request(_URGENT_SECONDS if event.name in _URGENT else _STATE_SECONDS)
+        if event.name == EventName.CLIENT_ATTACHED:
+            self._state_throttle.hurry()  # before it has painted: a crash must not turn it away
         if event.name == EventName.PANE_CLOSED and event.pane is not None:
             self._stale.pop(event.pane, None)  # panes can close faster than their turns come
             for name in (f"screen:{event.pane.id}", *self._stored_blocks.pop(event.pane.id, ())):
