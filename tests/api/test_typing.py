@@ -4,6 +4,7 @@ import asyncio
 import json
 import re
 import shlex
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
@@ -89,8 +90,9 @@ def test_a_prompt_that_was_reported_as_held_stays_held_through_a_dialog(herd, ag
         assert "still held" in late["message"]
     herd("agent", "interrupt", "a")
     herd.wait_for_format("#{agent_state}", "blocked", "w1:p2")
-    second, third = herd.json("agent", "queue", "a")["prompts"]
-    assert second["reason"] == "the agent is waiting for an answer"
+    queue = partial(herd.json, "agent", "queue", "a")
+    wait_until(lambda: queue()["prompts"][0]["reason"] == "the agent is waiting for an answer")
+    _, third = queue()["prompts"]
     herd("agent", "queue", "--cancel", third["prompt_id"])
     herd("agent", "answer", "a", "--deny")
     herd.wait_for_text("● second", "w1:p2")
