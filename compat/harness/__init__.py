@@ -26,6 +26,7 @@ from herdrmux.terminal.signals import SignalKind
 _CHECKOUT = str(Path(sys.executable).parent / "herdrmux")
 HERDRMUX = os.environ.get("HERDRMUX_UNDER_TEST", _CHECKOUT)
 PATIENCE = 20
+_PAUSE_AFTER_BURST = 0.002  # keys within `assume-paste-time` of a burst would be more of a paste
 
 
 def wait_until(condition, describe=lambda: "", timeout=PATIENCE):
@@ -182,6 +183,7 @@ class Terminal:
 
     def __init__(self, argv, env, directory, columns, rows, by_fork=False):
         self.emulator, self.received = Emulator(columns, rows), b""
+        self._typed_burst = False
         self.master, self.slave = pty.openpty()
         self._prober = os.open(os.ttyname(self.slave), os.O_WRONLY | os.O_NONBLOCK | os.O_NOCTTY)
         set_size(self.master, TtySize(columns, rows))
@@ -197,6 +199,13 @@ class Terminal:
             signal.signal(number, signal.SIG_DFL)
 
     def type(self, text):
+        if self._typed_burst:
+            time.sleep(_PAUSE_AFTER_BURST)
+        self._typed_burst = len(text) > 2
+        self.send(text)
+
+    def send(self, text):
+        """At once, as the terminal itself would."""
         data = text.encode() if isinstance(text, str) else text
         while data:
             data = data[os.write(self.master, data) :]
@@ -232,7 +241,7 @@ class Terminal:
         self.received += data
         for kind, text in self.emulator.feed(data):
             if kind is SignalKind.REPLY:
-                self.type(text)
+                self.send(text)
 
     @property
     def screen(self):
