@@ -143,7 +143,8 @@ def test_a_job_or_git_that_hangs_holds_up_nothing(mux):
 
 
 @pytest.mark.real_start
-def test_a_history_gives_its_memory_back_with_its_pane(mux):
+@pytest.mark.parametrize("closing", [["killw"], ["send", "C-d"]], ids=["killed", "ended by a key"])
+def test_a_history_gives_its_memory_back_with_its_pane(mux, closing):
     mux("new", "-d", "cat", ";", "set", "-g", "history-limit", "400000")
     wait_until(lambda: "every module is loaded" in mux.log)
     server = psutil.Process(server_pid(mux))
@@ -151,5 +152,5 @@ def test_a_history_gives_its_memory_back_with_its_pane(mux):
     mux("neww", "head -c 18000000 /dev/urandom | base64; echo all-printed; cat")
     mux.wait_for_text("all-printed")
     assert server.memory_info().rss > before + (16 << 20)
-    mux("killw")
+    mux(*closing)
     wait_until(lambda: server.memory_info().rss < before + (10 << 20))

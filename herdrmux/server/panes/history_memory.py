@@ -2,6 +2,7 @@
 
 import gc
 import time
+from weakref import WeakSet
 
 from herdrmux.model.event_names import EventName
 from herdrmux.model.events import Event
@@ -9,6 +10,7 @@ from herdrmux.model.load_limit import LoadLimit
 from herdrmux.model.world import World
 from herdrmux.system.loop.throttle import Throttle
 from herdrmux.system.own_process.memory import release_free_memory
+from herdrmux.terminal.storage.history import History
 
 # A pane that has printed this much at once is left alone for a while: it may drop those rows soon.
 _FLOOD_BYTES, _QUIET_SECONDS = 2048, 0.2
@@ -22,7 +24,8 @@ class HistoryMemory:
         self._compressing = Throttle(self._compress, _COMPRESSING_LOAD)
         self._releasing = Throttle(self._release, _RELEASING_LOAD)
         self._due = dict.fromkeys(world.panes.values(), 0.0)
-        self._freed, self._has_closed = 0, False
+        self._freed = 0
+        self._closed_histories: WeakSet[History] = WeakSet()
         world.events.subscribe(self._printed, EventName.PANE_OUTPUT)
         world.events.subscribe(self._closed, EventName.PANE_CLOSED)
         if self._due:
@@ -37,7 +40,7 @@ class HistoryMemory:
     def _closed(self, event: Event) -> None:
         if event.pane is not None:
             self._due.pop(event.pane, None)
-            self._has_closed = True
+            self._closed_histories.add(event.pane.screen.history)
             self._note_freed(event.pane.screen.stored_size)
 
     def _compress(self) -> None:
@@ -57,7 +60,9 @@ class HistoryMemory:
             self._releasing.request(_QUIET_SECONDS)
 
     def _release(self) -> None:
-        if self._has_closed:
+        if self._closed_histories:
             gc.collect()  # a pane is part of cycles, and a quiet server may not collect for days
-        self._freed, self._has_closed = 0, False
+        while self._closed_histories:  # a timer, or a note of the last key, still has its pane
+            self._closed_histories.pop().clear()
+        self._freed = 0
         release_free_memory()

@@ -87,7 +87,7 @@ class History:
 
     def clear(self) -> None:
         self.size = self.restorable = 0
-        self._parts, self._starts, self._opened = [], [], {}
+        self._parts, self._starts, self._opened, self._to_compress = [], [], {}, []
         self._text, self._style_ids, self._flags = [], [], bytearray()
 
     @property
