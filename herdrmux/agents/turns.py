@@ -20,6 +20,8 @@ OWED_SECONDS = 10.0
 DOUBT_SECONDS = 2.5
 # Not every agent records an interruption.
 _CANCEL_SECONDS = 1.0
+# One that rests this soon after the key has obeyed it, so its record is waited for no longer.
+_OBEYING_SECONDS = 0.75
 # A screen may show a short turn after the transcript has told of its end.
 _ECHO_SECONDS = 2.0
 # In case a subagent's end is recorded in a way that we do not know.
@@ -67,7 +69,8 @@ class Turn:
         if ending := self._recorded(account):
             return ending.outcome is Outcome.OK and _has_subagents(account, now)
         if self._was_cancelled(keys):
-            return waited < _CANCEL_SECONDS
+            due = keys.cancelled + _OBEYING_SECONDS
+            return now < due if self.stopped < due else waited < _CANCEL_SECONDS
         is_prompt = keys.last.time > self.closed and keys.last.is_prompt
         if account.started >= max(self.floor, 1):
             return waited < BEGUN_SECONDS

@@ -271,6 +271,29 @@ def test_a_transcript_that_is_read_afresh_does_not_end_a_long_wait(scene):
     assert read(scene, started, "failed") == ("done", "failed")
 
 
+def escape(scene, rests_after):
+    """Returns when the turn started."""
+    scene.start("qwen")
+    read(scene, started := submit(scene))
+    scene.see("working")
+    scene.now += 5
+    scene.pane.tracking.keys.note("\x1b", scene.now, list)
+    scene.now += rests_after
+    return started
+
+
+def test_an_unrecorded_interruption_shows_within_a_second_of_its_key(scene):
+    started = escape(scene, rests_after=0.6)
+    assert rest(scene, lambda now: Account(now, started=started), 0.1) == ("working", None)
+    assert rest(scene, lambda now: Account(now, started=started), 0.1) == ("done", "interrupted")
+
+
+def test_a_turn_that_went_on_after_escape_may_record_its_end_late(scene):
+    started = escape(scene, rests_after=3)
+    assert rest(scene, lambda now: Account(now, started=started), 0.8) == ("working", None)
+    assert read(scene, started, "ok") == ("done", "ok")
+
+
 def test_a_hooks_question_ends_with_its_dialog(scene):
     scene.start("mastracode")
     scene.report("herdr:mastracode", "mastracode", "blocked")
