@@ -36,6 +36,8 @@ def install(folder, *kinds):
             command = ["npm", "install", "--prefix", target, "--save-exact", *NPM_PACKAGES[kind]]
             # One of Mastra Code's dependencies would fetch GPU libraries.
             subprocess.check_call(command + ["--ignore-scripts"] * (kind == "mastracode"), env=env)
+            if kind == "cline":  # two of its packages claim the command, and npm 10 links neither
+                subprocess.check_call(["npm", "rebuild", "--prefix", target, kind])
 
 
 def settings(url, key):

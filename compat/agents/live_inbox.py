@@ -31,14 +31,14 @@ def manage(mux, terminal, kind, sizes):
     see(terminal, "The parser")
     look(terminal, f"{kind} at work", sizes)
     terminal.type("iy")
-    see(terminal, "■ stopped")
+    see(terminal, "▸ ■ stopped")  # the status line has it before the inbox does
     look(terminal, f"{kind}, interrupted", sizes)
     terminal.type("m")
-    see(terminal, "○ idle")
+    see(terminal, "▸ ○ idle")
     terminal.type("Ry")
     see(terminal, "a is starting again")
     mux("agent", "prompt", "a", "say back again", "--queue", "--wait", TIMEOUT)
-    see(terminal, "✓ done")
+    see(terminal, "▸ ✓ done")
     terminal.type("F")
     see(terminal, "A copy of a", "has no way to copy")
     for copy in mux("list-panes", "-aF#D").split()[2:]:

@@ -156,7 +156,8 @@ class Trial:
         self.call("answer", text="a shade of mauve")
         self.until(lambda: self.has_reply_to("a shade of mauve"))
         self.settle()
-        assert "Hello from" not in self.screen().partition("mauve")[2] or not has_field
+        # The first reply only: Qwen may suggest "Hello from the mock" as the next prompt.
+        assert not has_field or self.has_reply_to("a shade of mauve")[0] == "All done"
         return "ok" if has_field else "as prompt"
 
     def long(self):

@@ -4,6 +4,7 @@
 
 FOLDER holds checkouts named tmux-resurrect and tmux-continuum. continuum counts every tmux process
 of the user, so run this where there is none: on Linux, after `unshare -rpf --mount-proc`.
+It also counts its own calls of tmux, so now and then it skips a restore, under tmux too.
 """
 
 import sys

@@ -3,8 +3,9 @@
     python -m compat.external.suites [--tmux PROGRAM] [libtmux] [tmuxp] [-- PYTEST_ARGUMENT ...]
 
 The first run fetches both from PyPI into the user's cache. Each failure is listed with its cause,
-and the status is 1 if less than 99% of a suite's tests that need a server pass. They often wait,
-so `-- -n 4`, for four at once, saves time.
+and the status is 1 if less than 99% of a suite's tests that need a server pass. libtmux's often
+wait, so `libtmux -- -n 4`, for four at once, saves time. Two of tmuxp's fail that way, on tmux
+too.
 """
 
 import argparse
