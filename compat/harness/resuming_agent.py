@@ -10,6 +10,7 @@ It notes each start in ~/starts, and has these prompts too:
 
 While ~/hold exists it does not come to its prompt. With ~/ask it opens with a dialog.
 With ~/slow it shows its prompt box at once, but ignores prompts for its first seconds.
+With ~/sticky an interrupt leaves that file's text in the box, and C-u erases one character.
 """
 
 import json
@@ -52,6 +53,14 @@ class ResumingAgent(recording_agent.RecordingAgent):
 
     def _path(self, conversation):
         return self.folder / f"projects/here/{conversation}.jsonl"
+
+    def interrupt(self):
+        super().interrupt()
+        if (sticky := Path.home() / "sticky").exists():
+            self.draft = sticky.read_text()
+
+    def press(self, key):
+        super().press("\x7f" if key == "\x15" and (Path.home() / "sticky").exists() else key)
 
     def prompt(self, text):
         verb, _, rest = text.partition(" ")

@@ -39,8 +39,6 @@ from herdrmux.model.world import World
 from herdrmux.system import processes
 from herdrmux.system.launches.first_command import launcher_command
 
-_LETTING_GO_SECONDS = 2.0
-
 
 class LaunchOrders(TypedDict):
     argv: list[str]  # none, if the launcher is to end
@@ -73,6 +71,8 @@ class Revivals:
 
     async def restart(self, pane: Pane) -> None:
         """Its turn is interrupted, and its draft and held prompts stay. See `started`."""
+        if not pane.tracking.awaited:
+            await keyboard.is_free_soon(pane)
         if pane.tracking.awaited:
             self.wake(pane)
             return
@@ -90,9 +90,7 @@ class Revivals:
 
     async def sleep(self, pane: Pane) -> None:
         """It returns once the agent's process has gone."""
-        if pane.input.prompts and pane.input.prompts[-1].stage == "ended":
-            # A quick turn may end before the typist has let go of the pane.
-            await keyboard.soon(lambda: pane.input.held is None, _LETTING_GO_SECONDS)
+        await keyboard.is_free_soon(pane)  # a turn may end before the typist has let go
         if pane.tracking.asleep:
             return
         agent = self._resumable(pane)

@@ -26,13 +26,18 @@ _FOCUS_IN = "\x1b[I"
 @asynccontextmanager
 async def holding(pane: Pane) -> AsyncIterator[None]:
     """Everybody else's input waits meanwhile, so that none of it can join ours."""
-    if not await soon(lambda: pane.input.held is None, _TURN_SECONDS):
+    if not await is_free_soon(pane):
         raise readiness.not_ready(readiness.name_of(pane))
     pane.hold_input()
     try:
         yield
     finally:
         pane.release_input()
+
+
+async def is_free_soon(pane: Pane) -> bool:
+    """Until it is, text in the prompt box may be a script's, which it is sending or erasing."""
+    return await soon(lambda: pane.input.held is None, _TURN_SECONDS)
 
 
 async def soon(holds: Callable[[], object], seconds: float) -> bool:

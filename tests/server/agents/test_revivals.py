@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -45,6 +46,19 @@ def test_a_restart_keeps_the_shell_the_launch_a_draft_and_a_held_prompt(mux, age
     mux("send", "-t", pane, "ft", "Enter")
     mux.wait_for_text("\ndraft\n", pane)
     assert agents.ask("a", "recall") == "say I am a; work hard; say held; say draft"
+
+
+@pytest.mark.parametrize("verb", ["restart", "sleep"])
+def test_a_prompt_that_an_interrupt_is_clearing_away_is_no_draft(mux, agents, verb):
+    pane = agents.start("a")
+    (mux.home / "sticky").write_text("work " * 7)
+    mux("agent", "prompt", "a", "work hard", "--wait", "--until=working")
+    with ThreadPoolExecutor() as pool:
+        interrupt = pool.submit(mux, "agent", "interrupt", "a")
+        wait_until(lambda: mux.format("#{agent_state}", pane) != "working")
+        mux("agent", verb, "a")
+        interrupt.result()
+    assert agents.ask("a", "say back") == "back"
 
 
 def test_what_an_agent_has_left_on_the_screen_is_not_the_next_ones_prompt_box(mux, agents):
