@@ -10,7 +10,7 @@ from herdrmux.terminal.style import REVERSE, Run, Style
 from herdrmux.terminal.width import text_width
 from herdrmux.view.badges import add_border_badges
 from herdrmux.view.format_draw import draw_format
-from herdrmux.view.rows import Row, cut, paste
+from herdrmux.view.rows import Row, paste
 from herdrmux.view.status import option_style
 
 Point = tuple[int, int]
@@ -61,8 +61,7 @@ class _Borders:
         left, right = pane.left_edge - 1, pane.right_edge
         top, bottom = pane.y - 1, pane.y + pane.height
         points = [(x, y) for x in (left, right) for y in range(top, bottom + 1)]
-        rows = [top] if self._edge == "top" and bottom < self._window.height else [top, bottom]
-        points += [(x, y) for y in rows for x in range(left, right + 1)]
+        points += [(x, y) for y in (top, bottom) for x in range(left, right + 1)]
         return {(x, y) for x, y in points if x >= 0 and y >= 0}
 
     def _claim(self, pane: Pane) -> set[Point]:
@@ -151,7 +150,8 @@ class _Borders:
             (pane.x + 1, pane.y - 1): "↓",
             (pane.x + 1, pane.y + pane.height): "↑",
         }
-        return arrows.get((x, y), "")
+        is_corner = x in (pane.left_edge - 1, pane.right_edge) and not 0 <= y - pane.y < pane.height
+        return "" if is_corner else arrows.get((x, y), "")
 
     def _about(self, pane: Pane) -> FormatContext:
         return self._context.at(Target(self._context.session, self._context.link, pane))
@@ -168,6 +168,8 @@ class _Borders:
         if pane.width < 4 or not 0 <= y < len(rows):
             return
         style = self._style(pane, pane is self._current)
-        under = [run._replace(style=style) for run in cut(rows[y], x, x + width)]
+        number = str(pane.index % 10) if self._kind == "number" else ""
+        line = "".join(number or self._line(at, y) for at in range(x, x + width))
+        under = [Run(line, width, style)]
         text = self._about(pane).expand(pane.options.text("pane-border-format"), with_time=True)
         rows[y] = paste(rows[y], x, draw_format(text, width, style, under).row)
