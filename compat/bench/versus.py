@@ -169,6 +169,13 @@ MEASURES: dict[str, tuple[Callable[[Mux], float], str]] = {
     "memory": (memory, "MiB"),
     "idle": (idle, "ms/s"),
 }
+# `python -c pass` is timed in each round of these, because a machine's speed drifts.
+BESIDE_PYTHON = ("start", "attach")
+
+
+def python_start() -> float:
+    start = partial(subprocess.run, [sys.executable, "-c", "pass"])
+    return statistics.median(milliseconds(start) for _ in range(9))
 
 
 def measure_once(name: str, executable: str, streams: Path) -> Figures:
@@ -178,7 +185,8 @@ def measure_once(name: str, executable: str, streams: Path) -> Figures:
             if name in WORK:
                 return WORK[name](mux)
             measure, unit = MEASURES.get(name) or (partial(flood, name), "ms")
-            return {(name, unit): measure(mux)}
+            floor = {(f"{name}-python", "ms"): python_start()} if name in BESIDE_PYTHON else {}
+            return {(name, unit): measure(mux), **floor}
         finally:
             mux.run("kill-server", check=False)
 
@@ -225,9 +233,6 @@ def main() -> None:
                     print(table_row(row[0], ours, theirs, row[1]), flush=True)
     if args.json:
         print(json.dumps(results))
-    else:
-        floor = partial(subprocess.run, [sys.executable, "-c", "pass"])
-        print(f"python -c pass: {statistics.median(milliseconds(floor) for _ in range(30)):.2f} ms")
 
 
 if __name__ == "__main__":
