@@ -217,7 +217,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         write_streams(Path(folder), args.seed)
         real = real_streams(COLUMNS, ROWS, args.recordings)
-        for name in args.only.split(",") if args.only else [*MEASURES, *real, *WORK]:
+        known = [*MEASURES, *real, *WORK]
+        names = args.only.split(",") if args.only else known
+        if set(names) - set(known):
+            parser.error(f"--only takes these: {', '.join(known)}")
+        for name in names:
             if name in real:
                 data = real[name]()
                 Path(folder, name).write_bytes(data * -(-STREAM_BYTES // len(data)))
